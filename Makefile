@@ -1,0 +1,66 @@
+# "make" builds build/bpfgauge and installs nothing. README.md tells of the other targets.
+
+BUILD ?= build
+ifeq ($(origin CC),default)
+CC = $(CROSS_COMPILE)gcc
+endif
+CLANG ?= clang
+BPFTOOL ?= $(firstword $(shell PATH="$$PATH:/usr/sbin" command -v bpftool) bpftool)
+CFLAGS ?= -O2 -g
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla \
+	-Wno-unused-parameter -Wno-missing-field-initializers
+HARDENING = -fPIE -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
+TARGET_FLAGS = $(if $(SYSROOT),--sysroot=$(SYSROOT))
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc -I. -isystem $(BUILD) $(WARNINGS)
+COMPILE = $(CC) $(TARGET_FLAGS) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
+LIBS = -lbpf -lelf -lz -ljson-c -lm
+
+# The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
+BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
+
+SOURCES := $(sort $(shell find src -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+SKELETONS := $(patsubst %.bpf.c,$(BUILD)/%.skel.h,$(wildcard skeleton/*.bpf.c))
+
+.PHONY: all clean packages demo FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/bpfgauge
+
+$(BUILD)/bpfgauge: $(OBJECTS)
+	$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/%.o: %.c $(BUILD)/flags | $(SKELETONS)
+	@mkdir -p $(@D)
+	$(COMPILE) -MD -MP -c -o $@ $<
+
+$(BUILD)/%.bpf.o: %.bpf.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CLANG) $(BPF_FLAGS) -MD -MP -c -o $@ $<
+
+# Linking drops the DWARF, which the binary would otherwise carry.
+$(BUILD)/%.skel.h: $(BUILD)/%.bpf.o
+	$(BPFTOOL) gen object $(@:.skel.h=.linked.o) $<
+	$(BPFTOOL) gen skeleton $(@:.skel.h=.linked.o) name $(notdir $*)_bpf >$@
+
+# Changes, and so rebuilds everything, when the tools or flags do.
+$(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(CLANG) $(BPF_FLAGS)
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@printenv FLAGS | cmp -s - $@ || printenv FLAGS >$@
+
+packages:
+	@.ci/install-packages
+
+demo: packages
+	@$(MAKE) -s -j$$(nproc) all $(BUILD)/examples/firewall.bpf.o
+	@examples/demo $(BUILD)
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include $(shell find $(addprefix $(BUILD)/,src skeleton examples tests) -name '*.d' 2>/dev/null)

@@ -1,0 +1,34 @@
+/*
+ * The histogram's buckets, for both sides. Values below 128 have one each. Above that, each power
+ * of two is cut in 64, so that none is wider than 1.6% of its values.
+ */
+#pragma once
+
+#include <linux/types.h>
+
+#define BUCKET_STEPS 64
+#define BUCKET_LARGEST ((1ULL << 40) - 1)
+#define BUCKET_COUNT (35 * BUCKET_STEPS)
+
+static inline __attribute__((always_inline)) __u64 bucket_of(__u64 value)
+{
+	__u64 shift = 0;
+
+	if (value > BUCKET_LARGEST)
+		value = BUCKET_LARGEST;
+	/* A binary search with no branches, which would multiply the verifier's paths. */
+	for (__u64 step = 32; step; step /= 2) {
+		__u64 reaches = (BUCKET_STEPS - 1 - (value >> step)) >> 63;
+
+		value >>= reaches * step;
+		shift += reaches * step;
+	}
+	return shift * BUCKET_STEPS + value;
+}
+
+static inline __u64 bucket_lowest(__u64 bucket)
+{
+	__u64 shift = bucket < BUCKET_STEPS ? 0 : bucket / BUCKET_STEPS - 1;
+
+	return (bucket - shift * BUCKET_STEPS) << shift;
+}

@@ -1,0 +1,245 @@
+/*
+ * The probes: read the counters as a program is entered and as it returns, and add up the
+ * differences. Every instruction here is paid on each run of the target. The verifier removes the
+ * branches that the config rules out.
+ *
+ * The kernel never lets a probe interrupt itself on a CPU, so the sums need no atomic operations.
+ */
+#include "skeleton/probe.h"
+
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_helpers.h>
+
+#include "skeleton/kernel_types.h"
+
+const volatile struct probe_config config;
+
+/* The loader sizes all three. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
+	__uint(key_size, sizeof(__u32));
+	__uint(value_size, sizeof(__u32));
+} bpfgauge_events SEC(".maps");
+
+/* By CPU. The verifier inlines a lookup in a plain array, and not in a per-CPU one. */
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(key_size, sizeof(__u32));
+} bpfgauge_cpus SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(key_size, sizeof(__u32));
+} bpfgauge_hist SEC(".maps");
+
+static __always_inline struct probe_cpu *cpu_of(const struct task_struct *task)
+{
+	__u32 cpu = bpf_core_field_exists(task->thread_info.cpu) ? task->thread_info.cpu :
+								   bpf_get_smp_processor_id();
+
+	return bpf_map_lookup_elem(&bpfgauge_cpus, &cpu);
+}
+
+/* Changes when the task is switched out, and from one window to the next. */
+static __always_inline __u64 stamp(const struct task_struct *task, __u64 window)
+{
+	return window + task->nvcsw + task->nivcsw;
+}
+
+static __always_inline int failed(__u64 count)
+{
+	return count > (__u64)-4096;
+}
+
+/* Whichever the reader, "running" advances as "enabled" does only while the event counts. */
+static __always_inline void read_event(struct bpf_perf_event_value *value, __u64 index,
+				       struct probe_config shape, int entering)
+{
+	__u64 witness = 0;
+
+	if (shape.reader == READ_WITH_TIMES) {
+		bpf_perf_event_read_value(&bpfgauge_events, index, value, sizeof(*value));
+		return;
+	}
+	if (entering) {
+		if (shape.reader == READ_WITNESSED)
+			witness = bpf_perf_event_read(&bpfgauge_events, index + shape.n_events);
+		value->enabled = bpf_ktime_get_ns();
+		value->counter = bpf_perf_event_read(&bpfgauge_events, index);
+	} else {
+		value->counter = bpf_perf_event_read(&bpfgauge_events, index);
+		value->enabled = bpf_ktime_get_ns();
+		if (shape.reader == READ_WITNESSED)
+			witness = bpf_perf_event_read(&bpfgauge_events, index + shape.n_events);
+	}
+	if (shape.reader == READ_PINNED)
+		witness = value->enabled;
+	value->running = failed(value->counter) || failed(witness) ? 0 : witness;
+}
+
+static __always_inline void read_clock(struct bpf_perf_event_value *value)
+{
+	value->counter = value->enabled = value->running = bpf_ktime_get_ns();
+}
+
+static __always_inline void enter(void *ctx, struct probe_config shape)
+{
+	const struct task_struct *task = bpf_get_current_task_btf();
+	struct probe_cpu *cpu = cpu_of(task);
+
+	if (!cpu || !cpu->window)
+		return;
+	/* The context is on the trampoline's stack: the same at exit, and unique among live runs.
+	 */
+	cpu->frame = (__u64)ctx;
+	cpu->stamp = stamp(task, cpu->window);
+
+	/* The clock is read innermost, since reading a counter can be slow and uneven. */
+	for (__u64 i = 0; i < shape.n_events; i++)
+		read_event(&cpu->readings[i].start, cpu->first_event + i, shape, 1);
+	if (shape.n_readings > shape.n_events)
+		read_clock(&cpu->readings[shape.n_events].start);
+}
+
+static __always_inline __u32 class_of_run(struct probe_cpu *cpu, void *ctx)
+{
+	__u64 raw = 0;
+	__s64 retval;
+	__u32 class;
+
+	bpf_get_func_ret(ctx, &raw);
+	retval = (__s64)(raw << (cpu->retval_shift & 63)) >> (cpu->retval_shift & 63);
+	for (class = 0; class < PROBE_CLASSES - 1; class ++) {
+		if (class == cpu->n_retvals) {
+			cpu->retvals[class] = retval;
+			cpu->n_retvals++;
+		}
+		if (cpu->retvals[class] == retval)
+			break;
+	}
+	/* Through memory, so that the verifier walks what follows once, not once for each class. */
+	*(volatile __u32 *)&cpu->class = class;
+	return *(volatile __u32 *)&cpu->class & (PROBE_CLASSES - 1);
+}
+
+static __always_inline void add_square(struct probe_sums *sums, __u64 value)
+{
+	__u64 square = value * value;
+
+	if (__builtin_expect(value >> 32, 0)) {
+		sums->squares_high += (value >> 16) * (value >> 16) >> 32;
+		return;
+	}
+	sums->squares_low += square;
+	barrier_var(square);
+	if (__builtin_expect(sums->squares_low < square, 0))
+		sums->squares_high++;
+}
+
+static __always_inline void add_to_histogram(struct probe_sums *sums, __u32 key, __u64 own)
+{
+	struct probe_buckets *buckets = bpf_map_lookup_elem(&bpfgauge_hist, &key);
+	__u64 bucket = bucket_of(own);
+
+	if (own > sums->max)
+		sums->max = own;
+	barrier_var(bucket);
+	if (buckets && bucket < BUCKET_COUNT)
+		buckets->counts[bucket]++;
+}
+
+static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __u64 key,
+					struct probe_config shape)
+{
+	/*
+	 * A nested run may replace the start at any moment. It then lies after our end, which the
+	 * test of "running" catches as long as that field is read last.
+	 */
+	const volatile struct bpf_perf_event_value *start = &cpu->readings[reading].start;
+	const struct bpf_perf_event_value *end = &cpu->readings[reading].end;
+	struct probe_sums *sums = &cpu->sums[key];
+	__u64 count = end->counter - start->counter;
+	__s64 enabled = (__s64)(end->enabled - start->enabled);
+	__u64 from = start->running; /* 0 if the read failed */
+	__s64 running = (__s64)(end->running - from);
+	/* A witness and the kernel's clock may differ a little in rate. */
+	__s64 slack = shape.reader == READ_WITNESSED ? enabled >> 6 : 0;
+	__u64 bias;
+
+	if (__builtin_expect(!from || running <= 0 || running + slack < enabled, 0)) {
+		sums->off_runs++;
+		sums->off_time += start->enabled && enabled > 0 ? enabled : 0;
+		return;
+	}
+	sums->running += enabled;
+	sums->total += count;
+	add_square(sums, count);
+	if (!shape.hist)
+		return;
+	bias = cpu->readings[reading].bias;
+	add_to_histogram(sums, key, count > bias ? count - bias : 0);
+}
+
+static __always_inline void leave(void *ctx, struct probe_config shape)
+{
+	const struct task_struct *task = bpf_get_current_task_btf();
+	struct probe_cpu *cpu = cpu_of(task);
+	__u64 class = 0, frame;
+
+	if (!cpu || !cpu->window)
+		return;
+	if (shape.n_readings > shape.n_events)
+		read_clock(&cpu->readings[shape.n_events].end);
+	for (__u64 i = shape.n_events; i-- > 0;)
+		read_event(&cpu->readings[i].end, cpu->first_event + i, shape, 0);
+
+	if (shape.by_retval)
+		class = class_of_run(cpu, ctx);
+	cpu->classes[class].runs++;
+
+	/* One slot is enough: a run that another came into has that one's cost in it, and is left
+	 * out. */
+	frame = cpu->frame;
+	cpu->frame = 0;
+	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window), 0)) {
+		cpu->classes[class].unpaired++;
+		return;
+	}
+	for (__u64 i = 0; i < shape.n_readings; i++)
+		add_reading(cpu, i, class * shape.n_readings + i, shape);
+}
+
+/* Field by field: the compiler would take a copy of the whole for the zeroes that it sees. */
+static __always_inline struct probe_config configured(void)
+{
+	return (struct probe_config){
+		.reader = config.reader,
+		.n_events = config.n_events,
+		.n_readings = config.n_readings,
+		.by_retval = config.by_retval,
+		.hist = config.hist,
+	};
+}
+
+/* For a lone event, the compiler gets constants, and so drops the loops. */
+#define LONE(with) ((struct probe_config){ .reader = (with), .n_events = 1, .n_readings = 1 })
+#define IN_SHAPE(step, ctx)                                                    \
+	(!config.lone			  ? step(ctx, configured()) :          \
+	 config.reader == READ_WITH_TIMES ? step(ctx, LONE(READ_WITH_TIMES)) : \
+					    step(ctx, LONE(READ_PINNED)))
+
+SEC("fentry")
+int bpfgauge_enter(void *ctx)
+{
+	IN_SHAPE(enter, ctx);
+	return 0;
+}
+
+SEC("fexit")
+int bpfgauge_exit(void *ctx)
+{
+	IN_SHAPE(leave, ctx);
+	return 0;
+}
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";

@@ -1,0 +1,45 @@
+/*
+ * Allocations that do not fail, and growing arrays. Running out of memory ends the process: all
+ * that we hold is held by a descriptor, so there is nothing to undo.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/cleanup.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns an allocator's result, unless that is NULL. */
+void *must(void *allocated) __attribute__((returns_nonnull));
+void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
+void *xmemdup(const void *data, size_t size) __attribute__((returns_nonnull));
+char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* An array that grows. All zeroes is an empty one. */
+#define VEC(type)                \
+	struct {                 \
+		type *at;        \
+		size_t len, cap; \
+	}
+
+/* Appends a zeroed element, and gives its address. Earlier elements may move. */
+#define vec_add(vec) \
+	((typeof((vec)->at))vec_extend(&(vec)->at, &(vec)->len, &(vec)->cap, sizeof(*(vec)->at), 1))
+
+/* Appends COUNT zeroed elements, and gives the address of the first. */
+#define vec_add_many(vec, count)                                                                 \
+	((typeof((vec)->at))vec_extend(&(vec)->at, &(vec)->len, &(vec)->cap, sizeof(*(vec)->at), \
+				       count))
+
+#define vec_each(element, vec)                        \
+	for (typeof(&*(vec)->at) element = (vec)->at; \
+	     (element) && (element) < (vec)->at + (vec)->len; (element)++)
+
+void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)
+	__attribute__((returns_nonnull));
+
+/* Frees any VEC's storage. */
+void vec_free(void *vec);
+
+#define auto_vec cleanup(vec_free)

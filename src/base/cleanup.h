@@ -1,0 +1,51 @@
+/* Variables that release what they hold when their scope ends. */
+#pragma once
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define cleanup(function) __attribute__((cleanup(function)))
+
+/* Defines RELEASEp(), for use in cleanup(), from a function that takes a non-null TYPE. */
+#define DEFINE_CLEANUP(type, release)                \
+	static inline void release##p(type *pointer) \
+	{                                            \
+		if (*pointer)                        \
+			release(*pointer);           \
+	}
+
+static inline void freep(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+/* Closes *fd unless it is negative, and leaves it so. */
+static inline void closep(int *fd)
+{
+	if (*fd >= 0)
+		close(*fd);
+	*fd = -1;
+}
+
+DEFINE_CLEANUP(FILE *, fclose)
+
+#define auto_free cleanup(freep)
+#define auto_close cleanup(closep)
+#define auto_fclose cleanup(fclosep)
+
+/* Move a resource out of its scope. */
+#define take_ptr(variable)                            \
+	({                                            \
+		typeof(variable) taken_ = (variable); \
+		(variable) = NULL;                    \
+		taken_;                               \
+	})
+
+static inline int take_fd(int *fd)
+{
+	int taken = *fd;
+
+	*fd = -1;
+	return taken;
+}

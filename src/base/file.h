@@ -1,0 +1,38 @@
+/* Reading a small file whole, and writing a file so that it is whole or not there. */
+#pragma once
+
+#include <limits.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+struct blob {
+	char *data; /* followed by a NUL */
+	size_t size;
+};
+
+void blob_free(struct blob *blob);
+
+/* Reads PATH, or stdin for "-". More than LIMIT bytes is an error. */
+int file_read(const char *path, size_t limit, struct blob *blob, struct error *err);
+
+/* The first line of a file in sysfs or procfs, or NULL. The caller frees it. */
+char *file_line(const char *path_format, ...) printf_like(1);
+
+/*
+ * A file being written. It has no name until it is committed, so that a failure or a kill leaves
+ * the old file as it was. A device or a pipe is written directly.
+ */
+struct new_file {
+	FILE *stream;
+	const char *path;
+	bool direct;
+	char temporary[PATH_MAX]; /* its name so far, if any */
+};
+
+int new_file_open(struct new_file *file, const char *path, mode_t mode, struct error *err);
+int new_file_commit(struct new_file *file, struct error *err);
+
+/* Discards the file unless it was committed. */
+void new_file_close(struct new_file *file);

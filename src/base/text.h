@@ -1,0 +1,46 @@
+/* Small jobs on strings: comparing, appending, making safe to show, and suggesting. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+static inline bool streq(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix);
+
+/* Appends to the string in BUFFER as much as fits. */
+void text_append(char *buffer, size_t size, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+#define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
+
+/* Appends an item to a list with commas, which ends in "..." once it is full. */
+void text_list(char *buffer, size_t size, const char *item);
+#define TEXT_LIST(array, item) text_list(array, sizeof(array), item)
+
+/* The length of the valid UTF-8 character that starts TEXT, or 0. SIZE is at least 1. */
+size_t utf8_length(const char *text, size_t size);
+
+/* Like utf8_length(), and 0 for a control character too. */
+size_t printable_length(const char *text, size_t size);
+
+/* Writes TEXT with \xNN for each byte that a terminal might act on, but for those in KEEP. */
+void text_put_safely(FILE *file, const char *text, const char *keep);
+
+/* Gathers the names that someone who typed a word may have meant. */
+struct near_names {
+	const char *word;
+	size_t distance;
+	char list[256]; /* the nearest so far, with commas */
+};
+
+void near_names_consider(struct near_names *near, const char *name);

@@ -1,0 +1,125 @@
+#include "base/watch.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+
+/* How long a child has between SIGTERM and SIGKILL. */
+#define GRACE (2 * SECOND)
+
+int watch_open(struct watch *watch, struct error *err)
+{
+	struct rlimit files;
+	sigset_t ours;
+
+	getrlimit(RLIMIT_NOFILE, &watch->old_files);
+	files = (struct rlimit){ watch->old_files.rlim_max, watch->old_files.rlim_max };
+	setrlimit(RLIMIT_NOFILE, &files);
+
+	/* If our parent left SIGCHLD ignored, the child's status would be lost. */
+	signal(SIGCHLD, SIG_DFL);
+	sigemptyset(&ours);
+	sigaddset(&ours, SIGINT);
+	sigaddset(&ours, SIGTERM);
+	sigaddset(&ours, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &ours, &watch->old_mask);
+	watch->fd = signalfd(-1, &ours, SFD_CLOEXEC | SFD_NONBLOCK);
+	return watch->fd < 0 ? fail_sys(err, -errno, "cannot watch for signals") : 0;
+}
+
+static void become_child(const struct watch *watch, char *const *argv, bool stdout_to_stderr,
+			 int report)
+{
+	int cause;
+
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	sigprocmask(SIG_SETMASK, &watch->old_mask, NULL);
+	setrlimit(RLIMIT_NOFILE, &watch->old_files);
+	if (stdout_to_stderr)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	execvp(argv[0], argv);
+	cause = errno;
+	_exit(write(report, &cause, sizeof(cause)) < 0 ? 126 : 127);
+}
+
+int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err)
+{
+	auto_close int reader = -1, writer = -1;
+	int ends[2], cause;
+	pid_t child;
+
+	if (pipe2(ends, O_CLOEXEC))
+		return fail_sys(err, -errno, "cannot run %s", argv[0]);
+	reader = ends[0];
+	writer = ends[1];
+	child = fork();
+	if (child < 0)
+		return fail_sys(err, -errno, "cannot run %s", argv[0]);
+	if (child == 0)
+		become_child(watch, argv, stdout_to_stderr, writer);
+	watch->child = child;
+	closep(&writer);
+	if (read(reader, &cause, sizeof(cause)) == sizeof(cause))
+		return hint(err, fail_sys(err, -cause, "cannot run %s", argv[0]),
+			    "the words after -- are a program and its arguments, with no shell");
+	return 0;
+}
+
+static void read_signals(struct watch *watch)
+{
+	struct signalfd_siginfo signal;
+	int status;
+
+	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal))
+		if (signal.ssi_signo != SIGCHLD)
+			watch->ended = true;
+	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
+		return;
+	/* Ctrl-C reaches the child too. That is no failure of the child's. */
+	if (!watch->ended)
+		watch->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	watch->child = 0;
+	watch->ended = true;
+}
+
+/* Returns false if DEADLINE has passed. */
+static bool await_signal(struct watch *watch, uint64_t deadline)
+{
+	struct pollfd signals = { .fd = watch->fd, .events = POLLIN };
+	uint64_t now = now_ns();
+	uint64_t left = deadline > now ? deadline - now : 0;
+	struct timespec timeout = { (time_t)(left / SECOND), (long)(left % SECOND) };
+
+	ppoll(&signals, 1, deadline == NEVER ? NULL : &timeout, NULL);
+	read_signals(watch);
+	return now_ns() < deadline;
+}
+
+bool watch_until(struct watch *watch, uint64_t deadline)
+{
+	while (!watch->ended && await_signal(watch, deadline))
+		;
+	return !watch->ended;
+}
+
+void watch_close(struct watch *watch)
+{
+	uint64_t deadline = now_ns() + GRACE;
+
+	watch->ended = true;
+	if (watch->child)
+		kill(watch->child, SIGTERM);
+	while (watch->child && await_signal(watch, deadline))
+		;
+	if (watch->child) {
+		kill(watch->child, SIGKILL);
+		waitpid(watch->child, NULL, 0);
+		watch->child = 0;
+	}
+	closep(&watch->fd);
+}

@@ -1,0 +1,84 @@
+/* The command table's types. Parsing, help and completion all come from the one table. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+#include "cli/options.h"
+#include "out/out.h"
+
+struct param;
+struct parser;
+
+/* A kind of argument, such as a duration or a program. */
+struct param_type {
+	const char *syntax;  /* as a synopsis shows it */
+	const char *grammar; /* a line for help that defines the syntax; may be NULL */
+
+	/* Where no keyword comes before it: may it start with WORD? NULL takes any word. */
+	bool (*starts)(const char *word);
+
+	/* Reads words into FIELD. When it meets the cursor, it offers what could stand there. */
+	int (*parse)(struct parser *parser, const struct param *param, void *field);
+
+	/* Frees what parse() left in FIELD; may be NULL. */
+	void (*release)(void *field);
+};
+
+enum {
+	REQUIRED = 1 << 0,
+	REPEATS = 1 << 1,
+	SHORTENS = 1 << 2, /* one of bpftool's words, for which any prefix may stand */
+};
+
+struct param {
+	const char *keyword; /* NULL if the argument stands by itself */
+	const struct param_type *type;
+	size_t offset; /* of its field; params that share a field exclude each other */
+	unsigned int flags;
+	const char *help;
+	const char *syntax;	    /* replaces the type's; may be NULL */
+	const char *const *choices; /* for param_choice */
+};
+
+/* A row of a table of params. Each file names its arguments "struct args". */
+#define PARAM(word, param_type, field, param_flags, ...)                                          \
+	{                                                                                         \
+		.keyword = (word), .type = &(param_type), .offset = offsetof(struct args, field), \
+		.flags = (param_flags), .help = __VA_ARGS__                                       \
+	}
+
+struct context {
+	const struct options *options;
+	struct out *out;
+	struct error *err;
+};
+
+enum {
+	STATUS_FAILED = 1,
+	STATUS_USAGE = 2,
+	STATUS_DIFFERENT = 3,
+	STATUS_NOT_FOUND = 254,
+};
+
+/* Either an object, which has verbs, or a command that runs. */
+struct command {
+	const char *summary;
+	const struct verb *verbs;
+	const struct command *by_default; /* runs where an object has no verb */
+
+	const struct param *params;
+	size_t args_size;
+	/* Returns the exit status, or a negative errno with ctx->err described. */
+	int (*run)(const void *args, const struct context *ctx);
+	const char *details; /* may be NULL */
+	const char *examples;
+	void (*more_help)(struct out *out); /* what depends on the machine; may be NULL */
+};
+
+/* The first verb that matches wins. One with no command asks for help. */
+struct verb {
+	const char *word;
+	const struct command *command;
+	unsigned int flags;
+};

@@ -1,0 +1,33 @@
+#include "cli/complete.h"
+
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "cli/parser.h"
+
+static void offer_options(struct parser *parser)
+{
+	parser->next = parser->count;
+	for (size_t i = 0; options_name(i); i++) {
+		auto_free char *option = xasprintf("--%s", options_name(i));
+
+		parser_offer(parser, option);
+	}
+}
+
+void complete(const struct command *root, int argc, char **argv, struct out *out)
+{
+	cleanup(options_free) struct options options = {};
+	cleanup(parser_free) struct parser parser = {};
+	struct error ignored = {};
+
+	if (argc < 2)
+		return;
+	options_parse(&options, argc - 1, argv, &ignored);
+	parser_init(&parser, &options, &ignored);
+	parser.cursor = argv[argc - 1];
+	parser.out = out;
+	if (*parser.cursor == '-' && options.dashes == SIZE_MAX)
+		offer_options(&parser);
+	else
+		parser_run(&parser, root);
+}

@@ -1,0 +1,13 @@
+/* The binary's side of shell completion. */
+#pragma once
+
+#include "cli/command.h"
+
+/* The word with which the script asks. */
+#define COMPLETE_WORD "__complete"
+
+/*
+ * ARGV is a command line, whose last word is the one under the cursor. Prints a line for each
+ * candidate, "word TEXT", and "files" or "commands" where the shell should offer those.
+ */
+void complete(const struct command *root, int argc, char **argv, struct out *out);

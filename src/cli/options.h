@@ -1,0 +1,24 @@
+/* The global options, which may stand anywhere among the words. */
+#pragma once
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "out/out.h"
+
+struct options {
+	bool json, pretty, human, debug, help, version;
+	bool show_pins, no_mount, map_compat, legacy;
+	const char *base_btf;
+
+	VEC(char *) words; /* the rest, and after them a NULL */
+	size_t dashes;	   /* how many of the words stood before "--", or SIZE_MAX */
+};
+
+/* Reads every option, even after a bad one, so that the error comes in the form asked for. */
+int options_parse(struct options *options, int argc, char **argv, struct error *err);
+void options_free(struct options *options);
+
+void options_help(struct out *out);
+
+/* The long name of the option at INDEX, or NULL past the last. */
+const char *options_name(size_t index);

@@ -1,0 +1,21 @@
+/* The kinds of argument that need no kernel. Each comment gives the type of the field. */
+#pragma once
+
+#include "cli/command.h"
+
+struct optional_u32 {
+	bool given;
+	uint32_t value;
+};
+
+extern const struct param_type param_flag;     /* bool */
+extern const struct param_type param_word;     /* const char * */
+extern const struct param_type param_path;     /* const char * */
+extern const struct param_type param_u32;      /* struct optional_u32 */
+extern const struct param_type param_duration; /* uint64_t: ns, and 0 if not given */
+extern const struct param_type param_choice;   /* int: 1 for the first choice, 0 if not given */
+extern const struct param_type param_device;   /* unsigned int: a network device's index */
+extern const struct param_type param_command;  /* char *const *: an argv; its keyword is "--" */
+
+/* For types that hold a number. */
+int parser_u32(struct parser *parser, const char *what, uint32_t *value);

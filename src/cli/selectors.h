@@ -1,0 +1,21 @@
+/* PROG and MAP as arguments. They complete with what is live in the kernel. */
+#pragma once
+
+#include "cli/command.h"
+#include "kernel/object.h"
+
+#define PROG_GRAMMAR "PROG := id N | name NAME | tag HEX | pinned PATH"
+#define MAP_GRAMMAR "MAP := id N | name NAME | pinned PATH"
+
+struct prog_selection {
+	VEC(struct selector) selectors;
+	bool all;
+};
+
+extern const struct param_type param_prog;  /* struct selector */
+extern const struct param_type param_progs; /* struct prog_selection */
+extern const struct param_type param_map;   /* struct selector */
+
+/* For types that hold one. */
+int parser_selector(struct parser *parser, const struct object_kind *kind,
+		    struct selector *selector);

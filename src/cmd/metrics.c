@@ -1,0 +1,131 @@
+#include "cmd/metrics.h"
+
+#include "base/cleanup.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/parser.h"
+#include "perf/event_names.h"
+
+#define WIDTH 80
+
+struct countable {
+	struct pmus pmus;
+	const char *prefix;
+	void (*visit)(void *context, const char *name);
+	void *context;
+};
+
+/* Without privilege we cannot try an event, so it counts if the machine has its PMU. */
+static void visit_if_countable(void *context, const char *name)
+{
+	const struct countable *countable = context;
+	struct perf_event_attr attr;
+	int cpu = sched_getcpu();
+	auto_close int fd = -1;
+	struct error ignored;
+	struct event event;
+
+	if (!starts_with(name, countable->prefix) ||
+	    event_parse(&event, name, &countable->pmus, &ignored) ||
+	    (event_needs_counter(&event) && !countable->pmus.n_core))
+		return;
+	if (event.generic && event_attr(&event, &countable->pmus, cpu, &attr)) {
+		attr.disabled = true;
+		fd = event_open(&attr, cpu, -1);
+		if (fd < 0 && fd != -EACCES && fd != -EPERM)
+			return;
+	}
+	countable->visit(countable->context, name);
+}
+
+static void each_countable(const char *prefix, void (*visit)(void *context, const char *name),
+			   void *context)
+{
+	struct countable countable = { .prefix = prefix, .visit = visit, .context = context };
+
+	pmus_read(&countable.pmus, PMU_FOLDER);
+	visit(context, "time");
+	event_names_each(&countable.pmus, visit_if_countable, &countable);
+	pmus_free(&countable.pmus);
+}
+
+static void offer(void *parser, const char *name)
+{
+	parser_offer(parser, name);
+}
+
+static int parse_metric(struct parser *parser, const struct param *param, void *field)
+{
+	if (parser_at_cursor(parser))
+		each_countable(parser->cursor, offer, parser);
+	return parser_word(parser, "a metric", vec_add((struct metric_names *)field));
+}
+
+const struct param_type param_metrics = {
+	.syntax = "METRIC",
+	.grammar =
+		"METRIC := time | cycles | instructions | l1d_loads | llc_misses | itlb_misses\n"
+		"        | dtlb_misses | any perf event, such as branch-misses, r01c2 or msr/tsc/",
+	.parse = parse_metric,
+	.release = vec_free,
+};
+
+static int parse_duty(struct parser *parser, const struct param *param, void *field)
+{
+	const char *word;
+	double percent;
+	int ret = parser_word(parser, "a percentage", &word);
+
+	if (ret)
+		return ret;
+	if (parse_decimal(word, "%", &percent) || percent <= 0 || percent > 100)
+		return fail_usage(parser->err,
+				  "duty is a percentage above 0 and up to 100, not '%s'", word);
+	*(double *)field = percent / 100;
+	return 0;
+}
+
+const struct param_type param_duty = { .syntax = "PERCENT", .parse = parse_duty };
+
+struct paragraph {
+	struct out *out;
+	size_t column;
+};
+
+static void add_word(void *context, const char *name)
+{
+	struct paragraph *paragraph = context;
+
+	paragraph->column += 2 + strlen(name);
+	if (paragraph->column > WIDTH) {
+		out_text(paragraph->out, "\n");
+		paragraph->column = 2 + strlen(name);
+	}
+	out_string(paragraph->out, NULL, "  %s", name);
+}
+
+void metrics_help(struct out *out)
+{
+	out_text(out, "\nThis machine can count:\n");
+	each_countable("", add_word, &(struct paragraph){ out });
+	out_text(out, "\n");
+}
+
+int question_open(struct question *question, const struct prog_selection *progs,
+		  const struct metric_names *names, struct error *err)
+{
+	int ret = metrics_parse(&question->metrics, names->at, names->len, err);
+
+	question->everything = progs->all;
+	vec_each(selector, &progs->selectors)
+		ret = ret ?: progs_add(&question->progs, selector, err);
+	if (!ret && progs->all)
+		ret = progs_add(&question->progs, &(struct selector){ BY_NOTHING }, err);
+	return ret;
+}
+
+void question_close(struct question *question)
+{
+	progs_close(&question->progs);
+	metrics_free(&question->metrics);
+}

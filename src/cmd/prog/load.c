@@ -1,0 +1,269 @@
+/* prog load, prog loadall */
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "cli/params.h"
+#include "cli/parser.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "kernel/bpffs.h"
+#include "kernel/map.h"
+#include "kernel/object_file.h"
+
+DEFINE_CLEANUP(struct bpf_link *, bpf_link__destroy)
+
+struct prog_type {
+	bool given;
+	enum bpf_prog_type type;
+	enum bpf_attach_type attach_type;
+};
+
+/* An existing map, to stand in for one of the object's. */
+struct replacement {
+	const char *name; /* NULL if by index */
+	uint32_t index;
+	struct selector map;
+};
+
+struct replacements {
+	struct replacement *at;
+	size_t len, cap;
+};
+
+struct args {
+	const char *object, *path, *map_folder;
+	struct prog_type type;
+	struct replacements replacements;
+	unsigned int device;
+	bool autoattach;
+};
+
+static int parse_type(struct parser *parser, const struct param *param, void *field)
+{
+	static const char *const common[] = { "xdp",	    "tc",	  "socket",
+					      "kprobe",	    "tracepoint", "raw_tracepoint",
+					      "perf_event", "cgroup/skb", "sockops" };
+	struct prog_type *type = field;
+	auto_free char *as_prefix = NULL;
+	const char *word;
+	int ret;
+
+	for (size_t i = 0; i < ARRAY_SIZE(common); i++)
+		parser_offer(parser, common[i]);
+	ret = parser_word(parser, "a program type", &word);
+	if (ret)
+		return ret;
+	type->given = true;
+	as_prefix = xasprintf("%s/", word);
+	if (libbpf_prog_type_by_name(word, &type->type, &type->attach_type) &&
+	    libbpf_prog_type_by_name(as_prefix, &type->type, &type->attach_type))
+		return hint(parser->err, fail_usage(parser->err, "unknown program type '%s'", word),
+			    "a type is spelt as a section name: xdp, tc, socket, cgroup/skb, ...");
+	return 0;
+}
+
+static const struct param_type param_type = { .syntax = "TYPE", .parse = parse_type };
+
+static int parse_replacement(struct parser *parser, const struct param *param, void *field)
+{
+	struct replacement *replacement = vec_add((struct replacements *)field);
+	int ret = parser_choice(parser, (const char *const[]){ "idx", "name", NULL }, SHORTENS);
+
+	if (ret < 0)
+		return ret;
+	ret = ret == 0 ? parser_u32(parser, "an index", &replacement->index) :
+			 parser_word(parser, "the name of a map in the object", &replacement->name);
+	return ret ?: parser_selector(parser, &map_kind, &replacement->map);
+}
+
+static const struct param_type param_replacement = {
+	.syntax = "{idx N | name NAME} MAP",
+	.grammar = MAP_GRAMMAR,
+	.parse = parse_replacement,
+	.release = vec_free,
+};
+
+static int replace_map(const struct object_file *file, const struct replacement *replacement,
+		       struct ids *replaced, struct error *err)
+{
+	auto_close int fd = object_open_one(&map_kind, &replacement->map, err);
+	char names[768] = "";
+	struct bpf_map *map;
+	uint32_t index = 0;
+	int ret;
+
+	if (fd < 0)
+		return fd;
+	bpf_object__for_each_map(map, file->object) {
+		if (replacement->name ? streq(replacement->name, bpf_map__name(map)) :
+					replacement->index == index)
+			break;
+		TEXT_LIST(names, bpf_map__name(map));
+		index++;
+	}
+	if (!map)
+		return hint(err, fail(err, -ENOENT, "%s has no such map to replace", file->path),
+			    "its maps, from index 0: %s", *names ? names : "none");
+	if (ids_hold(replaced, index))
+		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
+	*vec_add(replaced) = index;
+	ret = bpf_map__reuse_fd(map, fd);
+	return ret ? fail_sys(err, ret, "cannot replace the map %s", bpf_map__name(map)) : 0;
+}
+
+static int configure(const struct object_file *file, const struct args *args, struct error *err)
+{
+	auto_vec struct ids replaced = {};
+	struct bpf_program *program;
+	struct bpf_map *map;
+
+	if (!bpf_object__next_program(file->object, NULL))
+		return hint(err, fail(err, -ENOENT, "%s holds no program", file->path),
+			    "mark each program with its section, such as SEC(\"xdp\")");
+	bpf_object__for_each_program(program, file->object) {
+		bpf_program__set_ifindex(program, args->device);
+		if (args->type.given) {
+			bpf_program__set_type(program, args->type.type);
+			bpf_program__set_expected_attach_type(program, args->type.attach_type);
+		} else if (bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC) {
+			return hint(err,
+				    fail(err, -EINVAL, "the section '%s' names no program type",
+					 bpf_program__section_name(program)),
+				    "add 'type TYPE', such as 'type xdp'");
+		}
+	}
+	bpf_object__for_each_map(map, file->object)
+		if (bpf_map__type(map) != BPF_MAP_TYPE_PERF_EVENT_ARRAY)
+			bpf_map__set_ifindex(map, args->device);
+	vec_each(replacement, &args->replacements) {
+		int ret = replace_map(file, replacement, &replaced, err);
+
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
+/* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
+static int load(struct object_file *file, struct pinning *pinning, struct error *err)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object) {
+		const char *path = bpf_map__pin_path(map);
+		int ret = path ? pinning_check(pinning, path, err) : 0;
+
+		if (ret)
+			return ret;
+		if (path && access(path, F_OK))
+			*vec_add(&pinning->made) = must(strdup(path));
+	}
+	return object_file_load(file, err);
+}
+
+static int pin_program(struct pinning *pinning, struct bpf_program *program, const char *path,
+		       bool autoattach, struct error *err)
+{
+	cleanup(bpf_link__destroyp) struct bpf_link *link = NULL;
+
+	if (autoattach && !(link = bpf_program__attach(program))) {
+		if (errno != EOPNOTSUPP)
+			return fail_bpf(err, -errno, "cannot attach %s to %s",
+					bpf_program__name(program),
+					bpf_program__section_name(program));
+		out_warn("the section of %s names nothing to attach to, so it is only pinned",
+			 bpf_program__name(program));
+	}
+	if (!link)
+		return pinning_add(pinning, bpf_program__fd(program), path, err);
+	/* Destroying a perf event's link would also disable its event, pinned or not. */
+	bpf_link__disconnect(link);
+	return pinning_add(pinning, bpf_link__fd(link), path, err);
+}
+
+static int pin_maps(struct pinning *pinning, const struct bpf_object *object, const char *folder,
+		    struct error *err)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, object) {
+		auto_free char *path = xasprintf("%s/%s", folder, bpf_map__name(map));
+		const char *pinned = bpf_map__pin_path(map);
+		int ret;
+
+		/* Names such as "fw.rodata" have a dot, which bpffs does not allow. */
+		for (char *dot = path + strlen(folder); (dot = strchr(dot, '.'));)
+			*dot = '_';
+		if (bpf_map__fd(map) < 0 || (pinned && streq(pinned, path)))
+			continue;
+		ret = pinning_add(pinning, bpf_map__fd(map), path, err);
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
+static int load_and_pin(const struct args *args, bool all, const struct context *ctx)
+{
+	cleanup(pinning_end) struct pinning pinning = { .no_mount = ctx->options->no_mount };
+	cleanup(object_file_close) struct object_file file = {};
+	struct bpf_program *program = NULL;
+	struct error *err = ctx->err;
+	int ret = object_file_open(&file, args->object, ctx->options->map_compat, err);
+
+	ret = ret ?: configure(&file, args, err);
+	ret = ret ?: pinning_check(&pinning, args->path, err);
+	ret = ret ?: load(&file, &pinning, err);
+	while (!ret && (program = bpf_object__next_program(file.object, program))) {
+		auto_free char *own = xasprintf("%s/%s", args->path, bpf_program__name(program));
+
+		if (!bpf_program__autoload(program) && all)
+			continue;
+		ret = pin_program(&pinning, program, all ? own : args->path, args->autoattach, err);
+		if (!all)
+			break;
+	}
+	if (!ret && args->map_folder)
+		ret = pin_maps(&pinning, file.object, args->map_folder, err);
+	pinning.keep = !ret;
+	return ret;
+}
+
+static int run_load(const void *args, const struct context *ctx)
+{
+	return load_and_pin(args, false, ctx);
+}
+
+static int run_loadall(const void *args, const struct context *ctx)
+{
+	return load_and_pin(args, true, ctx);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_path, object, REQUIRED, "a compiled BPF object", .syntax = "OBJECT"),
+	PARAM(NULL, param_path, path, REQUIRED, "where to pin, in bpffs", .syntax = "PATH"),
+	PARAM("type", param_type, type, SHORTENS, "instead of what the section names say"),
+	PARAM("map", param_replacement, replacements, SHORTENS | REPEATS,
+	      "use an existing map for one of the object's"),
+	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
+	PARAM("pinmaps", param_path, map_folder, SHORTENS, "pin the maps in this folder",
+	      .syntax = "FOLDER"),
+	PARAM("autoattach", param_flag, autoattach, SHORTENS,
+	      "attach by section name, and pin the link instead"),
+	{},
+};
+
+const struct command cmd_prog_load = {
+	.summary = "Load an object, and pin its first program",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run_load,
+	.examples = "bpfgauge prog load firewall.o /sys/fs/bpf/fw pinmaps /sys/fs/bpf/fw_maps",
+};
+
+const struct command cmd_prog_loadall = {
+	.summary = "Load an object, and pin all its programs in a folder",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run_loadall,
+	.examples = "bpfgauge prog loadall tracer.o /sys/fs/bpf/tracer autoattach",
+};

@@ -1,0 +1,149 @@
+/* prog run */
+#include <bpf/libbpf.h>
+
+#include "base/cleanup.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/params.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "kernel/prog.h"
+#include "out/hexdump.h"
+
+#define INPUT_LIMIT (16 << 20)
+#define DEFAULT_OUTPUT_SIZE (32 << 10)
+
+/* The packet and the context each go in and come out. */
+struct flow_args {
+	const char *in, *out;
+	struct optional_u32 out_size;
+};
+
+struct args {
+	struct selector prog;
+	struct flow_args data, context;
+	struct optional_u32 repeat;
+};
+
+struct flow {
+	struct blob in, out;
+	struct new_file file;
+};
+
+static void flow_free(struct flow *flow)
+{
+	blob_free(&flow->in);
+	blob_free(&flow->out);
+	new_file_close(&flow->file);
+}
+
+static int flow_open(struct flow *flow, const struct flow_args *args, struct error *err)
+{
+	int ret = args->in ? file_read(args->in, INPUT_LIMIT, &flow->in, err) : 0;
+
+	if (ret || !args->out)
+		return ret;
+	flow->out.size = args->out_size.value ?: DEFAULT_OUTPUT_SIZE;
+	if (flow->out.size > INPUT_LIMIT)
+		return fail_usage(err, "an output's size is at most %d bytes", INPUT_LIMIT);
+	flow->out.data = xcalloc(1, flow->out.size);
+	return streq(args->out, "-") ? 0 : new_file_open(&flow->file, args->out, 0666, err);
+}
+
+static int flow_deliver(struct flow *flow, const char *key, size_t size, const struct context *ctx)
+{
+	if (flow->file.stream) {
+		fwrite(flow->out.data, 1, size, flow->file.stream);
+		return new_file_commit(&flow->file, ctx->err);
+	}
+	if (flow->out.data && size)
+		out_hexdump(ctx->out, key, flow->out.data, size);
+	return 0;
+}
+
+static int explain(const struct prog *prog, const struct bpf_test_run_opts *test, int code,
+		   struct error *err)
+{
+	if (code == -ENOTSUPP || code == -EOPNOTSUPP)
+		return hint(err,
+			    fail(err, code, "the kernel cannot test-run %s, a %s program",
+				 prog->name,
+				 libbpf_bpf_prog_type_str(prog->info.type) ?: "newer kind of"),
+			    "attach it, and cause its event instead");
+	if (code == -ENOSPC)
+		return hint(err,
+			    fail(err, code, "the output needs %u bytes of data and %u of context",
+				 test->data_size_out, test->ctx_size_out),
+			    "raise data_size_out or ctx_size_out");
+	if (code == -EINVAL)
+		return hint(
+			err,
+			fail(err, code,
+			     "the kernel refused to run %s on %u bytes of data and %u of context",
+			     prog->name, test->data_size_in, test->ctx_size_in),
+			"a packet is 14 bytes to about a page, a context suits the program's type, and raw tracepoint and syscall programs take no data and no repeat");
+	return fail_bpf(err, code, "cannot run %s", prog->name);
+}
+
+static int test_run(const struct args *args, const struct prog *prog, struct flow *data,
+		    struct flow *context, const struct context *ctx)
+{
+	bool runs_once = prog->info.type == BPF_PROG_TYPE_RAW_TRACEPOINT ||
+			 prog->info.type == BPF_PROG_TYPE_SYSCALL;
+	uint32_t repeat = args->repeat.value;
+	LIBBPF_OPTS(bpf_test_run_opts, test, .repeat = runs_once && repeat == 1 ? 0 : (int)repeat,
+		    .data_in = data->in.size ? data->in.data : NULL, .data_size_in = data->in.size,
+		    .data_out = data->out.data, .data_size_out = data->out.size,
+		    .ctx_in = context->in.data, .ctx_size_in = context->in.size,
+		    .ctx_out = context->out.data, .ctx_size_out = context->out.size);
+	int ret = bpf_prog_test_run_opts(prog->fd, &test);
+
+	if (ret)
+		return explain(prog, &test, ret, ctx->err);
+	out_object(ctx->out, NULL);
+	ret = flow_deliver(data, "data_out", test.data_size_out, ctx);
+	ret = ret ?: flow_deliver(context, "ctx_out", test.ctx_size_out, ctx);
+	if (ret)
+		return ret;
+	out_u64(ctx->out, "retval", "Return value: %llu, ", test.retval);
+	out_u64(ctx->out, "duration",
+		repeat > 1 ? "duration (average): %lluns\n" : "duration: %lluns\n", test.duration);
+	out_end(ctx->out);
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(flow_free) struct flow data = {}, context = {};
+	cleanup(prog_close) struct prog prog = PROG_INIT;
+	int ret;
+
+	if (streq(args->data.in ?: "", "-") && streq(args->context.in ?: "", "-"))
+		return fail_usage(ctx->err, "data_in and ctx_in cannot both be standard input");
+	ret = prog_open(&prog, &args->prog, ctx->err);
+	ret = ret ?: flow_open(&data, &args->data, ctx->err);
+	ret = ret ?: flow_open(&context, &args->context, ctx->err);
+	return ret ?: test_run(args, &prog, &data, &context, ctx);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_prog, prog, REQUIRED, "the program"),
+	PARAM("data_in", param_path, data.in, SHORTENS, "the packet; - is standard input"),
+	PARAM("data_out", param_path, data.out, SHORTENS, "for the packet afterwards; - prints it"),
+	PARAM("data_size_out", param_u32, data.out_size, SHORTENS, "room for it (32768)"),
+	PARAM("ctx_in", param_path, context.in, SHORTENS, "the context"),
+	PARAM("ctx_out", param_path, context.out, SHORTENS, "for the context afterwards"),
+	PARAM("ctx_size_out", param_u32, context.out_size, SHORTENS, "room for it (32768)"),
+	PARAM("repeat", param_u32, repeat, SHORTENS, "run it this many times"),
+	{},
+};
+
+const struct command cmd_prog_run = {
+	.summary = "Run a program on a packet or context of yours",
+	.details = "The program reads and changes its live maps.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge prog run name xdp_firewall data_in packet.bin repeat 1000000",
+};

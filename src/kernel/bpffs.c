@@ -1,0 +1,150 @@
+#include "kernel/bpffs.h"
+
+#include <bpf/bpf.h>
+#include <fts.h>
+#include <libgen.h>
+#include <linux/magic.h>
+#include <mntent.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include "base/cleanup.h"
+#include "base/text.h"
+
+#define USUAL_PLACE "/sys/fs/bpf"
+
+DEFINE_CLEANUP(FILE *, endmntent)
+DEFINE_CLEANUP(FTS *, fts_close)
+
+bool bpffs_holds(const char *path)
+{
+	struct statfs status;
+
+	return statfs(path, &status) == 0 && (uint32_t)status.f_type == BPF_FS_MAGIC;
+}
+
+static void find_under(struct pins *pins, const struct object_kind *kind, char *folder)
+{
+	cleanup(fts_closep) FTS *tree =
+		fts_open((char *[]){ folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+	FTSENT *entry;
+
+	while (tree && (entry = fts_read(tree))) {
+		auto_close int fd = entry->fts_info == FTS_F ? bpf_obj_get(entry->fts_path) : -1;
+		struct identity identity;
+
+		if (fd >= 0 && object_is(kind, fd) && !kind->identify(fd, false, &identity))
+			*vec_add(pins) = (struct pin){ identity.id, must(strdup(entry->fts_path)) };
+	}
+}
+
+static bool searched(const struct pins *pins, const char *folder)
+{
+	vec_each(pin, pins)
+		if (starts_with(pin->path, folder) && pin->path[strlen(folder)] == '/')
+			return true;
+	return false;
+}
+
+void pins_find(struct pins *pins, const struct object_kind *kind)
+{
+	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	struct mntent *mount;
+
+	/* One mount may cover another at the same place. */
+	while (mounts && (mount = getmntent(mounts)))
+		if (streq(mount->mnt_type, "bpf") && !searched(pins, mount->mnt_dir))
+			find_under(pins, kind, mount->mnt_dir);
+}
+
+void pins_free(struct pins *pins)
+{
+	vec_each(pin, pins)
+		free(pin->path);
+	vec_free(pins);
+}
+
+/* PATH if it exists, or else the nearest folder above it that does. */
+static char *nearest_existing(const char *path)
+{
+	auto_free char *copy = must(strdup(path));
+	char *folder = copy;
+	char *resolved;
+
+	/* bpffs gives EPERM for any name with a dot. */
+	while (!(resolved = realpath(folder, NULL)) && (errno == ENOENT || errno == EPERM) &&
+	       !streq(folder, "."))
+		folder = dirname(folder);
+	return resolved;
+}
+
+int pinning_check(const struct pinning *pinning, const char *path, struct error *err)
+{
+	auto_free char *existing = nearest_existing(path);
+
+	if (!existing)
+		return fail_bpf(err, -errno, "cannot pin at %s", path);
+	if (bpffs_holds(existing))
+		return 0;
+	if (!streq(existing, USUAL_PLACE))
+		return hint(err, fail(err, -EINVAL, "cannot pin at %s: that is not in bpffs", path),
+			    "pin under " USUAL_PLACE ", or first run: mount -t bpf bpf FOLDER");
+	if (pinning->no_mount)
+		return hint(err, fail(err, -EINVAL, "cannot pin at %s: bpffs is not mounted", path),
+			    "leave out --nomount, or run: mount -t bpf bpf " USUAL_PLACE);
+	if (mount("bpf", USUAL_PLACE, "bpf", MS_NOSUID | MS_NODEV | MS_NOEXEC, "mode=0700"))
+		return fail_bpf(err, -errno, "cannot mount bpffs at " USUAL_PLACE);
+	return 0;
+}
+
+static void make_folders(struct pinning *pinning, const char *path)
+{
+	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+		auto_free char *folder = must(strndup(path, slash - path));
+
+		if (mkdir(folder, S_IRWXU) == 0)
+			*vec_add(&pinning->made) = take_ptr(folder);
+	}
+}
+
+int pinning_add(struct pinning *pinning, int fd, const char *path, struct error *err)
+{
+	int ret = pinning_check(pinning, path, err);
+
+	if (ret)
+		return ret;
+	make_folders(pinning, path);
+	ret = bpf_obj_pin(fd, path);
+	if (ret == -EEXIST)
+		return hint(err, fail(err, ret, "%s exists already", path),
+			    "choose another path, or remove that pin with rm");
+	if (ret == -EPERM && strchr(path, '.') && have_privilege())
+		return hint(err,
+			    fail(err, ret, "cannot pin at %s: bpffs allows no dot in a name", path),
+			    "write _ for the dot");
+	if (ret)
+		return fail_bpf(err, ret, "cannot pin at %s", path);
+	*vec_add(&pinning->made) = must(strdup(path));
+	return 0;
+}
+
+void pinning_end(struct pinning *pinning)
+{
+	while (pinning->made.len) {
+		auto_free char *path = pinning->made.at[--pinning->made.len];
+
+		if (!pinning->keep)
+			remove(path);
+	}
+	vec_free(&pinning->made);
+}
+
+int pin_one(int fd, const char *path, bool no_mount, struct error *err)
+{
+	cleanup(pinning_end) struct pinning pinning = { .no_mount = no_mount };
+	int ret = pinning_add(&pinning, fd, path, err);
+
+	pinning.keep = !ret;
+	return ret;
+}

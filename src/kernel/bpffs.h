@@ -1,0 +1,36 @@
+/* Pins: finding them, and making them all or not at all. */
+#pragma once
+
+#include "kernel/object.h"
+
+bool bpffs_holds(const char *path);
+
+struct pins {
+	struct pin {
+		uint32_t id;
+		char *path;
+	} * at;
+	size_t len, cap;
+};
+
+/* Every pin of KIND that we can open, in every bpffs that is mounted. */
+void pins_find(struct pins *pins, const struct object_kind *kind);
+void pins_free(struct pins *pins);
+
+/* The pins and folders that a command has made. They go again unless it keeps them. */
+struct pinning {
+	bool no_mount;
+	bool keep;
+	VEC(char *) made;
+};
+
+/* Checks that PATH would be in bpffs. For that it may mount /sys/fs/bpf, and nothing else. */
+int pinning_check(const struct pinning *pinning, const char *path, struct error *err);
+
+/* Pins FD at PATH, making the folders that are missing. */
+int pinning_add(struct pinning *pinning, int fd, const char *path, struct error *err);
+
+void pinning_end(struct pinning *pinning);
+
+/* All of the above, for one pin. */
+int pin_one(int fd, const char *path, bool no_mount, struct error *err);

@@ -1,0 +1,77 @@
+#include "kernel/link.h"
+
+#include "base/cleanup.h"
+#include "kernel/prog.h"
+
+static int read_info(int fd, struct bpf_link_info *info)
+{
+	uint32_t size = sizeof(*info);
+
+	memset(info, 0, size);
+	return bpf_obj_get_info_by_fd(fd, info, &size);
+}
+
+static int identify(int fd, bool full_name, struct identity *identity)
+{
+	struct bpf_link_info info;
+	int ret = read_info(fd, &info);
+
+	*identity = (struct identity){ .id = info.id };
+	return ret;
+}
+
+const struct object_kind link_kind = {
+	.noun = "link",
+	.word = "link",
+	.next_id = bpf_link_get_next_id,
+	.open_id = bpf_link_get_fd_by_id,
+	.identify = identify,
+};
+
+/* Finds the next link between two programs, and returns the type of the one that is attached. */
+static int next_between_programs(uint32_t *id, struct bpf_link_info *link)
+{
+	struct error ignored;
+	int fd;
+
+	while ((fd = object_next(&link_kind, id, &ignored)) >= 0) {
+		bool tracing = !read_info(fd, link) && link->type == BPF_LINK_TYPE_TRACING;
+		auto_close int prog_fd = tracing ? bpf_prog_get_fd_by_id(link->prog_id) : -1;
+		struct bpf_prog_info prog;
+
+		close(fd);
+		/* For a kernel function, the target's id is that of the kernel's or a module's BTF.
+		 */
+		if (prog_fd >= 0 && !prog_read_info(prog_fd, &prog) &&
+		    prog.attach_btf_obj_id != link->tracing.target_obj_id)
+			return (int)prog.type;
+	}
+	return -ENOENT;
+}
+
+static uint32_t host_of(uint32_t prog_id)
+{
+	auto_close int fd = bpf_prog_get_fd_by_id(prog_id);
+	struct bpf_prog_info prog;
+	struct bpf_link_info link;
+	uint32_t id = 0;
+
+	if (fd < 0 || prog_read_info(fd, &prog) || prog.type != BPF_PROG_TYPE_EXT)
+		return 0;
+	while (next_between_programs(&id, &link) >= 0)
+		if (link.prog_id == prog_id)
+			return link.tracing.target_obj_id;
+	return 0;
+}
+
+void tracers_find(struct tracers *tracers, uint32_t *last_link)
+{
+	struct bpf_link_info link;
+	int type;
+
+	while ((type = next_between_programs(last_link, &link)) >= 0)
+		if (type == BPF_PROG_TYPE_TRACING)
+			*vec_add(tracers) =
+				(struct tracer){ link.prog_id, link.tracing.target_obj_id,
+						 host_of(link.tracing.target_obj_id) };
+}

@@ -1,0 +1,189 @@
+#include "kernel/object.h"
+
+#include <bpf/bpf.h>
+#include <sys/stat.h>
+
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "kernel/bpffs.h"
+
+bool have_privilege(void)
+{
+	uint32_t id;
+
+	/* Asked of the kernel, since capabilities in a user namespace count for nothing here. */
+	return bpf_prog_get_next_id(0, &id) != -EPERM;
+}
+
+int explain_privilege(struct error *err, int code)
+{
+	if ((code == -EPERM || code == -EACCES) && !have_privilege())
+		error_hint(err, "this needs privilege (CAP_SYS_ADMIN): run it as root, with sudo");
+	return code;
+}
+
+bool ids_hold(const struct ids *ids, uint32_t id)
+{
+	vec_each(held, ids)
+		if (*held == id)
+			return true;
+	return false;
+}
+
+int object_next(const struct object_kind *kind, uint32_t *id, struct error *err)
+{
+	int ret;
+
+	while (!(ret = kind->next_id(*id, id))) {
+		ret = kind->open_id(*id);
+		/* One that is going, or a link that is not ready yet, is not there. */
+		if (ret != -ENOENT && ret != -EAGAIN)
+			break;
+	}
+	return ret >= 0 || ret == -ENOENT ? ret : fail_bpf(err, ret, "cannot list %ss", kind->noun);
+}
+
+bool object_is(const struct object_kind *kind, int fd)
+{
+	auto_free char *path = xasprintf("/proc/self/fd/%d", fd);
+	char target[64] = "";
+
+	return readlink(path, target, sizeof(target) - 1) > 0 && ends_with(target, kind->word);
+}
+
+static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
+{
+	auto_close int fd = bpf_obj_get(path);
+	int code = fd;
+	struct stat status;
+
+	if (fd < 0 && stat(path, &status) == 0 && (!bpffs_holds(path) || S_ISDIR(status.st_mode)))
+		return hint(err, fail(err, -EINVAL, "%s is not a pin in bpffs", path),
+			    "'bpfgauge -f %s show' lists the pins", kind->word);
+	if (fd < 0 && code == -ENOENT)
+		return hint(err, fail(err, code, "nothing is pinned at %s", path),
+			    "'bpfgauge -f %s show' lists the pins", kind->word);
+	if (fd < 0)
+		return fail_bpf(err, code, "cannot open %s", path);
+	if (!object_is(kind, fd))
+		return hint(err,
+			    fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
+			    "'bpfgauge -f %s show' lists the pins", kind->word);
+	return take_fd(&fd);
+}
+
+int object_open(const struct object_kind *kind, const struct selector *selector, uint32_t id,
+		struct error *err)
+{
+	int fd;
+
+	if (selector->by == BY_PIN)
+		return open_pinned(kind, selector->text, err);
+	fd = kind->open_id(id);
+	if (fd == -ENOENT)
+		return hint(err, fail(err, fd, "no %s has id %u", kind->noun, id),
+			    "'bpfgauge %s show' lists them", kind->word);
+	return fd < 0 ? fail_bpf(err, fd, "cannot open %s %u", kind->noun, id) : fd;
+}
+
+static bool matches(const struct object_kind *kind, const struct selector *selector, int fd,
+		    struct near_names *near)
+{
+	struct identity identity;
+
+	if (selector->by == BY_NOTHING)
+		return true;
+	if (kind->identify(fd, false, &identity))
+		return false;
+	if (selector->by == BY_TAG)
+		return identity.tag == selector->tag;
+	if (streq(identity.name, selector->text))
+		return true;
+	near_names_consider(near, identity.name);
+	if (strlen(identity.name) < BPF_OBJ_NAME_LEN - 1 ||
+	    !starts_with(selector->text, identity.name) || kind->identify(fd, true, &identity))
+		return false;
+	near_names_consider(near, identity.name);
+	return streq(identity.name, selector->text);
+}
+
+static int find_by_search(const struct object_kind *kind, const struct selector *selector,
+			  struct ids *ids, struct error *err)
+{
+	struct near_names near = { .word = selector->text };
+	size_t before = ids->len;
+	uint32_t id = 0;
+	int ret;
+
+	while ((ret = object_next(kind, &id, err)) >= 0) {
+		if (matches(kind, selector, ret, &near))
+			*vec_add(ids) = id;
+		close(ret);
+	}
+	if (ret != -ENOENT)
+		return ret;
+	if (ids->len > before || selector->by == BY_NOTHING)
+		return 0;
+	ret = fail(err, -ENOENT, "no %s has the %s '%s'", kind->noun,
+		   selector->by == BY_TAG ? "tag" : "name", selector->text);
+	if (*near.list)
+		return hint(err, ret, "did you mean %s?", near.list);
+	return hint(err, ret, "'bpfgauge %s show' lists them", kind->word);
+}
+
+int object_find(const struct object_kind *kind, const struct selector *selector, struct ids *ids,
+		struct error *err)
+{
+	struct identity identity;
+	auto_close int fd = -1;
+	int ret;
+
+	if (selector->by != BY_ID && selector->by != BY_PIN)
+		return find_by_search(kind, selector, ids, err);
+	fd = object_open(kind, selector, selector->id, err);
+	if (fd < 0)
+		return fd;
+	ret = kind->identify(fd, false, &identity);
+	if (ret)
+		return fail_bpf(err, ret, "cannot read the %s's details", kind->noun);
+	*vec_add(ids) = identity.id;
+	return 0;
+}
+
+int object_open_one(const struct object_kind *kind, const struct selector *selector,
+		    struct error *err)
+{
+	auto_vec struct ids ids = {};
+	char candidates[512] = "";
+	int ret = object_find(kind, selector, &ids, err);
+
+	if (ret)
+		return ret;
+	if (ids.len == 1)
+		return object_open(kind, selector, ids.at[0], err);
+	vec_each(id, &ids) {
+		auto_free char *candidate = xasprintf("id %u", *id);
+
+		TEXT_LIST(candidates, candidate);
+	}
+	return hint(err,
+		    fail(err, -ENOTUNIQ, "'%s' matches %zu %ss: %s", selector->text, ids.len,
+			 kind->noun, candidates),
+		    "choose one by its id");
+}
+
+bool object_fdinfo(int fd, const char *field, uint64_t *value)
+{
+	auto_free char *path = xasprintf("/proc/self/fdinfo/%d", fd);
+	auto_fclose FILE *file = fopen(path, "re");
+	size_t length = strlen(field);
+	char line[256];
+
+	while (file && fgets(line, sizeof(line), file)) {
+		if (starts_with(line, field) && line[length] == ':') {
+			*value = strtoull(line + length + 1, NULL, 0);
+			return true;
+		}
+	}
+	return false;
+}

@@ -1,0 +1,55 @@
+/* Loaded programs. */
+#pragma once
+
+#include <bpf/bpf.h>
+
+#include "kernel/object.h"
+
+/* Our own programs and maps have names that start so. */
+#define OWN_PREFIX "bpfgauge_"
+
+extern const struct object_kind prog_kind;
+
+struct prog {
+	int fd;
+	struct bpf_prog_info info;
+	char name[FULL_NAME_SIZE];
+};
+
+#define PROG_INIT        \
+	{                \
+		.fd = -1 \
+	}
+
+struct progs {
+	struct prog *at;
+	size_t len, cap;
+};
+
+/* Takes FD over. A negative one is the failure of the call that should have opened it. */
+int prog_adopt(struct prog *prog, int fd, struct error *err);
+int prog_open(struct prog *prog, const struct selector *selector, struct error *err);
+void prog_close(struct prog *prog);
+
+/* Appends the matches that PROGS lacks. Selecting everything leaves out our own programs. */
+int progs_add(struct progs *progs, const struct selector *selector, struct error *err);
+void progs_close(struct progs *progs);
+
+int prog_read_info(int fd, struct bpf_prog_info *info);
+uint64_t prog_tag(const struct bpf_prog_info *info);
+
+/* Appends the ids of the maps that the program uses. */
+void prog_map_ids(const struct prog *prog, struct ids *ids);
+
+/* The program's functions, the main one first. There are none without BTF. */
+struct funcs {
+	struct func {
+		uint32_t btf_type;
+		uint32_t first_insn;
+		char *name;
+	} * at;
+	size_t len, cap;
+};
+
+void prog_funcs(const struct prog *prog, struct funcs *funcs);
+void funcs_free(struct funcs *funcs);

@@ -1,0 +1,26 @@
+/* The kernel's own count of a program's runs and their time. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct run_stats {
+	uint64_t runs;
+	uint64_t time_ns;
+	uint64_t skipped; /* because the program was running on that CPU already */
+};
+
+/* Returns a descriptor. The kernel counts for all programs, until the last such is closed. */
+int run_stats_enable(struct error *err);
+
+/* Counts over one or more windows. */
+struct run_counter {
+	struct run_stats closed; /* the sum of the windows that have ended */
+	struct run_stats at_open;
+	bool open;
+};
+
+void run_counter_open(struct run_counter *counter, int prog_fd);
+void run_counter_close(struct run_counter *counter, int prog_fd);
+struct run_stats run_counter_read(const struct run_counter *counter, int prog_fd);

@@ -1,0 +1,42 @@
+#include "kernel/tail_call.h"
+
+#include "base/cleanup.h"
+#include "kernel/map.h"
+
+static bool is_prog_array(int fd, struct bpf_map_info *info)
+{
+	return fd >= 0 && !map_read_info(fd, info) && info->type == BPF_MAP_TYPE_PROG_ARRAY;
+}
+
+void tail_call_targets(struct ids *ids)
+{
+	struct error ignored;
+	uint32_t id = 0;
+	int fd;
+
+	while ((fd = object_next(&map_kind, &id, &ignored)) >= 0) {
+		struct bpf_map_info info;
+		uint32_t slots = is_prog_array(fd, &info) ? info.max_entries : 0;
+		uint32_t target;
+
+		for (uint32_t slot = 0; slot < slots; slot++)
+			if (!bpf_map_lookup_elem(fd, &slot, &target) && !ids_hold(ids, target))
+				*vec_add(ids) = target;
+		close(fd);
+	}
+}
+
+bool prog_makes_tail_calls(const struct prog *prog)
+{
+	auto_vec struct ids maps = {};
+
+	prog_map_ids(prog, &maps);
+	vec_each(id, &maps) {
+		auto_close int fd = bpf_map_get_fd_by_id(*id);
+		struct bpf_map_info info;
+
+		if (is_prog_array(fd, &info))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,62 @@
+/* Global options, dispatch and the exit status. */
+#include <signal.h>
+
+#include "base/cleanup.h"
+#include "base/text.h"
+#include "cli/complete.h"
+#include "cli/help.h"
+#include "cli/parser.h"
+#include "cmd/commands.h"
+#include "kernel/libbpf_log.h"
+
+static int dispatch(const struct context *ctx)
+{
+	cleanup(parser_free) struct parser parser = {};
+	int ret;
+
+	if (ctx->options->version)
+		return cmd_version.run(NULL, ctx);
+	parser_init(&parser, ctx->options, ctx->err);
+	ret = parser_run(&parser, &cmd_root);
+	if (ret)
+		return ret;
+	if (parser.wants_help) {
+		help_show(ctx->out, parser.command, parser.path);
+		return 0;
+	}
+	ret = parser.command->run(parser.args, ctx);
+	if (ret < 0 && ctx->err->usage && !*ctx->err->hint)
+		error_hint(ctx->err, "see '%s help'", parser.path);
+	return ret;
+}
+
+int main(int argc, char **argv)
+{
+	cleanup(options_free) struct options options = {};
+	struct error err = {};
+	struct out out;
+	int ret;
+
+	/* A closed pipe ends us quietly, whatever our parent does with the signal. */
+	signal(SIGPIPE, SIG_DFL);
+	if (argc > 1 && streq(argv[1], COMPLETE_WORD)) {
+		out_open(&out, false, false, false);
+		libbpf_log_start(false);
+		complete(&cmd_root, argc - 1, argv + 1, &out);
+		return 0;
+	}
+
+	ret = options_parse(&options, argc, argv, &err);
+	out_open(&out, options.json, options.pretty, options.human);
+	libbpf_log_start(options.debug);
+	if (!ret)
+		ret = dispatch(&(struct context){ &options, &out, &err });
+	out_finish(&out, ret < 0 ? &err : NULL);
+	if (ret < 0)
+		return err.usage ? STATUS_USAGE : STATUS_FAILED;
+	if (out_flush(&out, &err)) {
+		out_finish(&out, &err);
+		return STATUS_FAILED;
+	}
+	return ret;
+}

@@ -1,0 +1,48 @@
+/*
+ * A set of events, counting on every online CPU. Those that need hardware counters are packed, in
+ * their order, into groups as large as each CPU has room for: a group is on or off as a whole, so
+ * ratios within it hold, and the kernel takes the groups in turn.
+ */
+#pragma once
+
+#include "perf/event.h"
+
+struct counter {
+	const struct event *event;
+	bool follows;	  /* keep it in one group with the counter before it */
+	char *refusal;	  /* why no CPU counts it, or NULL */
+	bool crowded_out; /* the event exists, but others' pinned events hold every counter */
+};
+
+enum role {
+	ROLE_ABSENT,
+	ROLE_LEADS,
+	ROLE_JOINS,
+};
+
+struct counters {
+	const struct pmus *pmus;
+	VEC(struct counter) list;
+
+	int n_cpus; /* possible */
+	struct cpus online;
+	unsigned char *roles; /* by CPU, then by counter */
+	bool take_turns;      /* some CPU has several hardware groups */
+	VEC(int) fds;	      /* by CPU, then by counter: the event and its witness, or -1 */
+};
+
+/* Finds by trial what each CPU can count, and the groups. */
+int counters_plan(struct counters *counters, struct error *err);
+
+/*
+ * Starts counting, anew if need be. PINNED groups never leave the PMU. With WITNESSED, each event
+ * has a clock in its group, which advances only while the group is on.
+ */
+int counters_open(struct counters *counters, bool pinned, bool witnessed, struct error *err);
+
+int counters_fd(const struct counters *counters, int cpu, size_t counter, bool witness);
+
+/* Do both CPUs have the same kind of core, and the same groups? */
+bool counters_alike(const struct counters *counters, int cpu, int other);
+
+void counters_free(struct counters *counters);

@@ -1,0 +1,59 @@
+#include "perf/pmu.h"
+
+#include <dirent.h>
+#include <linux/perf_event.h>
+
+#include "base/cleanup.h"
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text.h"
+
+static void add_pmu(struct pmus *pmus, const char *folder, const char *name)
+{
+	auto_free char *type = file_line("%s/%s/type", folder, name);
+	auto_free char *cpus = file_line("%s/%s/cpus", folder, name);
+	auto_free char *cpumask = file_line("%s/%s/cpumask", folder, name);
+	struct pmu *pmu;
+	uint64_t number;
+
+	if (!type || parse_u64(type, 10, UINT32_MAX, &number))
+		return;
+	pmu = vec_add(pmus);
+	pmu->name = must(strdup(name));
+	pmu->folder = xasprintf("%s/%s", folder, name);
+	pmu->type = (uint32_t)number;
+	/* A core PMU lists its CPUs, unless it is the only one and takes the raw type. */
+	pmu->core = cpus || pmu->type == PERF_TYPE_RAW;
+	pmu->shared = cpumask && !pmu->core;
+	pmus->n_core += pmu->core;
+	if (!cpus || cpus_parse(cpus, &pmu->cpus))
+		memset(&pmu->cpus, 0xff, sizeof(pmu->cpus));
+}
+
+void pmus_read(struct pmus *pmus, const char *folder)
+{
+	auto_free struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, NULL, alphasort);
+
+	for (int i = 0; i < count; i++) {
+		add_pmu(pmus, folder, entries[i]->d_name);
+		free(entries[i]);
+	}
+}
+
+void pmus_free(struct pmus *pmus)
+{
+	vec_each(pmu, pmus) {
+		free(pmu->name);
+		free(pmu->folder);
+	}
+	vec_free(pmus);
+}
+
+const struct pmu *pmus_core_of(const struct pmus *pmus, int cpu)
+{
+	vec_each(pmu, pmus)
+		if (pmu->core && cpus_hold(&pmu->cpus, cpu))
+			return pmu;
+	return NULL;
+}

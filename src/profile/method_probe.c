@@ -1,0 +1,176 @@
+/* The probe method: fentry and fexit read the counters around every run. */
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "profile/probe.h"
+#include "profile/probe_calibration.h"
+#include "profile/probe_guard.h"
+
+/* The share of runs that may differ from the calibration in having had the statistics on. */
+#define STATS_TOLERANCE 0.02
+
+struct probing {
+	struct empty empty;
+	uint32_t empty_type; /* the function of it to calibrate on */
+	struct probe_kit kit;
+	struct probe_calibration calibration;
+};
+
+struct probed {
+	struct probe probe;
+	int claim;
+};
+
+static struct probe *probe_of(const struct target *target)
+{
+	return &((struct probed *)target->state)->probe;
+}
+
+static int probing_open(struct method *method, struct error *err)
+{
+	struct probing *probing = method->state = xcalloc(1, sizeof(*probing));
+	cleanup(funcs_free) struct funcs funcs = {};
+	const struct func *func;
+	int ret;
+
+	*probing = (struct probing){ EMPTY_INIT };
+	ret = empty_load(&probing->empty, method->question->func ? EMPTY_FUNCTION : EMPTY_PROGRAM,
+			 err);
+	if (ret)
+		return ret;
+	prog_funcs(&probing->empty.prog, &funcs);
+	if (!funcs.len)
+		return fail_bpf(err, -EPERM, "cannot read programs' BTF, which probes need");
+	func = &funcs.at[funcs.len - 1];
+	probing->empty_type = func->btf_type;
+	return probe_kit_open(&probing->kit, method->question, method->events, &probing->empty.prog,
+			      func->name, err);
+}
+
+static void probed_free(struct probed *probed)
+{
+	probe_close(&probed->probe);
+	closep(&probed->claim);
+	free(probed);
+}
+
+DEFINE_CLEANUP(struct probed *, probed_free)
+
+static int probing_add(struct method *method, struct target *target, struct error *err)
+{
+	cleanup(probed_freep) struct probed *probed = xcalloc(1, sizeof(*probed));
+	struct probing *probing = method->state;
+	int ret;
+
+	probed->claim = probe_guard_claim(target, err);
+	if (probed->claim == -EBUSY)
+		target->disturbance = TRACER_DISTURBANCE;
+	if (probed->claim < 0)
+		return probed->claim;
+	ret = probe_open(&probed->probe, &probing->kit, target->prog, target->func.btf_type, err);
+	ret = ret ?: probe_attach(&probed->probe, err);
+	if (!ret)
+		target->state = take_ptr(probed);
+	return ret;
+}
+
+static int probing_calibrate(struct method *method, struct error *err)
+{
+	struct probing *probing = method->state;
+	int ret = probe_calibrate(&probing->calibration, &probing->kit, &probing->empty,
+				  probing->empty_type, err);
+
+	if (ret)
+		return ret;
+	vec_each(target, &method->targets)
+		probe_set_bias(probe_of(*target), probing->calibration.typical);
+	return 0;
+}
+
+static int probing_resume(struct method *method, struct error *err)
+{
+	/* A target that has gained a tracer or an extension since sits this window out. */
+	vec_each(target, &method->targets) {
+		struct probe *probe = probe_of(*target);
+		int ret = probe_attached(probe) || (*target)->traced ? 0 : probe_attach(probe, err);
+
+		if (ret && ret != -EBUSY)
+			return ret;
+		(*target)->observing = probe_attached(probe);
+	}
+	method->opened_at = now_ns();
+	vec_each(target, &method->targets)
+		if ((*target)->observing)
+			probe_open_window(probe_of(*target));
+	return 0;
+}
+
+static void probing_pause(struct method *method)
+{
+	method->closed_at = now_ns();
+	vec_each(target, &method->targets)
+		probe_close_window(probe_of(*target));
+	vec_each(target, &method->targets)
+		probe_detach(probe_of(*target));
+}
+
+static int probing_read(struct method *method, struct target *target, struct tally *tally,
+			struct error *err)
+{
+	const struct probing *probing = method->state;
+	const struct probe_kit *kit = &probing->kit;
+	const struct probe *probe = probe_of(target);
+	struct run_stats exits = run_counter_read(&probe->exits, probe->exit.prog);
+	int ret = probe_read(probe, kit->config.hist, tally, err);
+	/* Read on both sides of the tally, since runs go on meanwhile. */
+	struct run_stats later = run_counter_read(&probe->exits, probe->exit.prog);
+	double runs = 0, unlike;
+
+	vec_each(cell, &tally->cells) {
+		const struct overhead *overhead =
+			probing->calibration.overhead + (size_t)cell->cpu * PROBE_READINGS;
+
+		for (uint32_t i = 0; i < kit->config.n_readings; i++)
+			cell->sums[kit->metric_of[i]].overhead = overhead[i];
+		runs += (double)cell->runs;
+	}
+	unlike = probing->calibration.with_stats ? runs - (double)later.runs : (double)exits.runs;
+	if (unlike > STATS_TOLERANCE * runs + kit->counters->n_cpus && !target->disturbance)
+		target->disturbance =
+			"the kernel's BPF statistics were switched on or off meanwhile, which changes the probes' overhead";
+	/* The kernel skips the exit probe for a run that interrupted that very probe. */
+	if (exits.skipped)
+		tally_add_cell(tally, NO_CPU)->runs = exits.skipped;
+	return ret;
+}
+
+static bool probing_owns(const struct method *method, uint32_t prog_id)
+{
+	vec_each(target, &method->targets)
+		if (probe_of(*target)->enter.id == prog_id || probe_of(*target)->exit.id == prog_id)
+			return true;
+	return false;
+}
+
+static void probing_close(struct method *method)
+{
+	struct probing *probing = method->state;
+
+	vec_each(target, &method->targets)
+		probed_free((*target)->state);
+	probe_calibration_free(&probing->calibration);
+	probe_kit_close(&probing->kit);
+	empty_close(&probing->empty);
+	free(probing);
+}
+
+const struct method_ops probe_method = {
+	.name = "probe",
+	.open = probing_open,
+	.add = probing_add,
+	.calibrate = probing_calibrate,
+	.resume = probing_resume,
+	.pause = probing_pause,
+	.read = probing_read,
+	.owns = probing_owns,
+	.close = probing_close,
+};

@@ -1,0 +1,98 @@
+#include "profile/metric.h"
+
+#include "base/text.h"
+#include "perf/event_names.h"
+
+/* Where a metric has several, the first whose base was asked for is shown. */
+static const struct {
+	const char *metric, *base;
+	double scale;
+	const char *label;
+} ratios[] = {
+	{ "instructions", "cycles", 1, "insns per cycle" },
+	{ "llc_misses", "instructions", 1e6, "LLC misses per million insns" },
+	{ "itlb_misses", "instructions", 1e6, "itlb misses per million insns" },
+	{ "dtlb_misses", "instructions", 1e6, "dtlb misses per million insns" },
+};
+
+static void consider(void *near, const char *name)
+{
+	near_names_consider(near, name);
+}
+
+static int fail_unknown(const struct metrics *metrics, const char *name, struct error *err)
+{
+	struct near_names near = { .word = name };
+	int ret = fail_usage(err, "unknown metric '%s'", name);
+
+	consider(&near, "time");
+	event_names_each(&metrics->pmus, consider, &near);
+	return hint(err, ret,
+		    "%s%s%s'bpfgauge prog profile help' lists what this machine can count",
+		    *near.list ? "did you mean " : "", near.list, *near.list ? "? " : "");
+}
+
+static int add_metric(struct metrics *metrics, const char *name, struct error *err)
+{
+	struct metric *metric = &metrics->at[metrics->len];
+	int ret;
+
+	for (size_t i = 0; i < metrics->len; i++)
+		if (streq(metrics->at[i].name, name))
+			return 0;
+	*metric = (struct metric){ .name = name, .is_time = streq(name, "time") };
+	if (metric->is_time) {
+		metrics->time = metrics->len++;
+		return 0;
+	}
+	if (metrics->len >= MAX_METRICS)
+		return fail_usage(err, "a profile takes at most %d metrics", MAX_METRICS);
+	ret = event_parse(&metric->event, name, &metrics->pmus, err);
+	if (ret)
+		return ret == -ENOENT ? fail_unknown(metrics, name, err) : ret;
+	metrics->len++;
+	return 0;
+}
+
+int metrics_parse(struct metrics *metrics, const char *const *names, size_t count,
+		  struct error *err)
+{
+	static const char *const usual[] = { "time", "cycles", "instructions" };
+
+	pmus_read(&metrics->pmus, PMU_FOLDER);
+	for (size_t i = 0; i < (count ?: ARRAY_SIZE(usual)); i++) {
+		int ret = add_metric(metrics, count ? names[i] : usual[i], err);
+
+		if (ret)
+			return ret;
+		if (!count && i)
+			metrics->at[i].optional = true;
+	}
+	metrics->n_asked = metrics->len;
+	return add_metric(metrics, "time", err);
+}
+
+void metrics_free(struct metrics *metrics)
+{
+	pmus_free(&metrics->pmus);
+}
+
+static bool is_generic(const struct metric *metric, const char *name)
+{
+	return metric->event.generic && streq(metric->event.generic, name);
+}
+
+bool metrics_ratio(const struct metrics *metrics, size_t index, struct ratio *ratio)
+{
+	for (size_t r = 0; r < ARRAY_SIZE(ratios); r++) {
+		if (!is_generic(&metrics->at[index], ratios[r].metric))
+			continue;
+		for (size_t base = 0; base < metrics->len; base++) {
+			if (is_generic(&metrics->at[base], ratios[r].base)) {
+				*ratio = (struct ratio){ base, ratios[r].scale, ratios[r].label };
+				return true;
+			}
+		}
+	}
+	return false;
+}

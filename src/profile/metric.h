@@ -1,0 +1,36 @@
+/* What a profile measures, and which pairs of metrics give a ratio. */
+#pragma once
+
+#include "base/error.h"
+#include "perf/event.h"
+
+#define MAX_METRICS 32
+
+struct metric {
+	const char *name; /* as the user spelt it */
+	bool is_time;
+	bool optional; /* not asked for: shown only where the machine has it */
+	struct event event;
+};
+
+struct metrics {
+	struct pmus pmus;
+	struct metric at[MAX_METRICS + 1];
+	size_t len;
+	size_t n_asked; /* time is always among the metrics: last, if it was not asked for */
+	size_t time;
+};
+
+/* With no NAMES: time, and cycles and instructions where the machine has them. */
+int metrics_parse(struct metrics *metrics, const char *const *names, size_t count,
+		  struct error *err);
+void metrics_free(struct metrics *metrics);
+
+struct ratio {
+	size_t base; /* the metric to divide by */
+	double scale;
+	const char *label;
+};
+
+/* Finds the ratio that the metric at INDEX has with another of the METRICS. */
+bool metrics_ratio(const struct metrics *metrics, size_t index, struct ratio *ratio);

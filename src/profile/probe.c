@@ -1,0 +1,209 @@
+#include "profile/probe.h"
+
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "kernel/btf.h"
+
+#define NO_SIDE ((struct probe_side){ -1, -1 })
+
+/* A task's count of context switches is added to a window's value, and stays below this. */
+#define WINDOW_STEP (UINT64_C(1) << 40)
+#define WINDOW_VALUES (1 << 23)
+
+/* The trampoline saves a whole register, whose upper bits need not be part of the value. */
+static int retval_shift(const struct probe *probe, struct error *err)
+{
+	auto_btf struct btf *btf = btf_by_id(probe->target->info.btf_id);
+	uint32_t returned;
+
+	if (!btf)
+		return fail_bpf(err, -errno, "cannot read the BTF of %s", probe->target->name);
+	returned = btf__type_by_id(btf, btf__type_by_id(btf, probe->btf_type)->type)->type;
+	if (btf_is_void(btf_resolved(btf, returned)))
+		return hint(
+			err,
+			fail(err, -EINVAL, "%s returns nothing", btf_name_of(btf, probe->btf_type)),
+			"leave out 'by retval'");
+	/* The compiler widens a narrower value to 32 bits. */
+	return btf__resolve_size(btf, returned) == sizeof(uint64_t) ? 0 : 32;
+}
+
+static size_t mapped_size(const struct probe *probe)
+{
+	return probe->kit->counters->n_cpus * probe_kit_cpu_size(probe->kit);
+}
+
+static struct probe_cpu *state_on(const struct probe *probe, int cpu)
+{
+	return (struct probe_cpu *)(probe->cpus + cpu * probe_kit_cpu_size(probe->kit));
+}
+
+int probe_open(struct probe *probe, const struct probe_kit *kit, const struct prog *target,
+	       uint32_t btf_type, struct error *err)
+{
+	void *memory;
+	int shift, ret;
+
+	*probe = (struct probe){ kit,	     target,	       btf_type,
+				 { -1, -1 }, .enter = NO_SIDE, .exit = NO_SIDE };
+	shift = kit->config.by_retval ? retval_shift(probe, err) : 0;
+	ret = shift < 0 ? shift : probe_kit_make_maps(kit, &probe->maps, err);
+	if (ret)
+		return ret;
+	memory = mmap(NULL, mapped_size(probe), PROT_READ | PROT_WRITE, MAP_SHARED,
+		      probe->maps.cpus, 0);
+	if (memory == MAP_FAILED)
+		return fail_sys(err, -errno, "cannot map the probes' counts");
+	probe->cpus = memory;
+	for (int cpu = 0; cpu < kit->counters->n_cpus; cpu++) {
+		state_on(probe, cpu)->first_event = 2 * kit->config.n_events * cpu;
+		state_on(probe, cpu)->retval_shift = shift;
+	}
+	return 0;
+}
+
+void probe_set_bias(const struct probe *probe, const uint64_t *bias)
+{
+	for (int cpu = 0; cpu < probe->kit->counters->n_cpus; cpu++)
+		for (size_t i = 0; i < PROBE_READINGS; i++)
+			state_on(probe, cpu)->readings[i].bias = *bias++;
+}
+
+static void set_window(const struct probe *probe, uint64_t value)
+{
+	for (int cpu = 0; cpu < probe->kit->counters->n_cpus; cpu++)
+		__atomic_store_n(&state_on(probe, cpu)->window, value, __ATOMIC_SEQ_CST);
+}
+
+void probe_open_window(struct probe *probe)
+{
+	run_counter_open(&probe->exits, probe->exit.prog);
+	set_window(probe, (probe->n_windows++ % WINDOW_VALUES + 1) * WINDOW_STEP);
+}
+
+void probe_close_window(struct probe *probe)
+{
+	set_window(probe, 0);
+	run_counter_close(&probe->exits, probe->exit.prog);
+}
+
+static int load_side(const struct probe *probe, struct probe_side *side, struct error *err)
+{
+	struct bpf_prog_info info;
+
+	side->prog = probe_kit_load(probe->kit, side == &probe->exit, &probe->maps, probe->target,
+				    probe->btf_type, err);
+	if (side->prog < 0)
+		return side->prog;
+	prog_read_info(side->prog, &info);
+	side->id = info.id;
+	return 0;
+}
+
+static int attach_side(const struct probe *probe, struct probe_side *side, struct error *err)
+{
+	side->link = bpf_raw_tracepoint_open(NULL, side->prog);
+	if (side->link == -EBUSY)
+		return fail(err, -EBUSY, "an extension has replaced that function of %s",
+			    probe->target->name);
+	if (side->link < 0)
+		return fail_sys(err, side->link, "the kernel cannot attach probes to %s",
+				probe->target->name);
+	return 0;
+}
+
+/*
+ * Two kernel bugs fix this order. Loading a tracer while an fexit is attached can corrupt the
+ * trampoline (CVE-2026-92485), and attaching a probe a second time can crash (CVE-2024-26591).
+ */
+int probe_attach(struct probe *probe, struct error *err)
+{
+	int ret = load_side(probe, &probe->enter, err);
+
+	ret = ret ?: load_side(probe, &probe->exit, err);
+	ret = ret ?: attach_side(probe, &probe->exit, err);
+	ret = ret ?: attach_side(probe, &probe->enter, err);
+	if (ret)
+		probe_detach(probe);
+	return ret;
+}
+
+void probe_detach(struct probe *probe)
+{
+	closep(&probe->enter.link);
+	closep(&probe->exit.link);
+	closep(&probe->enter.prog);
+	closep(&probe->exit.prog);
+}
+
+static void add_cell(const struct probe_kit *kit, const struct probe_cpu *state, int cpu,
+		     uint32_t class, struct tally *tally)
+{
+	struct cell *cell = tally_add_cell(tally, cpu);
+
+	cell->has_retval = kit->config.by_retval && class < PROBE_CLASSES - 1;
+	cell->retval = cell->has_retval ? state->retvals[class] : 0;
+	cell->runs = state->classes[class].runs;
+	cell->paired = cell->runs - MIN(state->classes[class].unpaired, cell->runs);
+	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
+		const struct probe_sums *sums = &state->sums[class * kit->config.n_readings + i];
+
+		cell->sums[kit->metric_of[i]] = (struct sums){
+			.runs = cell->paired - MIN(sums->off_runs, cell->paired),
+			.total = sums->total,
+			.squares = (unsigned __int128)sums->squares_high << 64 | sums->squares_low,
+			.enabled = sums->running + sums->off_time,
+			.running = sums->running,
+			.max = sums->max,
+		};
+	}
+}
+
+/* The cells from FIRST on are those of CLASS. */
+static int add_buckets(const struct probe *probe, uint32_t class, struct tally *tally, size_t first)
+{
+	const struct probe_kit *kit = probe->kit;
+	auto_free struct probe_buckets *all = xcalloc(kit->counters->n_cpus, sizeof(*all));
+
+	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
+		uint32_t key = class * kit->config.n_readings + i;
+		int ret = bpf_map_lookup_elem(probe->maps.hist, &key, all);
+
+		if (ret)
+			return ret;
+		for (struct cell *cell = tally->cells.at + first;
+		     cell < tally->cells.at + tally->cells.len; cell++)
+			cell->sums[kit->metric_of[i]].buckets =
+				xmemdup(&all[cell->cpu], sizeof(*all));
+	}
+	return 0;
+}
+
+int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally, struct error *err)
+{
+	const struct probe_kit *kit = probe->kit;
+	int ret = 0;
+
+	for (uint32_t class = 0; !ret && class < kit->n_classes; class ++) {
+		size_t first = tally->cells.len;
+
+		for (int cpu = 0; cpu < kit->counters->n_cpus; cpu++)
+			if (state_on(probe, cpu)->classes[class].runs)
+				add_cell(kit, state_on(probe, cpu), cpu, class, tally);
+		if (with_buckets && tally->cells.len > first)
+			ret = add_buckets(probe, class, tally, first);
+	}
+	return ret ? fail_sys(err, ret, "cannot read the probes' map") : 0;
+}
+
+void probe_close(struct probe *probe)
+{
+	if (!probe->kit)
+		return;
+	probe_detach(probe);
+	if (probe->cpus)
+		munmap(probe->cpus, mapped_size(probe));
+	closep(&probe->maps.cpus);
+	closep(&probe->maps.hist);
+}

@@ -1,0 +1,46 @@
+/* The pair of probes on one function, and what they have counted. */
+#pragma once
+
+#include "kernel/run_stats.h"
+#include "profile/probe_kit.h"
+
+struct probe {
+	const struct probe_kit *kit;
+	const struct prog *target;
+	uint32_t btf_type;
+	struct probe_maps maps;
+	char *cpus; /* that map's memory */
+	uint64_t n_windows;
+
+	struct probe_side {
+		int prog, link;
+		uint32_t id;
+	} enter, exit;
+	struct run_counter exits; /* the kernel's own statistics for the exit probe */
+};
+
+/* Makes the maps. probe_close() may follow any result. */
+int probe_open(struct probe *probe, const struct probe_kit *kit, const struct prog *target,
+	       uint32_t btf_type, struct error *err);
+
+/* BIAS has PROBE_READINGS overheads for each possible CPU. */
+void probe_set_bias(const struct probe *probe, const uint64_t *bias);
+
+/* Attached probes count only while a window is open. */
+void probe_open_window(struct probe *probe);
+void probe_close_window(struct probe *probe);
+
+/* Loads fresh probes, and attaches them. On failure nothing stays attached. */
+int probe_attach(struct probe *probe, struct error *err);
+void probe_detach(struct probe *probe);
+
+static inline bool probe_attached(const struct probe *probe)
+{
+	return probe->enter.link >= 0;
+}
+
+/* Adds a cell for each CPU and class, with no overheads. Histograms are read if WITH_BUCKETS. */
+int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally,
+	       struct error *err);
+
+void probe_close(struct probe *probe);

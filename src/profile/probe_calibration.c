@@ -1,0 +1,149 @@
+#include "profile/probe_calibration.h"
+
+#include <math.h>
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "profile/probe.h"
+
+#define SHORTEST (100 * MILLISECOND)
+#define LONGEST (1500 * MILLISECOND)
+#define FEWEST_BATCHES 8
+
+/* So few that most such batches see no interrupt. */
+#define SHORT_BATCH_RUNS 16
+
+struct series {
+	struct batches full[PROBE_READINGS];
+	struct batches brief[PROBE_READINGS];
+	struct sums seen[PROBE_READINGS];
+};
+
+/* Adds what the probe has counted since the last time to BATCHES, unless that is NULL. */
+static int collect(const struct probe *probe, struct series *series, struct batches *batches,
+		   struct error *err)
+{
+	const struct probe_kit *kit = probe->kit;
+	cleanup(tally_free) struct tally tally = { kit->n_metrics };
+	int ret = probe_read(probe, false, &tally, err);
+
+	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
+		struct sums now = {};
+
+		vec_each(cell, &tally.cells) {
+			now.total += cell->sums[kit->metric_of[i]].total;
+			now.runs += cell->sums[kit->metric_of[i]].runs;
+		}
+		if (batches)
+			batches_add(&batches[i], now.total - series->seen[i].total,
+				    now.runs - series->seen[i].runs);
+		series->seen[i] = now;
+	}
+	return ret;
+}
+
+/* Counters that take turns need longer, until each has had its share. */
+static bool has_enough(const struct probe_kit *kit, const struct series *series, int cpu)
+{
+	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
+		bool counts = i == kit->config.n_events ||
+			      counters_fd(kit->counters, cpu, kit->counter_of[i], false) >= 0;
+
+		if (counts && series->brief[i].added < FEWEST_BATCHES)
+			return false;
+	}
+	return true;
+}
+
+static int measure(const struct probe *probe, struct empty *empty, int cpu, struct series *series,
+		   struct error *err)
+{
+	int ret = empty_run_batch(empty, err) ?: collect(probe, series, NULL, err);
+	uint64_t start = now_ns();
+
+	while (!ret) {
+		uint64_t spent = now_ns() - start;
+
+		if (spent > LONGEST || (spent > SHORTEST && has_enough(probe->kit, series, cpu)))
+			break;
+		ret = empty_run_batch(empty, err) ?: collect(probe, series, series->full, err);
+		ret = ret ?: empty_run(empty, SHORT_BATCH_RUNS, err);
+		ret = ret ?: collect(probe, series, series->brief, err);
+	}
+	return ret;
+}
+
+static void store(struct probe_calibration *calibration, const struct series *series, int cpu)
+{
+	for (size_t i = 0; i < PROBE_READINGS; i++) {
+		size_t at = (size_t)cpu * PROBE_READINGS + i;
+		double typical = batches_median(&series->brief[i]);
+
+		calibration->overhead[at] = batches_overhead(&series->full[i]);
+		if (isnan(typical))
+			typical = calibration->overhead[at].mean;
+		calibration->typical[at] = isnan(typical) ? 0 : (uint64_t)llround(typical);
+	}
+}
+
+/* Calibrates for FIRST and the CPUs like it, on those of them that we may use. */
+static int calibrate_kind(struct probe_calibration *calibration, const struct probe *probe,
+			  struct empty *empty, int first, const struct cpus *allowed,
+			  struct error *err)
+{
+	const struct counters *counters = probe->kit->counters;
+	auto_free struct series *series = xcalloc(1, sizeof(*series));
+	struct cpus alike = {}, usable;
+	int ret;
+
+	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
+		if (counters_alike(counters, first, cpu))
+			cpus_add(&alike, cpu);
+	CPU_AND_S(sizeof(usable), usable.sets, alike.sets, allowed->sets);
+	/* If a cpuset keeps us from all of them, the CPU that we are on has to stand in. */
+	if (sched_setaffinity(0, sizeof(usable), usable.sets))
+		sched_setaffinity(0, sizeof(alike), alike.sets);
+	ret = measure(probe, empty, first, series, err);
+	sched_setaffinity(0, sizeof(*allowed), allowed->sets);
+	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
+		if (cpus_hold(&alike, cpu) || !cpus_hold(&counters->online, cpu))
+			store(calibration, series, cpu);
+	return ret;
+}
+
+static bool first_of_its_kind(const struct counters *counters, int cpu)
+{
+	for (int earlier = 0; earlier < cpu; earlier++)
+		if (cpus_hold(&counters->online, earlier) && counters_alike(counters, earlier, cpu))
+			return false;
+	return cpus_hold(&counters->online, cpu);
+}
+
+int probe_calibrate(struct probe_calibration *calibration, const struct probe_kit *kit,
+		    struct empty *empty, uint32_t btf_type, struct error *err)
+{
+	size_t count = (size_t)kit->counters->n_cpus * PROBE_READINGS;
+	cleanup(probe_close) struct probe probe = {};
+	struct cpus allowed = {};
+	int ret;
+
+	calibration->overhead = xcalloc(count, sizeof(*calibration->overhead));
+	calibration->typical = xcalloc(count, sizeof(*calibration->typical));
+	ret = probe_open(&probe, kit, &empty->prog, btf_type, err);
+	ret = ret ?: probe_attach(&probe, err);
+	if (ret)
+		return ret;
+	probe_open_window(&probe);
+	sched_getaffinity(0, sizeof(allowed), allowed.sets);
+	for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++)
+		if (first_of_its_kind(kit->counters, cpu))
+			ret = calibrate_kind(calibration, &probe, empty, cpu, &allowed, err);
+	calibration->with_stats = run_counter_read(&probe.exits, probe.exit.prog).runs > 0;
+	return ret;
+}
+
+void probe_calibration_free(struct probe_calibration *calibration)
+{
+	free(take_ptr(calibration->overhead));
+	free(take_ptr(calibration->typical));
+}

@@ -1,0 +1,15 @@
+/* The probes' own cost, measured on an empty program, once for each kind of CPU. */
+#pragma once
+
+#include "profile/probe_kit.h"
+
+/* The arrays have PROBE_READINGS elements for each possible CPU. */
+struct probe_calibration {
+	struct overhead *overhead;
+	uint64_t *typical; /* of a run that no interrupt came into */
+	bool with_stats;   /* the kernel's statistics were on, which makes probes dearer */
+};
+
+int probe_calibrate(struct probe_calibration *calibration, const struct probe_kit *kit,
+		    struct empty *empty, uint32_t btf_type, struct error *err);
+void probe_calibration_free(struct probe_calibration *calibration);

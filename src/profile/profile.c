@@ -1,0 +1,230 @@
+#include "profile/profile.h"
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "kernel/link.h"
+#include "kernel/tail_call.h"
+#include "profile/choice.h"
+
+#define each_method_in_use(method, profile)                            \
+	for (struct method *method = (profile)->methods;               \
+	     (method) < (profile)->methods + METHOD_COUNT; (method)++) \
+		if ((method)->targets.len)
+
+/* Adds the metric at INDEX, and right behind it those that are divided by it. */
+static void plan_event(struct event_plan *plan, const struct metrics *metrics, size_t index,
+		       bool follows)
+{
+	plan->metric_of[plan->counters.list.len] = index;
+	*vec_add(&plan->counters.list) = (struct counter){ &metrics->at[index].event, follows };
+	follows = true;
+	for (size_t i = 0; i < metrics->len; i++) {
+		struct ratio ratio;
+
+		if (metrics_ratio(metrics, i, &ratio) && ratio.base == index) {
+			plan_event(plan, metrics, i, follows);
+			follows = false;
+		}
+	}
+}
+
+static int plan_events(struct event_plan *plan, const struct metrics *metrics, struct error *err)
+{
+	struct ratio ratio;
+
+	plan->counters.pmus = &metrics->pmus;
+	for (size_t i = 0; i < metrics->len; i++)
+		if (!metrics->at[i].is_time && !metrics_ratio(metrics, i, &ratio))
+			plan_event(plan, metrics, i, false);
+	return counters_plan(&plan->counters, err);
+}
+
+static int fail_no_function(const struct prog *prog, const struct funcs *funcs, const char *name,
+			    struct error *err)
+{
+	int ret = fail(err, -ENOENT, "%s has no function '%s'", prog->name, name);
+	char names[768] = "";
+
+	vec_each(func, funcs)
+		TEXT_LIST(names, func->name);
+	if (!funcs->len)
+		return hint(err, ret, "it has no BTF to name its functions: compile it with -g");
+	return hint(err, ret, "its functions: %s; one that was inlined needs __noinline", names);
+}
+
+static int add_target(struct profile *profile, const struct prog *prog, struct error *err)
+{
+	const struct question *question = profile->question;
+	cleanup(funcs_free) struct funcs funcs = {};
+	struct func *found = NULL;
+	struct target *target;
+
+	prog_funcs(prog, &funcs);
+	vec_each(func, &funcs)
+		if (!found && (!question->func || streq(func->name, question->func)))
+			found = func;
+	if (question->func && !found)
+		return question->everything ? 0 :
+					      fail_no_function(prog, &funcs, question->func, err);
+	target = vec_add(&profile->targets);
+	target->prog = prog;
+	target->reported.n_metrics = question->metrics.len;
+	if (found) {
+		target->func = *found;
+		found->name = NULL;
+	}
+	return 0;
+}
+
+static int add_targets(struct profile *profile, struct error *err)
+{
+	const struct question *question = profile->question;
+	auto_vec struct ids tail_called = {};
+
+	vec_each(prog, &question->progs) {
+		int ret = add_target(profile, prog, err);
+
+		if (ret)
+			return ret;
+	}
+	if (question->func && !profile->targets.len)
+		return hint(err,
+			    fail(err, -ENOENT, "no program has a function '%s'", question->func),
+			    "name the program, to see its functions");
+	tail_call_targets(&tail_called);
+	vec_each(target, &profile->targets)
+		target->tail_called = ids_hold(&tail_called, target->prog->info.id);
+	return 0;
+}
+
+static bool is_ours(struct profile *profile, uint32_t prog_id)
+{
+	each_method_in_use(method, profile) if (method->ops->owns &&
+						method->ops->owns(method, prog_id)) return true;
+	return false;
+}
+
+void profile_watch_tracers(struct profile *profile, bool afresh)
+{
+	auto_vec struct tracers tracers = {};
+
+	if (afresh) {
+		profile->last_link = 0;
+		vec_each(target, &profile->targets)
+			target->traced = false;
+	}
+	tracers_find(&tracers, &profile->last_link);
+	vec_each(tracer, &tracers) {
+		vec_each(target, &profile->targets) {
+			uint32_t id = target->prog->info.id;
+
+			if (tracer->target_id == id && !is_ours(profile, tracer->prog_id)) {
+				target->traced = true;
+				target->disturbance = TRACER_DISTURBANCE;
+			} else if (tracer->host_id == id) {
+				target->disturbance =
+					"one of its extensions was traced, and that cost is in these figures";
+			}
+		}
+	}
+}
+
+int profile_open(struct profile *profile, const struct question *question, struct error *err)
+{
+	int ret;
+
+	profile->question = question;
+	ret = add_targets(profile, err) ?: plan_events(&profile->events, &question->metrics, err);
+	if (ret)
+		return ret;
+	profile_watch_tracers(profile, true);
+	ret = choose_methods(profile, err);
+	each_method_in_use(method, profile) ret = ret ?: method->ops->calibrate(method, err);
+	return ret;
+}
+
+/* Statistics come on first and go off last, so that probes always count as they were calibrated. */
+int profile_resume(struct profile *profile, struct error *err)
+{
+	profile_watch_tracers(profile, true);
+	for (int id = METHOD_COUNT - 1; id > METHOD_AUTO; id--) {
+		struct method *method = &profile->methods[id];
+		int ret = method->targets.len ? method->ops->resume(method, err) : 0;
+
+		if (ret)
+			return ret;
+	}
+	profile->measuring = true;
+	return 0;
+}
+
+void profile_pause(struct profile *profile)
+{
+	if (!profile->measuring)
+		return;
+	profile->measuring = false;
+	each_method_in_use(method, profile)
+	{
+		method->ops->pause(method);
+		vec_each(target, &method->targets) {
+			if ((*target)->observing)
+				(*target)->observed_ns += method->closed_at - method->opened_at;
+			(*target)->observing = false;
+		}
+	}
+	profile_watch_tracers(profile, false);
+}
+
+int profile_recalibrate(struct profile *profile, struct error *err)
+{
+	int ret = 0;
+
+	each_method_in_use(method, profile) if (!ret && method->ops->recalibrate) ret =
+		method->ops->recalibrate(method, err);
+	return ret;
+}
+
+int profile_take(struct profile *profile, struct target *target, struct tally *tally,
+		 uint64_t *observed_ns, struct error *err)
+{
+	cleanup(tally_free) struct tally now = { profile->question->metrics.len };
+	struct method *method = target->method;
+	uint64_t observed = target->observed_ns;
+	struct tally earlier = target->reported;
+	int ret;
+
+	if (method && target->observing)
+		observed += now_ns() - method->opened_at;
+	ret = method ? method->ops->read(method, target, &now, err) : 0;
+	if (ret)
+		return ret;
+	tally_since(tally, &now, &earlier);
+	*observed_ns = observed - target->reported_ns;
+	target->reported = now;
+	target->reported_ns = observed;
+	now = earlier;
+	return 0;
+}
+
+const struct counter *profile_counter(const struct profile *profile, size_t metric)
+{
+	for (size_t i = 0; i < profile->events.counters.list.len; i++)
+		if (profile->events.metric_of[i] == metric)
+			return &profile->events.counters.list.at[i];
+	return NULL;
+}
+
+void profile_close(struct profile *profile)
+{
+	for (int id = 0; id < METHOD_COUNT; id++)
+		method_close(&profile->methods[id]);
+	vec_each(target, &profile->targets) {
+		free(target->func.name);
+		free(target->why);
+		free(target->probe_refusal);
+		tally_free(&target->reported);
+	}
+	vec_free(&profile->targets);
+	counters_free(&profile->events.counters);
+}

@@ -1,0 +1,227 @@
+#include "profile/report.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "base/text.h"
+
+struct cells {
+	const struct cell **at;
+	size_t len, cap;
+};
+
+static bool by_probes(const struct target *target)
+{
+	return target->method && target->method->ops == &probe_method;
+}
+
+static void explain_gaps(struct row *row, const struct target *target,
+			 const struct counter *counter)
+{
+	const struct figures *figures = &row->figures;
+
+	row->supported = true;
+	if (counter && counter->refusal) {
+		row->unavailable = counter->refusal;
+		row->supported = counter->crowded_out;
+	} else if (!target->method) {
+		row->unavailable = target->why;
+	} else if (counter && !by_probes(target)) {
+		row->unavailable = target->probe_refusal ?: "method stats measures only time";
+	} else if (figures->runs && !figures->counted) {
+		row->missed_all = true;
+		row->unavailable =
+			figures->paired ?
+				"the event was off the PMU during every run" :
+				"every run slept, was preempted or was interrupted by another";
+	} else if (figures->runs && isnan(figures->overhead)) {
+		row->unavailable = "the event was off the PMU while its overhead was measured";
+	}
+}
+
+static void add_row(struct section *section, const struct profile *profile,
+		    const struct cells *cells, size_t metric)
+{
+	struct row *row = vec_add(&section->rows);
+
+	row->metric = &profile->question->metrics.at[metric];
+	row->raw_ratio = row->own_ratio = NAN;
+	figures_of(&row->figures, cells->at, cells->len, metric);
+	explain_gaps(row, section->target, profile_counter(profile, metric));
+	section->runs = MAX(section->runs, row->figures.runs);
+}
+
+static void add_ratios(struct section *section, const struct metrics *metrics)
+{
+	vec_each(row, &section->rows) {
+		struct ratio ratio;
+
+		if (row->unavailable || !metrics_ratio(metrics, row->metric - metrics->at, &ratio))
+			continue;
+		vec_each(base, &section->rows) {
+			if (base->metric != &metrics->at[ratio.base] || base->unavailable)
+				continue;
+			row->ratio_label = ratio.label;
+			if (base->figures.measured > 0)
+				row->raw_ratio = ratio.scale * row->figures.measured /
+						 base->figures.measured;
+			/* A base that cannot be told from zero would give a ratio of noise. */
+			if (base->figures.own > base->figures.error && base->figures.own >= 1e-3)
+				row->own_ratio = ratio.scale * row->figures.own / base->figures.own;
+		}
+	}
+}
+
+/* Time makes up for a metric that was known from the start to be out of reach. */
+static bool time_stands_in(const struct profile *profile, const struct target *target)
+{
+	vec_each(counter, &profile->events.counters.list)
+		if (counter->refusal || !by_probes(target))
+			return true;
+	return false;
+}
+
+static void add_section(struct report *report, const struct profile *profile,
+			struct section section, const struct cells *cells)
+{
+	const struct metrics *metrics = &profile->question->metrics;
+	size_t count = time_stands_in(profile, section.target) ? metrics->len : metrics->n_asked;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct counter *counter = profile_counter(profile, i);
+		bool beyond_reach = counter && ((counter->refusal && !counter->crowded_out) ||
+						profile->question->method == METHOD_STATS);
+
+		if (!metrics->at[i].optional || !beyond_reach)
+			add_row(&section, profile, cells, i);
+	}
+	add_ratios(&section, metrics);
+	*vec_add(&report->sections) = section;
+}
+
+static bool group_of(const struct cell *cell, enum group_by by, int64_t *group)
+{
+	*group = by == GROUP_CPU ? cell->cpu : cell->retval;
+	return by == GROUP_CPU ? cell->cpu != NO_CPU : by == GROUP_RETVAL && cell->has_retval;
+}
+
+/* In ascending order of group, with the cells that have none last. */
+static int by_group(const void *a, const void *b, void *by)
+{
+	int64_t group_a, group_b;
+	bool has_a = group_of(*(const struct cell *const *)a, *(enum group_by *)by, &group_a);
+	bool has_b = group_of(*(const struct cell *const *)b, *(enum group_by *)by, &group_b);
+
+	if (!has_a || !has_b)
+		return has_b - has_a;
+	return (group_a > group_b) - (group_a < group_b);
+}
+
+/* An idle CPU is part of an imbalance, so each gets a cell. */
+static void add_idle_cpus(struct tally *tally, const struct counters *counters)
+{
+	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
+		if (cpus_hold(&counters->online, cpu))
+			tally_add_cell(tally, cpu);
+}
+
+static int add_target(struct report *report, struct profile *profile, struct target *target,
+		      struct error *err)
+{
+	enum group_by by = profile->question->by;
+	cleanup(tally_free) struct tally tally = {};
+	auto_vec struct cells cells = {};
+	uint64_t observed_ns;
+	size_t first = 0;
+	int ret = profile_take(profile, target, &tally, &observed_ns, err);
+
+	if (ret)
+		return ret;
+	if (by == GROUP_CPU && by_probes(target))
+		add_idle_cpus(&tally, &profile->events.counters);
+	if (!tally.cells.len)
+		tally_add_cell(&tally, NO_CPU);
+	vec_each(cell, &tally.cells)
+		*vec_add(&cells) = cell;
+	qsort_r(cells.at, cells.len, sizeof(const struct cell *), by_group, &by);
+	for (size_t end = 1; end <= cells.len; end++) {
+		struct section section = { target, .seconds = (double)observed_ns / SECOND };
+
+		if (end < cells.len && !by_group(&cells.at[first], &cells.at[end], &by))
+			continue;
+		section.grouped = group_of(cells.at[first], by, &section.group);
+		add_section(report, profile, section,
+			    &(struct cells){ cells.at + first, end - first });
+		first = end;
+	}
+	return 0;
+}
+
+int report_take(struct report *report, struct profile *profile, uint64_t elapsed_ns,
+		struct error *err)
+{
+	*report = (struct report){
+		.question = profile->question,
+		.elapsed = (double)elapsed_ns / SECOND,
+		.timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND,
+	};
+	vec_each(target, &profile->targets) {
+		int ret = add_target(report, profile, target, err);
+
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
+void report_free(struct report *report)
+{
+	vec_each(section, &report->sections) {
+		vec_each(row, &section->rows)
+			free(row->figures.buckets);
+		vec_free(&section->rows);
+	}
+	vec_free(&report->sections);
+}
+
+static bool lacks_single_runs(const struct question *question, const struct target *target)
+{
+	return (question->hist || question->by) && !by_probes(target);
+}
+
+char *report_note(const struct report *report, const struct target *target)
+{
+	const struct question *question = report->question;
+	char note[2048] = "";
+
+	if (target->tail_called && !target->func.first_insn)
+		TEXT_APPEND(
+			note,
+			"; it stands in a program array, and its runs by tail call are not counted here but billed to the program that started the chain");
+	if (target->method && lacks_single_runs(question, target))
+		TEXT_APPEND(note, "; this is only the mean, since '%s' needs probes%s%s",
+			    question->hist	      ? "hist" :
+			    question->by == GROUP_CPU ? "by cpu" :
+							"by retval",
+			    target->probe_refusal ? ": " : "", target->probe_refusal ?: "");
+	if (target->disturbance)
+		TEXT_APPEND(note, "; %s", target->disturbance);
+	return *note ? must(strdup(note + strlen("; "))) : NULL;
+}
+
+bool report_complete(const struct report *report)
+{
+	vec_each(section, &report->sections) {
+		/* The ungrouped rest of a grouped result may be just a few skipped runs. */
+		bool rest = report->question->by && !section->grouped;
+
+		if (lacks_single_runs(report->question, section->target))
+			return false;
+		vec_each(row, &section->rows)
+			if (row->unavailable && !row->metric->optional && !(rest && row->supported))
+				return false;
+	}
+	return true;
+}

@@ -1,0 +1,159 @@
+#include "profile/tally.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "skeleton/buckets.h"
+
+struct cell *tally_add_cell(struct tally *tally, int cpu)
+{
+	struct cell *cell = vec_add(&tally->cells);
+
+	cell->cpu = cpu;
+	cell->sums = xcalloc(tally->n_metrics, sizeof(*cell->sums));
+	return cell;
+}
+
+void tally_free(struct tally *tally)
+{
+	vec_each(cell, &tally->cells) {
+		for (size_t i = 0; i < tally->n_metrics; i++)
+			free(cell->sums[i].buckets);
+		free(cell->sums);
+	}
+	vec_free(&tally->cells);
+}
+
+static const struct cell *same_cell(const struct tally *tally, const struct cell *like)
+{
+	vec_each(cell, &tally->cells)
+		if (cell->cpu == like->cpu && cell->has_retval == like->has_retval &&
+		    cell->retval == like->retval)
+			return cell;
+	return NULL;
+}
+
+/* A reading taken in the middle of a run's update may count that run as good too early. */
+static uint64_t change_in(uint64_t now, uint64_t earlier, uint64_t most)
+{
+	return now > earlier ? MIN(now - earlier, most) : 0;
+}
+
+static void sums_since(struct sums *since, const struct sums *now, const struct sums *earlier,
+		       uint64_t paired)
+{
+	uint64_t top = 0;
+
+	*since = *now;
+	since->runs = change_in(now->runs, earlier->runs, paired);
+	since->total -= earlier->total;
+	since->squares -= earlier->squares;
+	since->enabled -= earlier->enabled;
+	since->running -= earlier->running;
+	if (!now->buckets)
+		return;
+	since->buckets = xcalloc(BUCKET_COUNT, sizeof(*since->buckets));
+	for (size_t i = 0; i < BUCKET_COUNT; i++) {
+		since->buckets[i] = now->buckets[i] - (earlier->buckets ? earlier->buckets[i] : 0);
+		if (since->buckets[i])
+			top = bucket_lowest(i + 1) - 1;
+	}
+	/* Unless the period set a new record, only its highest bucket tells its maximum. */
+	if (now->max == earlier->max)
+		since->max = MIN(now->max, top);
+}
+
+void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier)
+{
+	static const struct sums nothing;
+
+	*since = (struct tally){ now->n_metrics };
+	vec_each(cell, &now->cells) {
+		const struct cell *before = same_cell(earlier, cell);
+		struct cell *change = tally_add_cell(since, cell->cpu);
+
+		change->has_retval = cell->has_retval;
+		change->retval = cell->retval;
+		change->runs = cell->runs - (before ? before->runs : 0);
+		change->paired = change_in(cell->paired, before ? before->paired : 0, change->runs);
+		for (size_t i = 0; i < now->n_metrics; i++)
+			sums_since(&change->sums[i], &cell->sums[i],
+				   before ? &before->sums[i] : &nothing, change->paired);
+	}
+}
+
+static void add_buckets(struct figures *figures, const struct sums *sums)
+{
+	if (!sums->buckets)
+		return;
+	figures->buckets = figures->buckets ?: xcalloc(BUCKET_COUNT, sizeof(*figures->buckets));
+	for (size_t i = 0; i < BUCKET_COUNT; i++)
+		figures->buckets[i] += sums->buckets[i];
+	figures->max = MAX(figures->max, sums->max);
+}
+
+static double error_of_mean(const struct figures *figures, unsigned __int128 squares)
+{
+	long double runs = figures->counted, total = figures->value;
+
+	/* Squares of 0 beside a total mean that the method saw no single runs. */
+	if (figures->counted < 2 || (!squares && figures->value))
+		return NAN;
+	return interval_95((double)((squares - total * total / runs) / (runs - 1)), (double)runs);
+}
+
+void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
+		size_t metric)
+{
+	double weights = 0, scaled = 0, overhead = 0, overhead_error = 0;
+	unsigned __int128 squares = 0;
+
+	*figures = (struct figures){};
+	for (size_t i = 0; i < count; i++) {
+		const struct sums *sums = &cells[i]->sums[metric];
+		double weight = (double)cells[i]->paired;
+
+		figures->runs += cells[i]->runs;
+		figures->paired += cells[i]->paired;
+		figures->enabled += sums->enabled;
+		if (!sums->runs)
+			continue;
+		figures->counted += sums->runs;
+		figures->value += sums->total;
+		figures->running += sums->running;
+		squares += sums->squares;
+		add_buckets(figures, sums);
+		weights += weight;
+		scaled += (double)sums->total * (weight / (double)sums->runs);
+		overhead += sums->overhead.mean * weight;
+		overhead_error += sums->overhead.error * weight;
+	}
+	if (!figures->counted) {
+		figures->value_scaled = figures->runs ? NAN : 0;
+		figures->measured = figures->overhead = figures->own = figures->error = NAN;
+		return;
+	}
+	/* Runs on a CPU that never counted are taken to be like the rest. */
+	figures->value_scaled = scaled * ((double)figures->paired / weights);
+	figures->measured = scaled / weights;
+	figures->overhead = overhead / weights;
+	figures->own = figures->measured - figures->overhead;
+	figures->own = figures->own < 0 ? 0 : figures->own;
+	figures->error = hypot(error_of_mean(figures, squares), overhead_error / weights);
+}
+
+double figures_percentile(const struct figures *figures, double share)
+{
+	uint64_t all = 0, seen = 0;
+
+	for (size_t i = 0; figures->buckets && i < BUCKET_COUNT; i++)
+		all += figures->buckets[i];
+	for (size_t i = 0; all && i < BUCKET_COUNT; i++) {
+		seen += figures->buckets[i];
+		/* The small term makes up for shares such as 0.9 being inexact in binary. */
+		if ((double)seen >= share * (double)all * (1 - 1e-12))
+			return fmin((double)(bucket_lowest(i) + bucket_lowest(i + 1) - 1) / 2,
+				    (double)figures->max);
+	}
+	return NAN;
+}
