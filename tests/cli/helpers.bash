@@ -1,0 +1,108 @@
+# What the command tests share. tests/run gives them a bpffs and a network of their own, bpfgauge on
+# the PATH, and the compiled test programs in $OBJECTS.
+#
+# A file's or a test's tags say where it runs: "host", "x86" and "arm64" (the guests), or several.
+# shellcheck disable=SC2034,SC2154 # bats sets and reads these variables
+
+bats_require_minimum_version 1.5.0
+
+PINS=/sys/fs/bpf/test
+PACKET=$BATS_FILE_TMPDIR/packet
+
+# Loads each NAME.bpf.o with bpftool, and pins its programs in $PINS and its maps in $PINS/maps.
+load_objects() {
+	local name
+
+	printf '%064d' 0 >"$PACKET"
+	for name; do
+		bpftool prog loadall "$OBJECTS/$name.bpf.o" "$PINS" pinmaps "$PINS/maps"
+	done
+}
+
+teardown_file() {
+	rm -rf "$PINS"
+}
+
+# Runs bpfgauge, and expects exit status $1. Its streams are then in $output and $stderr.
+gauge_status() {
+	local expected=$1 status=0
+
+	output=$(bpfgauge "${@:2}" 2>"$BATS_TEST_TMPDIR/stderr") || status=$?
+	stderr=$(<"$BATS_TEST_TMPDIR/stderr")
+	printf '$ bpfgauge %s\n%s\n%s\n' "${*:2}" "${output:0:4000}" "$stderr"
+	[[ $status == "$expected" ]] || { echo "status $status, not $expected" && false; }
+}
+
+gauge() {
+	gauge_status 0 "$@"
+}
+
+# fails STATUS TEXT ARG...: bpfgauge exits so, prints no data, and its error holds TEXT.
+fails() {
+	gauge_status "$1" "${@:3}"
+	[[ -z $output && $stderr == Error:*"$2"* ]]
+}
+
+# Asserts a jq expression about $output. "row(NAME)" is the object for that metric.
+holds() {
+	jq -e "def row(name): first(.[] | select(.metric == name));
+		def near(goal; margin): type == \"number\" and (. - goal | fabs) <= margin;
+		$1" <<<"$output" >/dev/null || { echo "does not hold: $1" && false; }
+}
+
+# profile_runs NAME COUNT ARG...: profiles a pinned program while bpftool runs it COUNT times.
+profile_runs() {
+	gauge -j prog profile pinned "$PINS/$1" "${@:3}" -- \
+		bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat "$2"
+}
+
+id_of() {
+	bpftool -j "$1" show pinned "$2" | jq .id
+}
+
+# Waits, for up to a minute, until a command succeeds.
+eventually() {
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		((SECONDS < deadline)) || return 1
+		sleep 0.05
+	done
+}
+
+# Starts a profile that runs until it is stopped, and waits until it is measuring.
+start_profile() {
+	rm -f "$BATS_TEST_TMPDIR/started"
+	# shellcheck disable=SC2016
+	bpfgauge -j prog profile "$@" -- sh -c ': >"$0"; exec sleep 90' "$BATS_TEST_TMPDIR/started" \
+		>"$BATS_TEST_TMPDIR/profile" 3>&- &
+	profiler=$!
+	eventually test -e "$BATS_TEST_TMPDIR/started"
+}
+
+# Stops that profile with a signal, and puts its result in $output.
+stop_profile() {
+	kill -"${1:-TERM}" "$profiler"
+	wait "$profiler"
+	profiler=
+	output=$(<"$BATS_TEST_TMPDIR/profile")
+	echo "$output"
+}
+
+teardown() {
+	[[ -z ${profiler:-} ]] || kill "$profiler"
+}
+
+nothing_of_ours_is_loaded() {
+	[[ $(bpftool prog show; bpftool map show) != *bpfgauge_* ]]
+}
+
+# Two veth devices: "inner" here, as 192.0.2.1, and "outer" in the namespace "peer", as 192.0.2.2.
+make_veth_pair() {
+	ip netns add peer
+	ip link add inner type veth peer name outer netns peer
+	ip address add 192.0.2.1/24 dev inner
+	ip link set inner up
+	ip -n peer address add 192.0.2.2/24 dev outer
+	ip -n peer link set outer up
+}

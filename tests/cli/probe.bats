@@ -1,0 +1,60 @@
+# prog profile by probes, which takes a kernel that allows fentry.
+# bats file_tags=x86,arm64
+# shellcheck disable=SC2154
+load helpers
+
+setup_file() {
+	load_objects known no_btf tail_call sleeper
+}
+
+@test "probes count exactly, on two CPUs at once, under a name of 20 characters" {
+	load="bpftool prog run pinned $PINS/a_name_of_20_letters data_in $PACKET repeat"
+	gauge -j prog profile name a_name_of_20_letters time method probe -- \
+		sh -c "taskset -c 0 $load 30000 & taskset -c 1 $load 20001; wait"
+	holds '.[0] | .method == "probe" and .run_cnt == 50001 and .missed == 0 and .per_run_error > 0'
+}
+
+@test "with a gap in the CPU ids, every online CPU counts" {
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	load="bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat"
+	run --separate-stderr bpfgauge -j prog profile pinned "$PINS/known_100" method probe -- \
+		sh -c "taskset -c 0 $load 1000; taskset -c 2 $load 2000"
+	echo 1 >/sys/devices/system/cpu/cpu1/online
+	holds 'all(.run_cnt == 3000 and .missed == 0 and .value > 0)'
+}
+
+@test "a program without BTF says so, and gets another method" {
+	fails 1 "compiled without -g" prog profile 1 pinned "$PINS/no_btf" time method probe
+	profile_runs no_btf 1000 time hist
+	holds '.[0] | .method == "stats" and .run_cnt == 1000 and (.method_reason | contains("-g"))'
+}
+
+@test "runs that sleep are left out, and the others still pair" {
+	for _ in {1..100}; do
+		echo "prog run pinned $PINS/sleeper repeat 0"
+	done >"$BATS_TEST_TMPDIR/runs"
+	load="taskset -c 0 bpftool batch file $BATS_TEST_TMPDIR/runs"
+	gauge -j prog profile pinned "$PINS/sleeper" method probe -- sh -c "($load & $load; wait) >/dev/null"
+	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 24)'
+	# One sleep, or one start paired with another task's end, would add over 5,000 to the mean.
+	holds 'map(select(.metric == "instructions")) | all(.per_run | near(1000; 400))'
+}
+
+@test "a second profile keeps its probes off, and marks its result" {
+	start_profile pinned "$PINS/known_100" time method probe
+	fails 1 "another tracer" prog profile 1 pinned "$PINS/known_100" time method probe
+	profile_runs known_100 1000 time hist
+	holds '.[0] | .method == "stats" and .disturbed and .run_cnt == 1000'
+	bpftool prog run pinned "$PINS/known_100" data_in "$PACKET" repeat 1000
+	stop_profile
+	# The second one switched the statistics on for half of the first one's runs.
+	holds '.[0] | .run_cnt == 2000 and .disturbed'
+}
+
+@test "SIGKILL leaves no probe" {
+	start_profile pinned "$PINS/empty" method probe
+	[[ $(bpftool link show) == *trace_fexit* ]]
+	stop_profile KILL || true
+	eventually nothing_of_ours_is_loaded
+	[[ -z $(bpftool link show) ]]
+}

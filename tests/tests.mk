@@ -1,0 +1,57 @@
+# The targets that check the product: test, lint and bench. The Makefile includes this.
+
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
+BENCH_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+BPF_SOURCES := $(wildcard skeleton/*.bpf.c examples/*.bpf.c tests/bpf/*.bpf.c)
+HOST_SOURCES := $(SOURCES) $(wildcard tests/unit/*.c tests/bench/*.c)
+C_FILES := $(shell find src skeleton examples tests -name '*.[ch]')
+SCRIPTS := $(shell grep -rlE '^\#(!.*[ /](ba)?sh$$| shellcheck shell=)' \
+	.ci bash-completion examples tests) $(wildcard tests/*/*.bats tests/*/*.bash)
+
+.PHONY: test test-programs unit-tests bench lint lint-format lint-scripts lint-man lint-gcc lint-clang
+
+test: packages
+	@$(MAKE) -s -j$$(nproc) test-programs
+	@tests/run
+
+bench: packages
+	@$(MAKE) -s -j$$(nproc) all $(BENCH_TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+	@tests/bench/run $(BENCHMARKS)
+
+test-programs: all unit-tests $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE unit-tests
+
+unit-tests: $(UNIT_TESTS)
+
+$(BUILD)/product.a: $(filter-out %/main.o,$(OBJECTS))
+	$(RM) $@
+	$(AR) qcs $@ $^
+
+$(UNIT_TESTS) $(BENCH_TOOLS): %: %.o $(BUILD)/product.a
+	$(LINK) -o $@ $^ $(LIBS) -lcmocka
+
+$(BUILD)/tests/bpf/no_btf.bpf.o: private BPF_FLAGS += -g0
+
+lint: lint-format lint-scripts lint-man lint-gcc lint-clang \
+	$(HOST_SOURCES:%=$(BUILD)/tidy/%.ok) $(BPF_SOURCES:%=$(BUILD)/tidy/%.ok)
+
+lint-format:
+	clang-format --dry-run --Werror $(C_FILES)
+
+lint-scripts:
+	shellcheck --external-sources $(SCRIPTS)
+
+lint-man:
+	mandoc -Tlint -Wwarning man/*.8
+
+lint-gcc lint-clang: lint-%:
+	$(MAKE) BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' all
+
+$(BUILD)/tidy/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o .clang-tidy
+	clang-tidy --quiet $< -- $(BPF_FLAGS) 2>/dev/null
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/tidy/%.c.ok: %.c $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $< -- $(SOURCE_FLAGS) 2>/dev/null
+	@mkdir -p $(@D) && touch $@
