@@ -53,7 +53,7 @@ int main(int argc, char **argv)
 		ret = dispatch(&(struct context){ &options, &out, &err });
 	out_finish(&out, ret < 0 ? &err : NULL);
 	if (ret < 0)
-		return err.usage ? STATUS_USAGE : STATUS_FAILED;
+		return err.usage ? STATUS_USAGE : err.no_key ? STATUS_NOT_FOUND : STATUS_FAILED;
 	if (out_flush(&out, &err)) {
 		out_finish(&out, &err);
 		return STATUS_FAILED;

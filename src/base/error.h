@@ -8,7 +8,8 @@
 #define ENOTSUPP 524
 
 struct error {
-	bool usage; /* the command line is at fault */
+	bool usage;  /* the command line is at fault */
+	bool no_key; /* a map lacks the key, which has an exit status of its own */
 	char message[1024];
 	char hint[1024];   /* the next step; may be empty */
 	char detail[2048]; /* lines from elsewhere, such as the verifier's last; may be empty */

@@ -5,25 +5,58 @@
 
 #include "base/text.h"
 
+void jw_flush(struct jw *jw)
+{
+	fwrite_unlocked(jw->buffer, 1, jw->used, jw->file);
+	jw->used = 0;
+}
+
+/* Room for SIZE bytes, which is far less than the buffer. The caller adds what it uses. */
+static char *room(struct jw *jw, size_t size)
+{
+	if (jw->used + size > sizeof(jw->buffer))
+		jw_flush(jw);
+	return jw->buffer + jw->used;
+}
+
 static void put(struct jw *jw, char c)
 {
-	putc_unlocked(c, jw->file);
+	*room(jw, 1) = c;
+	jw->used++;
+}
+
+static void put_many(struct jw *jw, const char *text, size_t size)
+{
+	if (size > sizeof(jw->buffer)) {
+		jw_flush(jw);
+		fwrite_unlocked(text, 1, size, jw->file);
+		return;
+	}
+	memcpy(room(jw, size), text, size);
+	jw->used += size;
 }
 
 static void start_value(struct jw *jw)
 {
 	if (jw->after_value)
 		put(jw, ',');
+}
+
+static void end_value(struct jw *jw)
+{
 	jw->after_value = true;
+	if (!jw->depth)
+		jw_flush(jw);
 }
 
 static void break_line(struct jw *jw)
 {
+	size_t size = 1 + 4 * jw->depth;
+
 	if (!jw->pretty)
 		return;
-	put(jw, '\n');
-	for (unsigned int i = 0; i < 4 * jw->depth; i++)
-		put(jw, ' ');
+	*(char *)memset(room(jw, size), ' ', size) = '\n';
+	jw->used += size;
 }
 
 static void open_container(struct jw *jw, char opener, char closer)
@@ -51,33 +84,45 @@ void jw_end(struct jw *jw)
 	if (jw->after_value)
 		break_line(jw);
 	put(jw, jw->closers[jw->depth]);
-	jw->after_value = true;
+	end_value(jw);
+}
+
+static bool stands_for_itself(unsigned char c)
+{
+	return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
+}
+
+/* Writes the character that starts TEXT, and returns its length. */
+static size_t put_unusual(struct jw *jw, const char *text, size_t size)
+{
+	static const char special[] = "\"\\\n\t\r", escapes[] = "\"\\ntr";
+	const char *found = *text ? strchr(special, *text) : NULL;
+	size_t length = utf8_length(text, size);
+
+	if (found)
+		put_many(jw, (char[]){ '\\', escapes[found - special] }, 2);
+	else if (printable_length(text, size))
+		put_many(jw, text, length);
+	else /* A control character's last byte is its code. */
+		jw->used += snprintf(room(jw, 8), 8, "\\u%04x",
+				     length ? (unsigned char)text[length - 1] : 0xfffd);
+	return length ?: 1;
 }
 
 static void put_quoted(struct jw *jw, const char *text, size_t size)
 {
-	static const char special[] = "\"\\\n\t\r", escapes[] = "\"\\ntr";
-
 	put(jw, '"');
-	for (size_t i = 0; i < size; i++) {
-		unsigned char c = text[i];
-		const char *found;
-		size_t length;
+	while (size) {
+		size_t length = 0;
 
-		if (c >= ' ' && c < 0x7f && c != '"' && c != '\\') {
-			put(jw, (char)c);
-		} else if (c && (found = strchr(special, c))) {
-			fprintf(jw->file, "\\%c", escapes[found - special]);
-		} else if ((length = printable_length(text + i, size - i))) {
-			fwrite_unlocked(text + i, 1, length, jw->file);
-			i += length - 1;
-		} else if ((length = utf8_length(text + i, size - i))) {
-			/* A control character's last byte is its code. */
-			i += length - 1;
-			fprintf(jw->file, "\\u%04x", (unsigned char)text[i]);
-		} else {
-			fputs("\\ufffd", jw->file);
-		}
+		while (length < size && stands_for_itself(text[length]))
+			length++;
+		if (length)
+			put_many(jw, text, length);
+		else
+			length = put_unusual(jw, text, size);
+		text += length;
+		size -= length;
 	}
 	put(jw, '"');
 }
@@ -98,6 +143,7 @@ void jw_string_n(struct jw *jw, const char *text, size_t size)
 {
 	start_value(jw);
 	put_quoted(jw, text, size);
+	end_value(jw);
 }
 
 void jw_string(struct jw *jw, const char *text)
@@ -111,8 +157,8 @@ void jw_string(struct jw *jw, const char *text)
 void jw_raw(struct jw *jw, const char *json, size_t size)
 {
 	start_value(jw);
-	for (size_t i = 0; i < size; i++)
-		put(jw, json[i]);
+	put_many(jw, json, size);
+	end_value(jw);
 }
 
 /* printf() would take most of a large dump's time. */
@@ -121,9 +167,15 @@ static void put_integer(struct jw *jw, bool negative, uint64_t magnitude)
 	char digits[21];
 	size_t start = sizeof(digits);
 
-	do {
-		digits[--start] = (char)('0' + magnitude % 10);
-	} while (magnitude /= 10);
+	for (; magnitude >= 100; magnitude /= 100) {
+		unsigned int pair = magnitude % 100;
+
+		digits[--start] = (char)('0' + pair % 10);
+		digits[--start] = (char)('0' + pair / 10);
+	}
+	digits[--start] = (char)('0' + magnitude % 10);
+	if (magnitude >= 10)
+		digits[--start] = (char)('0' + magnitude / 10);
 	if (negative)
 		digits[--start] = '-';
 	jw_raw(jw, digits + start, sizeof(digits) - start);
@@ -151,40 +203,42 @@ void jw_null(struct jw *jw)
 
 void jw_double(struct jw *jw, double value, int decimals)
 {
-	if (!isfinite(value)) {
+	char text[400];
+
+	if (isfinite(value))
+		jw_raw(jw, text, snprintf(text, sizeof(text), "%.*f", decimals, value));
+	else
 		jw_null(jw);
-		return;
-	}
-	start_value(jw);
-	fprintf(jw->file, "%.*f", decimals, value);
 }
 
 void jw_hex_bytes(struct jw *jw, const void *data, size_t size)
 {
-	static const char digits[] = "0123456789abcdef";
+	static const char digits[] = "0123456789abcdef", element[8] = "\"0x00\",";
+	const size_t length = sizeof(element) - 1, chunk = 256;
 	const unsigned char *bytes = data;
-	char chunk[64 * sizeof("\"0x00\"")];
-	size_t used = 0;
 
-	start_value(jw);
-	put(jw, '[');
-	for (size_t i = 0; i < size; i++) {
-		bool last = i + 1 == size;
+	jw_array(jw);
+	for (size_t done = 0; done < size; done += chunk) {
+		size_t count = size - done < chunk ? size - done : chunk;
+		char *at = room(jw, count * length + 1);
 
-		memcpy(chunk + used, (char[]){ '"', '0', 'x', 0, 0, '"', ',' }, 7);
-		chunk[used + 3] = digits[bytes[i] >> 4];
-		chunk[used + 4] = digits[bytes[i] & 15];
-		used += 7;
-		if (last || used == sizeof(chunk)) {
-			fwrite_unlocked(chunk, 1, used - last, jw->file);
-			used = 0;
+		for (size_t i = 0; i < count; i++, at += length) {
+			unsigned char byte = bytes[done + i];
+
+			memcpy(at, element, sizeof(element));
+			at[3] = digits[byte >> 4];
+			at[4] = digits[byte & 15];
 		}
+		jw->used += count * length;
 	}
-	put(jw, ']');
+	/* The last comma goes. */
+	jw->used -= size > 0;
+	jw->after_value = size > 0;
+	jw_end(jw);
 }
 
 void jw_newline(struct jw *jw)
 {
-	put(jw, '\n');
+	putc_unlocked('\n', jw->file);
 	jw->after_value = false;
 }

@@ -16,6 +16,10 @@ struct jw {
 	bool after_value; /* the next one needs a comma */
 	unsigned int depth;
 	char closers[JW_MAX_DEPTH];
+
+	/* What is not in the file yet. It goes there whenever a whole document has been written. */
+	size_t used;
+	char buffer[8192];
 };
 
 void jw_object(struct jw *jw);
@@ -36,11 +40,14 @@ void jw_null(struct jw *jw);
 /* Rounded to DECIMALS places. What is not finite is null. */
 void jw_double(struct jw *jw, double value, int decimals);
 
-/* ["0x01","0xff"], on one line. */
+/* ["0x01","0xff"] */
 void jw_hex_bytes(struct jw *jw, const void *data, size_t size);
 
 /* A value that is JSON already. */
 void jw_raw(struct jw *jw, const char *json, size_t size);
+
+/* Hands the file what has been written of a document so far. */
+void jw_flush(struct jw *jw);
 
 /* Ends a document. Another may follow, as in JSON Lines. */
 void jw_newline(struct jw *jw);

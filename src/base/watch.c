@@ -88,22 +88,28 @@ static void read_signals(struct watch *watch)
 }
 
 /* Returns false if DEADLINE has passed. */
-static bool await_signal(struct watch *watch, uint64_t deadline)
+static bool await_event(struct watch *watch, int fd, uint64_t deadline)
 {
-	struct pollfd signals = { .fd = watch->fd, .events = POLLIN };
+	struct pollfd fds[] = { { watch->fd, POLLIN }, { fd, POLLIN } };
 	uint64_t now = now_ns();
 	uint64_t left = deadline > now ? deadline - now : 0;
 	struct timespec timeout = { (time_t)(left / SECOND), (long)(left % SECOND) };
 
-	ppoll(&signals, 1, deadline == NEVER ? NULL : &timeout, NULL);
+	ppoll(fds, 2, deadline == NEVER ? NULL : &timeout, NULL);
 	read_signals(watch);
 	return now_ns() < deadline;
 }
 
 bool watch_until(struct watch *watch, uint64_t deadline)
 {
-	while (!watch->ended && await_signal(watch, deadline))
+	while (!watch->ended && await_event(watch, -1, deadline))
 		;
+	return !watch->ended;
+}
+
+bool watch_readable(struct watch *watch, int fd, uint64_t deadline)
+{
+	await_event(watch, fd, deadline);
 	return !watch->ended;
 }
 
@@ -114,7 +120,7 @@ void watch_close(struct watch *watch)
 	watch->ended = true;
 	if (watch->child)
 		kill(watch->child, SIGTERM);
-	while (watch->child && await_signal(watch, deadline))
+	while (watch->child && await_event(watch, -1, deadline))
 		;
 	if (watch->child) {
 		kill(watch->child, SIGKILL);

@@ -8,7 +8,7 @@
 #include "base/error.h"
 
 struct watch {
-	int fd; /* readable when watch_until() has something to look at */
+	int fd;
 	pid_t child;
 	int status; /* the child's, as a shell gives it, if it ended by itself */
 	bool ended;
@@ -31,6 +31,9 @@ int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, s
 
 /* Sleeps until DEADLINE, on now_ns()'s clock. Returns false once it is time to end. */
 bool watch_until(struct watch *watch, uint64_t deadline);
+
+/* Like watch_until(), and also wakes when FD can be read. */
+bool watch_readable(struct watch *watch, int fd, uint64_t deadline);
 
 /* Ends a child that still runs. */
 void watch_close(struct watch *watch);

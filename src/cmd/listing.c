@@ -1,5 +1,6 @@
 #include "cmd/listing.h"
 
+#include <bpf/libbpf.h>
 #include <net/if.h>
 #include <sys/stat.h>
 
@@ -53,7 +54,7 @@ void show_memlock(struct out *out, int fd)
 {
 	uint64_t bytes;
 
-	if (object_fdinfo(fd, "memlock", &bytes))
+	if (object_fdinfo(SELF, fd, "memlock", &bytes))
 		out_u64(out, "bytes_memlock", "  memlock %lluB", bytes);
 }
 
@@ -73,4 +74,14 @@ void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, uint64_t
 	if (named)
 		out_string(out, "ifname", "  offloaded_to %s", name);
 	out_end(out);
+}
+
+void show_map_heading(struct out *out, const struct bpf_map_info *info)
+{
+	out_u64(out, "id", "%llu: ", info->id);
+	out_type(out, libbpf_bpf_map_type_str(info->type), info->type);
+	if (*info->name)
+		out_string(out, "name", "name %s  ", info->name);
+	out_u64(out, "flags", "flags 0x%llx", info->map_flags);
+	show_device(out, info->ifindex, info->netns_dev, info->netns_ino);
 }

@@ -1,6 +1,8 @@
 /* What the "show" commands share. */
 #pragma once
 
+#include <linux/bpf.h>
+
 #include "cli/command.h"
 #include "kernel/bpffs.h"
 
@@ -22,3 +24,6 @@ void show_memlock(struct out *out, int fd);
 
 /* The device that an object is offloaded to, if IFINDEX is not 0. */
 void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, uint64_t netns_ino);
+
+/* The first line of "map show", with no newline. */
+void show_map_heading(struct out *out, const struct bpf_map_info *info);

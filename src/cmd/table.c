@@ -22,12 +22,48 @@ static const struct command prog = {
 		    "bpfgauge prog profile help",
 };
 
+static const struct command map = {
+	.summary = "Read and edit maps, by type and in bulk",
+	.by_default = &cmd_map_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_map_show, SHORTENS },
+			{ "list", &cmd_map_show, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{ "create", &cmd_map_create, SHORTENS },
+			{ "dump", &cmd_map_dump, SHORTENS },
+			{ "update", &cmd_map_update, SHORTENS },
+			{ "lookup", &cmd_map_lookup, SHORTENS },
+			{ "getnext", &cmd_map_getnext, SHORTENS },
+			{ "delete", &cmd_map_delete, SHORTENS },
+			{ "pin", &cmd_map_pin, SHORTENS },
+			{ "event_pipe", &cmd_map_event_pipe, SHORTENS },
+			{ "peek", &cmd_map_lookup, SHORTENS },
+			{ "push", &cmd_map_push, SHORTENS },
+			{ "enqueue", &cmd_map_push, SHORTENS },
+			{ "pop", &cmd_map_pop, SHORTENS },
+			{ "dequeue", &cmd_map_pop, SHORTENS },
+			{ "freeze", &cmd_map_freeze },
+			{ "count", &cmd_map_count },
+			{ "clear", &cmd_map_clear },
+			{ "save", &cmd_map_save },
+			{ "restore", &cmd_map_restore },
+			{ "copy", &cmd_map_copy },
+			{ "diff", &cmd_map_diff },
+			{},
+		},
+	.examples = "bpfgauge -H map dump name rules\n"
+		    "bpfgauge map update name rules key 10.0.0.0/8 value .action=DROP\n"
+		    "bpfgauge map update help",
+};
+
 const struct command cmd_root = {
 	.summary = "Find out what BPF programs really cost, and read and edit their maps",
 	.verbs =
 		(const struct verb[]){
 			{ "help", NULL, SHORTENS },
 			{ "prog", &prog, SHORTENS },
+			{ "map", &map, SHORTENS },
 			{ "version", &cmd_version, SHORTENS },
 			{},
 		},

@@ -34,7 +34,7 @@ static void find_under(struct pins *pins, const struct object_kind *kind, char *
 		auto_close int fd = entry->fts_info == FTS_F ? bpf_obj_get(entry->fts_path) : -1;
 		struct identity identity;
 
-		if (fd >= 0 && object_is(kind, fd) && !kind->identify(fd, false, &identity))
+		if (fd >= 0 && object_is(kind, SELF, fd) && !kind->identify(fd, false, &identity))
 			*vec_add(pins) = (struct pin){ identity.id, must(strdup(entry->fts_path)) };
 	}
 }
@@ -147,4 +147,12 @@ int pin_one(int fd, const char *path, bool no_mount, struct error *err)
 
 	pinning.keep = !ret;
 	return ret;
+}
+
+int pin_selected(const struct object_kind *kind, const struct selector *selector, const char *path,
+		 bool no_mount, struct error *err)
+{
+	auto_close int fd = object_open_one(kind, selector, err);
+
+	return fd < 0 ? fd : pin_one(fd, path, no_mount, err);
 }

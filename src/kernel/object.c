@@ -43,20 +43,31 @@ int object_next(const struct object_kind *kind, uint32_t *id, struct error *err)
 	return ret >= 0 || ret == -ENOENT ? ret : fail_bpf(err, ret, "cannot list %ss", kind->noun);
 }
 
-bool object_is(const struct object_kind *kind, int fd)
+static char *proc_path(pid_t pid, const char *folder, int fd)
 {
-	auto_free char *path = xasprintf("/proc/self/fd/%d", fd);
+	return pid ? xasprintf("/proc/%d/%s/%d", pid, folder, fd) :
+		     xasprintf("/proc/self/%s/%d", folder, fd);
+}
+
+bool object_is(const struct object_kind *kind, pid_t pid, int fd)
+{
+	auto_free char *path = proc_path(pid, "fd", fd);
 	char target[64] = "";
 
-	return readlink(path, target, sizeof(target) - 1) > 0 && ends_with(target, kind->word);
+	return readlink(path, target, sizeof(target) - 1) > 0 &&
+	       starts_with(target, "anon_inode:bpf") && ends_with(target, kind->word);
 }
 
 static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
 {
+	LIBBPF_OPTS(bpf_obj_get_opts, read_only, .file_flags = BPF_F_RDONLY);
 	auto_close int fd = bpf_obj_get(path);
-	int code = fd;
 	struct stat status;
+	int code;
 
+	if (fd == -EACCES)
+		fd = bpf_obj_get_opts(path, &read_only);
+	code = fd;
 	if (fd < 0 && stat(path, &status) == 0 && (!bpffs_holds(path) || S_ISDIR(status.st_mode)))
 		return hint(err, fail(err, -EINVAL, "%s is not a pin in bpffs", path),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
@@ -65,7 +76,7 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	if (fd < 0)
 		return fail_bpf(err, code, "cannot open %s", path);
-	if (!object_is(kind, fd))
+	if (!object_is(kind, SELF, fd))
 		return hint(err,
 			    fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
@@ -172,9 +183,9 @@ int object_open_one(const struct object_kind *kind, const struct selector *selec
 		    "choose one by its id");
 }
 
-bool object_fdinfo(int fd, const char *field, uint64_t *value)
+bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value)
 {
-	auto_free char *path = xasprintf("/proc/self/fdinfo/%d", fd);
+	auto_free char *path = proc_path(pid, "fdinfo", fd);
 	auto_fclose FILE *file = fopen(path, "re");
 	size_t length = strlen(field);
 	char line[256];

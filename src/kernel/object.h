@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdint.h>
+#include <sys/types.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
@@ -60,10 +61,13 @@ int object_open(const struct object_kind *kind, const struct selector *selector,
 int object_open_one(const struct object_kind *kind, const struct selector *selector,
 		    struct error *err);
 
-bool object_is(const struct object_kind *kind, int fd);
+/* For the next two, the process that holds the descriptor: a pid, or this. */
+#define SELF 0
 
-/* Reads a number that the kernel shows only in /proc/self/fdinfo, such as "memlock". */
-bool object_fdinfo(int fd, const char *field, uint64_t *value);
+bool object_is(const struct object_kind *kind, pid_t pid, int fd);
+
+/* Reads a number that the kernel shows only in /proc/PID/fdinfo, such as "memlock". */
+bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value);
 
 /* Like fail_sys(), for the bpf system call: if we lack privilege, it says that. */
 #define fail_bpf(err, code, ...) explain_privilege(err, fail_sys(err, code, __VA_ARGS__))

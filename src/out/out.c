@@ -47,7 +47,9 @@ void out_finish(struct out *out, const struct error *err)
 		error_as_json(jw, err);
 	else if (out->json && !complete && !out->lines)
 		jw_null(jw);
-	if (out->json && jw->after_value)
+	/* Plain output goes through the writer too, where it looks like JSON. */
+	jw_flush(jw);
+	if (jw->after_value)
 		jw_newline(jw);
 	out->printed = true;
 	if (!err)
@@ -60,6 +62,7 @@ void out_finish(struct out *out, const struct error *err)
 
 int out_flush(struct out *out, struct error *err)
 {
+	jw_flush(&out->jw);
 	if (fflush(out->jw.file) || ferror(out->jw.file))
 		return fail_sys(err, -errno, "cannot write to standard output");
 	return 0;

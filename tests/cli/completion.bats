@@ -3,7 +3,7 @@
 load helpers
 
 setup_file() {
-	load_objects known objects
+	load_objects known objects maps
 }
 
 # Completes the last of the words, which are split as bash splits them. Gives a line in $output.
@@ -53,4 +53,18 @@ completes() {
 	bpftool prog pin pinned "$PINS/empty" "$PINS/z \$(touch ran)"
 	completes prog show pinned "$PINS/z"
 	[[ $output == " $PINS/z"'\ \$\(touch\ ran\) ' && ! -e ran ]]
+}
+
+@test "a map's field and enum names complete" {
+	map=(map update pinned "$MAPS/kinds" key 1 value)
+	completes "${map[@]}" .l
+	[[ $output == " .level= .limits. " ]]
+	completes "${map[@]}" .u8 = 1 .limits.b
+	[[ $output == " .limits.burst= " ]]
+	completes "${map[@]}" .level =
+	[[ $output == " BELOW LEVEL ABOVE " ]]
+	completes "${map[@]}" .verdict = D
+	[[ $output == " DROP " ]]
+	completes map update pinned "$MAPS/by_name" key a value ""
+	[[ $output == " PASS DROP " ]]
 }

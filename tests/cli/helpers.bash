@@ -106,3 +106,25 @@ make_veth_pair() {
 	ip -n peer address add 192.0.2.2/24 dev outer
 	ip -n peer link set outer up
 }
+
+MAPS=$PINS/maps
+
+# A map's entries as bpftool reads them, in order of key, a line each: "01000000 0a000000".
+raw_entries() {
+	bpftool -j map dump pinned "$MAPS/$1" |
+		jq -r 'def hex: map(.[2:]) | add; .[] | [(.key, .value // .values[].value) | hex] | join(" ")' | sort
+}
+
+# refused TEXT MAP COMMAND ARG...: the map command fails with TEXT, and changes nothing.
+refused() {
+	local before
+
+	before=$(raw_entries "$2")
+	fails 1 "$1" map "$3" pinned "$MAPS/$2" "${@:4}"
+	[[ $(raw_entries "$2") == "$before" ]]
+}
+
+# create NAME TYPE KEY_SIZE VALUE_SIZE ENTRIES [FLAGS]: a map with no BTF, made by bpftool.
+create() {
+	bpftool map create "$MAPS/$1" name "$1" type "$2" key "$3" value "$4" entries "$5" flags "${6:-0}"
+}

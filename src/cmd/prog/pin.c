@@ -1,5 +1,4 @@
 /* prog pin */
-#include "base/cleanup.h"
 #include "cli/params.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
@@ -14,9 +13,8 @@ struct args {
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	auto_close int fd = object_open_one(&prog_kind, &args->prog, ctx->err);
 
-	return fd < 0 ? fd : pin_one(fd, args->path, ctx->options->no_mount, ctx->err);
+	return pin_selected(&prog_kind, &args->prog, args->path, ctx->options->no_mount, ctx->err);
 }
 
 static const struct param params[] = {

@@ -6,6 +6,7 @@
 #include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "cmd/prog/metadata.h"
 #include "kernel/prog.h"
 
 struct args {
@@ -80,6 +81,7 @@ static int show(struct listing *listing, int fd)
 	show_pins(listing, info->id);
 	if (info->btf_id)
 		out_u64(out, "btf_id", "\n\tbtf_id %llu", info->btf_id);
+	show_metadata(out, &maps);
 	out_text(out, "\n");
 	out_end(out);
 	return 0;

@@ -1,0 +1,16 @@
+/* How long work tells whoever shows its progress. */
+#pragma once
+
+#include <stdint.h>
+
+struct progress {
+	void (*show)(struct progress *progress, const char *doing, uint64_t done, uint64_t total);
+};
+
+/* PROGRESS may be NULL. TOTAL is 0 if unknown. */
+static inline void progress_tell(struct progress *progress, const char *doing, uint64_t done,
+				 uint64_t total)
+{
+	if (progress && progress->show)
+		progress->show(progress, doing, done, total);
+}

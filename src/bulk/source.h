@@ -1,0 +1,33 @@
+/* A text file, compressed or not, read a line or a JSON object at a time. */
+#pragma once
+
+#include <zlib.h>
+
+#include "base/error.h"
+
+/* The limit on a line or an object. */
+#define SOURCE_MAX_RECORD (64 << 20)
+
+struct source {
+	gzFile file;
+	const char *name;
+	char *buffer;
+	size_t size, start, end; /* of the buffer, and of what is unread in it */
+	bool at_end;
+	size_t line;	  /* on which the last record began */
+	size_t next_line; /* of START */
+	bool in_array;	  /* the objects stand in one JSON array, which has not ended */
+	bool had_array;
+};
+
+/* "-" is standard input. */
+int source_open(struct source *source, const char *path, struct error *err);
+void source_close(struct source *source);
+
+/* These return 1 with a record, which lasts until the next call, and 0 at the end. */
+int source_line(struct source *source, char **line, struct error *err);
+int source_object(struct source *source, const char **text, size_t *size, struct error *err);
+
+/* Puts the file and line before a failure's message. */
+#define at_line(source, err, failure) \
+	within(err, failure, "%s line %zu", (source)->name, (source)->line)

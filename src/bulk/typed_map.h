@@ -1,0 +1,19 @@
+/* A map, with the types of its entries. */
+#pragma once
+
+#include "value/schema.h"
+
+struct typed_map {
+	struct map map;
+	struct schema schema;
+};
+
+#define TYPED_MAP_INIT          \
+	{                       \
+		.map = MAP_INIT \
+	}
+
+/* Takes FD over, as map_adopt() does. */
+int typed_map_adopt(struct typed_map *typed, int fd, struct error *err);
+int typed_map_open(struct typed_map *typed, const struct selector *selector, struct error *err);
+void typed_map_close(struct typed_map *typed);

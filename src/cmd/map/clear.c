@@ -1,0 +1,48 @@
+/* map clear */
+#include "cmd/commands.h"
+#include "cmd/map/data.h"
+#include "out/progress.h"
+
+struct args {
+	struct map_arg map;
+};
+
+/* Bounded, since programs may push as fast as we pop. */
+static int drain(const struct map *map, struct error *err)
+{
+	auto_free void *value = xcalloc(1, map->span);
+	int ret = 0;
+
+	for (uint32_t i = 0; !ret && i < map->info.max_entries; i++)
+		ret = bpf_map_lookup_and_delete_elem(map->fd, NULL, value);
+	return ret && ret != -ENOENT ? fail_bpf(err, ret, "cannot take from %s", map->name) : 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	const struct typed_map *typed = args->map.typed;
+	cleanup(progress_end) struct progress_line line = {};
+	cleanup(table_free) struct table nothing = {};
+	int ret = map_arg_open_to_write(&args->map, ctx->err);
+
+	if (ret)
+		return ret;
+	if (map_is(&typed->map, MAP_POPS))
+		return drain(&typed->map, ctx->err);
+	table_init(&nothing, &typed->schema, &typed->map, progress_start(&line, false));
+	return store_table(&typed->map, &nothing, true, ctx->err);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	{},
+};
+
+const struct command cmd_map_clear = {
+	.summary = "Remove all of a map's entries; an array's become zero",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map clear name flows",
+};

@@ -1,0 +1,57 @@
+/* map delete */
+#include "cmd/commands.h"
+#include "cmd/map/data.h"
+#include "kernel/entry.h"
+#include "out/progress.h"
+
+struct args {
+	struct map_arg map;
+	struct key_arg key;
+};
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	const struct typed_map *typed = args->map.typed;
+	cleanup(progress_end) struct progress_line line = {};
+	cleanup(table_free) struct table keys = {};
+	int ret = map_arg_open_to_write(&args->map, ctx->err);
+	auto_free char *key = NULL;
+	uint64_t deleted = 0;
+
+	if (ret)
+		return ret;
+	table_init(&keys, &typed->schema, NULL, progress_start(&line, false));
+	ret = key_arg_read(&args->key, &keys, ctx->err);
+	for (size_t i = 0; !ret && i < keys.keys.count; i++)
+		ret = entry_check_key(&typed->map, keyset_key(&keys.keys, i), ctx->err);
+	ret = ret ?: store_delete(&typed->map, &keys, &deleted, ctx->err);
+	if (ret || deleted == keys.keys.count)
+		return ret;
+	if (args->key.file) {
+		progress_end(&line);
+		out_warn("%zu of the %zu keys were not in %s", keys.keys.count - deleted,
+			 keys.keys.count, typed->map.name);
+		return 0;
+	}
+	key = schema_key_text(&typed->schema, args->key.key.bytes);
+	return for_no_key(ctx->err,
+			  fail(ctx->err, -ENOENT, "%s has no key %s", typed->map.name, key));
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM("key", param_key, key, SHORTENS, "fields that are not named are zero"),
+	PARAM("keys", param_keys_file, key, 0,
+	      "a key on each line; those that are absent are no error"),
+	{},
+};
+
+const struct command cmd_map_delete = {
+	.summary = "Remove entries",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map delete name rules key 10.0.0.0/8\n"
+		    "bpfgauge map delete name rules keys pardoned.txt",
+};

@@ -1,0 +1,202 @@
+/* map dump */
+#include <bpf/libbpf.h>
+
+#include "bulk/typed_map.h"
+#include "cli/params.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "cmd/listing.h"
+#include "kernel/cursor.h"
+#include "out/entries.h"
+#include "out/progress.h"
+
+struct args {
+	struct selector map;
+	bool sum, inner;
+};
+
+struct dump {
+	const struct args *args;
+	struct out *out;
+	struct error *err;
+	struct progress *progress;
+	enum entry_style style;
+	struct jw *jw;
+};
+
+static int dump_entries(const struct dump *dump, const struct typed_map *typed);
+
+static int open_by_id(struct typed_map *typed, uint32_t id, struct error *err)
+{
+	return typed_map_adopt(typed, object_open(&map_kind, &(struct selector){ BY_ID }, id, err),
+			       err);
+}
+
+/* In plain text each inner map is a block of its own, in the style that suits it. */
+static int dump_inner(const struct dump *outer, struct entries *entries, const void *key,
+		      const void *value)
+{
+	cleanup(typed_map_close) struct typed_map inner = TYPED_MAP_INIT;
+	int ret = open_by_id(&inner, bits_load(value, 0, 32), outer->err);
+	struct dump dump = *outer;
+
+	if (ret)
+		return ret == -ENOENT ? 0 : ret;
+	if (dump.jw) {
+		entries_start(entries, key, value);
+		jw_key(dump.jw, "inner");
+	} else {
+		out_text(dump.out, "%s", entries->count++ ? "\n" : "");
+		out_key(dump.out, entries->schema, NULL, "key", key);
+		show_map_heading(dump.out, &inner.map.info);
+		out_text(dump.out, "\n");
+		dump.style = entry_style(dump.out, inner.schema.value_has_btf);
+		dump.jw = entry_style_writer(dump.out, dump.style);
+	}
+	ret = dump_entries(&dump, &inner);
+	if (!ret && outer->jw)
+		entries_end(entries);
+	else if (!ret && dump.jw)
+		jw_newline(dump.jw);
+	return ret;
+}
+
+static int dump_batch(const struct dump *dump, struct entries *entries, const struct cursor *cursor,
+		      bool inner)
+{
+	for (uint32_t i = 0; i < cursor->count; i++) {
+		const void *key = cursor_key(cursor, i), *values = cursor_value(cursor, i);
+
+		if (cursor->unreadable) {
+			entries_unreadable(entries, key, cursor->unreadable);
+		} else if (inner) {
+			int ret = dump_inner(dump, entries, key, values);
+
+			if (ret)
+				return ret;
+		} else {
+			entries_start(entries, key, values);
+			entries_end(entries);
+		}
+	}
+	return ferror(dump->out->jw.file) ? out_flush(dump->out, dump->err) : 0;
+}
+
+static int dump_entries(const struct dump *dump, const struct typed_map *typed)
+{
+	bool inner = dump->args->inner && map_is(&typed->map, MAP_OF_MAPS);
+	cleanup(entries_close) struct entries entries = {};
+	cleanup(cursor_close) struct cursor cursor = {};
+	int ret = cursor_open(&cursor, &typed->map, dump->err);
+
+	ret = ret   ?:
+		      entries_open(&entries, dump->out,
+				   inner && !dump->jw ? STYLE_HEX : dump->style, &typed->schema,
+				   dump->args->sum, dump->err);
+	if (ret)
+		return ret;
+	cursor.progress = dump->progress;
+	cursor.with_unreadable = !dump->out->human;
+	if (dump->jw)
+		jw_array(dump->jw);
+	while (!ret && (ret = cursor_step(&cursor, dump->err)) > 0)
+		ret = dump_batch(dump, &entries, &cursor, inner);
+	if (!ret && dump->jw)
+		jw_end(dump->jw);
+	if (!ret && dump->style == STYLE_HEX && !inner)
+		out_text(dump->out, "Found %llu element%s\n", (unsigned long long)entries.count,
+			 entries.count == 1 ? "" : "s");
+	return ret;
+}
+
+/* Where a name matches several maps, each comes under its heading. */
+static int dump_with_heading(const struct dump *dump, const struct typed_map *typed, bool first)
+{
+	struct out *out = dump->out;
+	bool json = out->json;
+	int ret;
+
+	out->json = dump->jw;
+	out_text(out, "%s", first ? "" : "\n");
+	out_object(out, NULL);
+	show_map_heading(out, &typed->map.info);
+	out_text(out, "\n");
+	out->json = json;
+	if (dump->jw)
+		jw_key(dump->jw, "elements");
+	ret = dump_entries(dump, typed);
+	if (!ret && dump->jw)
+		jw_end(dump->jw);
+	return ret;
+}
+
+struct typed_maps {
+	struct typed_map *at;
+	size_t len, cap;
+};
+
+static void typed_maps_close(struct typed_maps *maps)
+{
+	vec_each(typed, maps)
+		typed_map_close(typed);
+	vec_free(maps);
+}
+
+static int open_matches(struct typed_maps *maps, const struct selector *selector,
+			bool *all_have_btf, struct error *err)
+{
+	auto_vec struct ids ids = {};
+	int ret = object_find(&map_kind, selector, &ids, err);
+
+	*all_have_btf = true;
+	for (size_t i = 0; !ret && i < ids.len; i++) {
+		struct typed_map *typed = vec_add(maps);
+
+		ret = typed_map_adopt(typed, object_open(&map_kind, selector, ids.at[i], err), err);
+		*all_have_btf &= typed->schema.value_has_btf;
+	}
+	return ret;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(typed_maps_close) struct typed_maps maps = {};
+	cleanup(progress_end) struct progress_line line = {};
+	struct dump dump = { args, ctx->out, ctx->err, progress_start(&line, true) };
+	bool has_btf;
+	int ret = open_matches(&maps, &args->map, &has_btf, ctx->err);
+
+	if (ret)
+		return ret;
+	dump.style = entry_style(ctx->out, has_btf);
+	dump.jw = entry_style_writer(ctx->out, dump.style);
+	if (maps.len > 1 && dump.jw)
+		jw_array(dump.jw);
+	vec_each(typed, &maps) {
+		ret = maps.len > 1 ? dump_with_heading(&dump, typed, typed == maps.at) :
+				     dump_entries(&dump, typed);
+		if (ret)
+			return ret;
+	}
+	if (maps.len > 1 && dump.jw)
+		jw_end(dump.jw);
+	return 0;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map, map, REQUIRED, "the map; a name may match several"),
+	PARAM("sum", param_flag, sum, 0, "add up each entry's per-CPU values"),
+	PARAM("inner", param_flag, inner, 0, "show the entries of the maps that it holds"),
+	{},
+};
+
+const struct command cmd_map_dump = {
+	.summary = "Print all of a map's entries",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge -H map dump name flows\n"
+		    "bpfgauge -H map dump name verdicts sum\n"
+		    "bpfgauge -jH map dump name flows | jq '.[].key.saddr'",
+};

@@ -1,0 +1,42 @@
+/* map restore */
+#include "bulk/snapshot.h"
+#include "cli/params.h"
+#include "cmd/commands.h"
+#include "cmd/map/data.h"
+#include "out/progress.h"
+
+struct args {
+	struct map_arg map;
+	const char *path;
+	bool replace;
+};
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(progress_end) struct progress_line line = {};
+
+	return map_arg_open_to_write(&args->map, ctx->err) ?:
+		       snapshot_restore(args->map.typed, args->path, args->replace,
+					progress_start(&line, false), ctx->err);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM("file", param_path, path, REQUIRED,
+	      "a snapshot, or a dump in JSON; - is standard input", .syntax = "PATH"),
+	PARAM("replace", param_flag, replace, 0, "also remove the keys that the file lacks"),
+	{},
+};
+
+const struct command cmd_map_restore = {
+	.summary = "Write a snapshot's entries into a map",
+	.details =
+		"The whole file is checked before the first write. Fields go by name, so the map\n"
+		"may have a newer layout.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map restore name flows file flows.jsonl.gz\n"
+		    "grep 10.0.0. flows.jsonl | bpfgauge map restore name flows file - replace",
+};

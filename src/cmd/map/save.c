@@ -1,0 +1,41 @@
+/* map save */
+#include "base/text.h"
+#include "bulk/snapshot.h"
+#include "cli/params.h"
+#include "cmd/commands.h"
+#include "cmd/map/data.h"
+#include "out/progress.h"
+
+struct args {
+	struct map_arg map;
+	const char *path;
+};
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(progress_end) struct progress_line line = {};
+	bool to_stdout = streq(args->path, "-");
+
+	if (to_stdout)
+		out_start_lines(ctx->out);
+	return map_arg_open(&args->map, ctx->err) ?:
+		       snapshot_save(args->map.typed, args->path, progress_start(&line, to_stdout),
+				     ctx->err);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM("file", param_path, path, REQUIRED,
+	      "- is standard output; a name in .gz is compressed", .syntax = "PATH"),
+	{},
+};
+
+const struct command cmd_map_save = {
+	.summary = "Write a snapshot of a map, as JSON Lines",
+	.details = "The file is replaced whole or not at all, and only its owner can read it.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map save name flows file flows.jsonl.gz",
+};

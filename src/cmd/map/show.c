@@ -1,0 +1,75 @@
+/* map show */
+#include <bpf/libbpf.h>
+
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "cmd/listing.h"
+#include "kernel/map.h"
+
+struct args {
+	struct selector map;
+};
+
+/* A program array takes only programs like the first that it held. */
+static void show_owner(struct out *out, int fd)
+{
+	uint64_t type, jited;
+
+	if (!object_fdinfo(SELF, fd, "owner_prog_type", &type) ||
+	    !object_fdinfo(SELF, fd, "owner_jited", &jited))
+		return;
+	if (libbpf_bpf_prog_type_str(type))
+		out_string(out, "owner_prog_type", "\n\towner_prog_type %s  ",
+			   libbpf_bpf_prog_type_str(type));
+	else
+		out_u64(out, "owner_prog_type", "\n\towner_prog_type %llu  ", type);
+	out_bool(out, "owner_jited", NULL, jited);
+	out_text(out, "owner%s jited", jited ? "" : " not");
+}
+
+static int show(struct listing *listing, int fd)
+{
+	cleanup(map_close) struct map map = MAP_INIT;
+	const struct bpf_map_info *info = &map.info;
+	struct out *out = listing->out;
+	int ret = map_adopt(&map, fd, listing->ctx->err);
+	bool frozen = !ret && map_is_frozen(&map);
+
+	if (ret)
+		return ret;
+	out_object(out, NULL);
+	show_map_heading(out, info);
+	out_u64(out, "bytes_key", "\n\tkey %lluB", info->key_size);
+	out_u64(out, "bytes_value", "  value %lluB", info->value_size);
+	out_u64(out, "max_entries", "  max_entries %llu", info->max_entries);
+	show_memlock(out, fd);
+	show_owner(out, fd);
+	show_pins(listing, info->id);
+	out_u64(out, "frozen", NULL, frozen);
+	if (info->btf_id)
+		out_u64(out, "btf_id", "\n\tbtf_id %llu", info->btf_id);
+	out_text(out, "%s\n", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
+	out_end(out);
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+
+	return list_objects(ctx, &map_kind, &args->map, show);
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map, map, 0, "only these maps"),
+	{},
+};
+
+const struct command cmd_map_show = {
+	.summary = "List the maps",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map show\n"
+		    "bpfgauge -f map show name rules",
+};

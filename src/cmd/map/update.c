@@ -1,0 +1,125 @@
+/* map update; map push and enqueue */
+#include "cli/params.h"
+#include "cli/parser.h"
+#include "cmd/commands.h"
+#include "cmd/map/data.h"
+#include "kernel/bpffs.h"
+#include "kernel/owners.h"
+#include "out/progress.h"
+
+struct args {
+	struct map_arg map;
+	struct key_arg key;
+	struct value_arg value;
+	struct optional_u32 cpu;
+	int flags;
+};
+
+/* In the order of BPF_ANY, BPF_NOEXIST and BPF_EXIST. */
+static const char *const flag_words[] = { "any", "noexist", "exist", NULL };
+
+static bool starts_flags(const char *word)
+{
+	return word_index(word, flag_words, SHORTENS) >= 0;
+}
+
+static int parse_flags(struct parser *parser, const struct param *param, void *field)
+{
+	int index = parser_choice(parser, flag_words, SHORTENS);
+
+	*(int *)field = index;
+	return index < 0 ? index : 0;
+}
+
+static const struct param_type param_flags = { .syntax = "any|exist|noexist",
+					       .starts = starts_flags,
+					       .parse = parse_flags };
+
+/* The kernel empties a program array when its last pin or descriptor goes, which may be ours. */
+static bool outlasts_us(const struct map *map)
+{
+	cleanup(pins_free) struct pins pins = {};
+	auto_vec struct owners owners = {};
+
+	pins_find(&pins, &map_kind);
+	vec_each(pin, &pins)
+		if (pin->id == map->info.id)
+			return true;
+	owners_find(&owners, &map_kind);
+	vec_each(owner, &owners)
+		if (owner->id == map->info.id)
+			return true;
+	return false;
+}
+
+static int check_cpu(const struct optional_u32 *cpu, const struct map *map, struct error *err)
+{
+	if (cpu->given && !map->n_cpus)
+		return hint(err, fail(err, -EINVAL, "%s has no value for each CPU", map->name),
+			    "leave out 'cpu'");
+	if (cpu->given && cpu->value >= map->n_cpus)
+		return fail(err, -ERANGE, "there is no CPU %u: the last is %u", cpu->value,
+			    map->n_cpus - 1);
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	const struct typed_map *typed = args->map.typed;
+	struct update update = { &args->value.value,
+				 args->cpu.given ? (int)args->cpu.value : ALL_CPUS, args->flags };
+	cleanup(progress_end) struct progress_line line = {};
+	cleanup(table_free) struct table keys = {};
+	int ret = map_arg_open_to_write(&args->map, ctx->err) ?:
+			  check_cpu(&args->cpu, &typed->map, ctx->err);
+
+	if (ret)
+		return ret;
+	table_init(&keys, &typed->schema, &typed->map, progress_start(&line, false));
+	ret = key_arg_read(&args->key, &keys, ctx->err);
+	ret = ret ?: store_update(&typed->map, &keys, &update, ctx->err);
+	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && !outlasts_us(&typed->map))
+		out_warn(
+			"no pin or process holds %s, so the kernel empties it as we exit: pin it, and update it again",
+			typed->map.name);
+	return ret;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM("key", param_key, key, SHORTENS, "fields that are not named are zero"),
+	PARAM("keys", param_keys_file, key, 0, "a key on each line; - is standard input"),
+	PARAM("value", param_value, value, REQUIRED | SHORTENS,
+	      "fields that are not named keep their value", .syntax = "{DATA | MAP | PROG}"),
+	PARAM("cpu", param_u32, cpu, 0, "change only this CPU's value, not every CPU's"),
+	PARAM(NULL, param_flags, flags, 0, "only if the key exists, or only if it does not"),
+	{},
+};
+
+static const struct param push_params[] = {
+	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM("value", param_value, value, REQUIRED | SHORTENS,
+	      "fields that are not named are zero"),
+	PARAM(NULL, param_flags, flags, 0, "with exist, a full one drops its oldest value"),
+	{},
+};
+
+const struct command cmd_map_update = {
+	.summary = "Add or change entries",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map update name rules key 10.0.0.0/8 value .action=DROP .port=443\n"
+		    "bpfgauge map update name rules keys blocklist.txt value .action=DROP\n"
+		    "bpfgauge map update name fw.data key 0 value .limit=100\n"
+		    "bpfgauge map update name jumps key 0 value pinned /sys/fs/bpf/parser",
+};
+
+const struct command cmd_map_push = {
+	.summary = "Add a value to a queue, stack or bloom filter",
+	.params = push_params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge map push name backlog value 300",
+};

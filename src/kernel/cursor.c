@@ -1,0 +1,159 @@
+#include "kernel/cursor.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+/* Small enough to stay in the CPU's cache between the kernel's writing and our reading. */
+#define BATCH_BYTES (256 << 10)
+
+/* How often a walk may start over before we give up. */
+#define MOST_RESTARTS 1000
+
+static void set_capacity(struct cursor *cursor, uint32_t capacity)
+{
+	cursor->capacity = capacity;
+	free(cursor->keys);
+	free(cursor->values);
+	cursor->keys = xcalloc(capacity, cursor->map->info.key_size);
+	cursor->values = xcalloc(capacity, cursor->map->span);
+}
+
+int cursor_open(struct cursor *cursor, const struct map *map, struct error *err)
+{
+	size_t fit = BATCH_BYTES / MAX(map->info.key_size + map->span, 1);
+	int ret = map_check_walkable(map, err);
+
+	if (ret)
+		return ret;
+	*cursor = (struct cursor){
+		.map = map,
+		.by_batch = map_is(map, MAP_PORTABLE | MAP_BUCKETS),
+		.position = xcalloc(2, MAX(map->info.key_size, sizeof(uint64_t))),
+		.seen.key_size = map->info.key_size,
+	};
+	set_capacity(cursor, MAX(MIN(fit, map->info.max_entries), 1));
+	return 0;
+}
+
+static int read_batch(struct cursor *cursor)
+{
+	LIBBPF_OPTS(bpf_map_batch_opts, opts, .elem_flags = map_lock_flag(cursor->map));
+	size_t size = MAX(cursor->map->info.key_size, sizeof(uint64_t));
+	unsigned char *next = cursor->position + size;
+	uint32_t count = cursor->capacity;
+	int ret = bpf_map_lookup_batch(cursor->map->fd, cursor->started ? cursor->position : NULL,
+				       next, cursor->keys, cursor->values, &count, &opts);
+
+	if (ret == -ENOSPC) { /* one bucket holds more than that */
+		set_capacity(cursor, 2 * cursor->capacity);
+		return 0;
+	}
+	/* Either there are no batch calls, or a trie's keys went faster than the kernel retries. */
+	if ((!cursor->started && (ret == -ENOTSUPP || ret == -EINVAL)) ||
+	    (ret == -EINTR && !map_is(cursor->map, MAP_BUCKETS | MAP_INDEXED))) {
+		cursor->by_batch = false;
+		return 0;
+	}
+	if (ret && ret != -ENOENT)
+		return ret;
+	memcpy(cursor->position, next, size);
+	cursor->started = true;
+	cursor->ended = ret;
+	cursor->count = count;
+	return 0;
+}
+
+static int read_one(struct cursor *cursor)
+{
+	const struct map *map = cursor->map;
+	int ret = bpf_map_get_next_key(map->fd, cursor->started ? cursor->position : NULL,
+				       cursor->keys);
+	bool hole;
+
+	cursor->ended = ret == -ENOENT;
+	if (ret)
+		return cursor->ended ? 0 : ret;
+	memcpy(cursor->position, cursor->keys, map->info.key_size);
+	cursor->started = true;
+	ret = bpf_map_lookup_elem_flags(map->fd, cursor->keys, cursor->values, map_lock_flag(map));
+	hole = ret == -ENOENT;
+	if (hole && (!cursor->with_unreadable || !map_is(map, MAP_INDEXED) ||
+		     map_is(map, MAP_OF_PROGS | MAP_OF_MAPS)))
+		return 0;
+	if (ret && !cursor->with_unreadable)
+		return ret;
+	cursor->unreadable = ret;
+	cursor->count = 1;
+	return 0;
+}
+
+static bool may_start_over(const struct cursor *cursor)
+{
+	return !map_is(cursor->map, cursor->by_batch ? MAP_INDEXED | MAP_BUCKETS : MAP_INDEXED);
+}
+
+static void drop_repeats(struct cursor *cursor)
+{
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < cursor->count; i++) {
+		size_t known = cursor->seen.count;
+
+		if (keyset_add(&cursor->seen, cursor_key(cursor, i)) < known) {
+			cursor->repeats++;
+			continue;
+		}
+		memmove(cursor_key(cursor, kept), cursor_key(cursor, i),
+			cursor->map->info.key_size);
+		memmove(cursor_value(cursor, kept++), cursor_value(cursor, i), cursor->map->span);
+	}
+	cursor->count = kept;
+}
+
+int cursor_step(struct cursor *cursor, struct error *err)
+{
+	const struct map *map = cursor->map;
+
+	cursor->count = 0;
+	cursor->unreadable = 0;
+	while (!cursor->count && !cursor->ended) {
+		int ret = cursor->by_batch ? read_batch(cursor) : read_one(cursor);
+
+		if (ret)
+			return fail_bpf(err, ret, "cannot read the entries of %s", map->name);
+		if (may_start_over(cursor))
+			drop_repeats(cursor);
+		if (cursor->repeats / MOST_RESTARTS > cursor->seen.count + MOST_RESTARTS)
+			return hint(err,
+				    fail(err, -EAGAIN, "%s changes faster than it can be read",
+					 map->name),
+				    "try again when fewer keys are being deleted");
+	}
+	cursor->total += cursor->count;
+	progress_tell(cursor->progress, "reading", cursor->total, 0);
+	return cursor->count > 0;
+}
+
+void cursor_close(struct cursor *cursor)
+{
+	free(take_ptr(cursor->keys));
+	free(take_ptr(cursor->values));
+	free(take_ptr(cursor->position));
+	keyset_free(&cursor->seen);
+}
+
+int map_count(const struct map *map, struct progress *progress, uint64_t *count, struct error *err)
+{
+	cleanup(cursor_close) struct cursor cursor = {};
+	int ret;
+
+	*count = map->info.max_entries;
+	if (map_is(map, MAP_ALWAYS_FULL))
+		return 0;
+	ret = cursor_open(&cursor, map, err);
+	cursor.progress = progress;
+	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
+		;
+	*count = cursor.total;
+	return ret;
+}

@@ -1,0 +1,149 @@
+#include "kernel/entry.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#include "kernel/prog.h"
+
+static int explain_write(const struct map *map, int code, uint64_t flags, struct error *err)
+{
+	if (code == -EEXIST && flags == BPF_NOEXIST)
+		return hint(err, fail(err, code, "%s has that key already", map->name),
+			    "leave out 'noexist' to change it");
+	if (code == -ENOENT && flags == BPF_EXIST) {
+		code = fail(err, code, "%s has no such key", map->name);
+		err->no_key = true;
+		return hint(err, code, "leave out 'exist' to add it");
+	}
+	if (code == -E2BIG || code == -ENOSPC)
+		return hint(err,
+			    fail(err, code, "%s is full, with %u entries", map->name,
+				 map->info.max_entries),
+			    "remove some, or make the map larger");
+	if (code == -EINVAL && map_is(map, MAP_OF_PROGS | MAP_OF_MAPS))
+		return hint(
+			err, fail(err, code, "%s refuses that entry", map->name),
+			"each must be like the others in type and sizes, and 'exist' and 'noexist' are not for arrays");
+	return fail_bpf(err, code, "the kernel refused a write to %s", map->name);
+}
+
+static int write_one(const struct map *map, const void *key, const void *value, uint64_t flags)
+{
+	auto_close int fd = -1;
+	uint32_t id;
+
+	if (map_is(map, MAP_OF_PROGS | MAP_OF_MAPS)) {
+		memcpy(&id, value, sizeof(id));
+		fd = (map_is(map, MAP_OF_PROGS) ? &prog_kind : &map_kind)->open_id(id);
+		if (fd < 0)
+			return fd;
+		value = &fd;
+	}
+	return bpf_map_update_elem(map->fd, map->info.key_size ? key : NULL, value,
+				   flags | map_lock_flag(map));
+}
+
+int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
+		  uint64_t flags, uint64_t *done, struct error *err)
+{
+	LIBBPF_OPTS(bpf_map_batch_opts, opts, .elem_flags = map_lock_flag(map));
+	size_t next = 0;
+
+	if (count > 1 && flags == BPF_ANY && map_is(map, MAP_PORTABLE)) {
+		uint32_t written = count;
+		int ret = bpf_map_update_batch(map->fd, keys, values, &written, &opts);
+
+		/* A call that is refused outright leaves the count as it was. */
+		next = ret && written == count ? 0 : written;
+		*done += next;
+	}
+	/* This serves where there are no batch calls, and tells why a batch stopped. */
+	for (; next < count; next++, ++*done) {
+		int ret = write_one(map, (const char *)keys + next * map->info.key_size,
+				    (const char *)values + next * map->span, flags);
+
+		if (ret)
+			return explain_write(map, ret, flags, err);
+	}
+	return 0;
+}
+
+int entries_delete(const struct map *map, const void *keys, size_t count, uint64_t *done,
+		   struct error *err)
+{
+	bool by_batch = map_is(map, MAP_PORTABLE);
+
+	for (size_t next = 0; next < count; next++) {
+		const char *key = (const char *)keys + next * map->info.key_size;
+		uint32_t left = count - next, deleted = left;
+		int ret;
+
+		if (by_batch && left > 1) {
+			ret = bpf_map_delete_batch(map->fd, key, &deleted, NULL);
+			by_batch = !ret || deleted < left;
+			deleted = by_batch ? deleted : 0;
+			*done += deleted;
+			next += deleted;
+			if (!ret || ret == -ENOENT)
+				continue;
+			key += (size_t)deleted * map->info.key_size;
+		}
+		ret = bpf_map_delete_elem(map->fd, key);
+		/* An empty slot of a socket map gives EINVAL. */
+		if (ret && ret != -ENOENT &&
+		    !(ret == -EINVAL && map->info.type == BPF_MAP_TYPE_SOCKMAP))
+			return fail_bpf(err, ret, "the kernel refused to delete from %s",
+					map->name);
+		*done += !ret;
+	}
+	return 0;
+}
+
+int entry_check_key(const struct map *map, const void *key, struct error *err)
+{
+	uint32_t first, longest = 8 * (map->info.key_size - sizeof(first));
+
+	if (map->info.key_size < sizeof(first))
+		return 0;
+	memcpy(&first, key, sizeof(first));
+	if (map_is(map, MAP_INDEXED) && first >= map->info.max_entries)
+		return fail(err, -ERANGE, "the index %u does not fit in %s, which has %u entries",
+			    first, map->name, map->info.max_entries);
+	if (map->info.type == BPF_MAP_TYPE_LPM_TRIE && first > longest)
+		return fail(err, -ERANGE, "the prefix length %u is more than the key's %u bits",
+			    first, longest);
+	return 0;
+}
+
+/* Values start on 8-byte words. A word that the mask covers in part is shared with other fields. */
+static void poke_word(uint64_t *word, uint64_t bits, uint64_t mask)
+{
+	uint64_t old = __atomic_load_n(word, __ATOMIC_RELAXED);
+
+	while (!__atomic_compare_exchange_n(word, &old, (old & ~mask) | bits, false,
+					    __ATOMIC_SEQ_CST, __ATOMIC_RELAXED))
+		;
+}
+
+int entry_poke(const struct map *map, uint32_t index, const unsigned char *bytes,
+	       const unsigned char *mask, struct error *err)
+{
+	size_t size = map->info.value_size, start = index * roundup(size, sizeof(uint64_t));
+	size_t lead = start % (size_t)getpagesize();
+	char *memory = mmap(NULL, lead + size, PROT_READ | PROT_WRITE, MAP_SHARED, map->fd,
+			    (off_t)(start - lead));
+
+	if (memory == MAP_FAILED)
+		return fail_sys(err, -errno, "cannot map %s into memory", map->name);
+	for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
+		uint64_t word_bits = 0, word_mask = 0;
+
+		memcpy(&word_bits, bytes + at, MIN(sizeof(word_bits), size - at));
+		memcpy(&word_mask, mask + at, MIN(sizeof(word_mask), size - at));
+		if (word_mask)
+			poke_word((uint64_t *)(memory + lead + at), word_bits, word_mask);
+	}
+	munmap(memory, lead + size);
+	return 0;
+}

@@ -1,0 +1,22 @@
+/* Writing and deleting entries. Keys and values lie in two packed arrays. */
+#pragma once
+
+#include "kernel/map.h"
+
+/*
+ * FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. It stops at the first that the kernel refuses, and
+ * adds the number that it wrote to *DONE.
+ */
+int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
+		  uint64_t flags, uint64_t *done, struct error *err);
+
+/* Passes over keys that are absent, and adds the number that it deleted to *DONE. */
+int entries_delete(const struct map *map, const void *keys, size_t count, uint64_t *done,
+		   struct error *err);
+
+/* Refuses a key that a map of this type and size can never hold. */
+int entry_check_key(const struct map *map, const void *key, struct error *err);
+
+/* Sets just the bits of MASK in an array's value, through memory, while programs write the rest. */
+int entry_poke(const struct map *map, uint32_t index, const unsigned char *bytes,
+	       const unsigned char *mask, struct error *err);

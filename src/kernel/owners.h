@@ -1,0 +1,17 @@
+/* Which processes hold which objects open, from /proc. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "kernel/object.h"
+
+struct owners {
+	struct owner {
+		uint32_t id;
+		pid_t pid;
+	} * at;
+	size_t len, cap;
+};
+
+/* Leaves out this process. One that holds an object twice is listed twice. */
+void owners_find(struct owners *owners, const struct object_kind *kind);

@@ -1,0 +1,34 @@
+/* A key or value to print: one set of bytes, or the sum of each CPU's. */
+#pragma once
+
+#include "base/jw.h"
+#include "value/bits.h"
+
+struct datum {
+	const struct layout *layout;
+	const unsigned char *bytes;
+
+	/* For a sum, what was added up. A total may be too large for its field in BYTES. */
+	const unsigned char *parts;
+	size_t n_parts, stride;
+	bool overflows;
+};
+
+/*
+ * Adds up numbers. Of what cannot be added, such as text, enums and addresses, it takes the first
+ * that is not zero. TOTAL has the layout's size, and becomes the datum's bytes.
+ */
+struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_parts,
+		       size_t stride, unsigned char *total);
+
+/* Like field_load(), with the true total for a sum. */
+u128 datum_integer(const struct datum *datum, const struct field *field);
+
+/* The shortest decimal that reads back the same; "NaN", "Infinity" or "-Infinity" as a string. */
+void put_float(struct jw *jw, const unsigned char *bytes, const struct field *field);
+
+/* Digits, of any size, quoted or not. */
+void put_decimal(struct jw *jw, u128 value, bool is_signed, bool quoted);
+
+/* The name of an enum's VALUE, as field_load() gives it, or NULL. */
+const char *enum_name(const struct field *field, u128 value);

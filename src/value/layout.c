@@ -1,0 +1,184 @@
+#include "value/layout.h"
+
+#include "base/text.h"
+#include "value/bits.h"
+
+/* Unions of unions can hold far more fields than bytes. */
+#define MAX_WEIGHT (UINT64_C(1) << 28)
+
+void *layout_alloc(struct layout *layout, size_t count, size_t size)
+{
+	return *vec_add(&layout->owned) = xcalloc(count, size);
+}
+
+const char *layout_strdup(struct layout *layout, const char *text)
+{
+	return *vec_add(&layout->owned) = must(strdup(text));
+}
+
+struct type *layout_copy_type(struct layout *layout, const struct type *type)
+{
+	return *vec_add(&layout->owned) = xmemdup(type, sizeof(*type));
+}
+
+static bool is_integer(const struct type *type)
+{
+	return type->kind != KIND_BYTES && type->kind != KIND_FLOAT && type->kind < KIND_ARRAY;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(((const struct field *)a)->name, ((const struct field *)b)->name);
+}
+
+/* Static variables of two linked files can share a name. */
+static bool names_are_unique(const struct type *type)
+{
+	auto_free struct field *sorted = xmemdup(type->fields, type->n_fields * sizeof(*sorted));
+
+	qsort(sorted, type->n_fields, sizeof(*sorted), by_name);
+	for (size_t i = 1; i < type->n_fields; i++)
+		if (streq(sorted[i - 1].name, sorted[i].name))
+			return false;
+	return true;
+}
+
+static bool finish_struct(struct type *type)
+{
+	uint64_t room = 8 * (uint64_t)type->size;
+
+	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
+	     field++) {
+		if (field->bits ? !is_integer(field->type) || field->bits > 8 * field->type->size :
+				  field->offset % 8 != 0)
+			return false;
+		if (field->offset > room || field_width(field) > room - field->offset)
+			return false;
+		type->fussy |= field->type->fussy;
+		type->weight += field->type->weight;
+	}
+	type->ambiguous |= !names_are_unique(type);
+	type->fussy |= type->ambiguous;
+	return true;
+}
+
+static bool form_suits(const struct type *type)
+{
+	switch (type->form) {
+	case FORM_BIG_ENDIAN:
+		return type->kind == KIND_INT;
+	case FORM_TEXT:
+		return type->kind == KIND_ARRAY && type->element->size == 1;
+	case FORM_ADDRESS:
+		return type->size == 4 || type->size == 6 || type->size == 16;
+	case FORM_PREFIX:
+		return type->size == 4 + 4 || type->size == 4 + 16;
+	default:
+		return true;
+	}
+}
+
+bool type_finish(struct type *type)
+{
+	bool fits = true;
+
+	type->weight = 1 + (type->kind == KIND_BYTES ? type->size : 0);
+	type->fussy = type->kind == KIND_BOOL || type->kind == KIND_FLOAT;
+	if (is_integer(type)) {
+		fits = is_integer_size(type->size) && (type->kind == KIND_INT || type->size <= 8);
+	} else if (type->kind == KIND_FLOAT) {
+		fits = type->size == sizeof(float) || type->size == sizeof(double);
+	} else if (type->kind == KIND_ARRAY) {
+		fits = (uint64_t)type->count * type->element->size == type->size;
+		type->fussy = type->element->fussy;
+		type->weight += type->count * type->element->weight;
+	} else if (type->kind == KIND_STRUCT) {
+		fits = finish_struct(type);
+	}
+	type->fussy |= type->form == FORM_PREFIX;
+	return fits && type->weight <= MAX_WEIGHT && form_suits(type);
+}
+
+static void clear_held(unsigned char *padding, const struct field *field)
+{
+	const struct type *type = field->type;
+	bool in_parts = type->form != FORM_ADDRESS && type->form != FORM_PREFIX;
+
+	if (in_parts && type->kind == KIND_STRUCT) {
+		for (size_t i = 0; i < type->n_fields; i++) {
+			struct field inner = field_in(field, &type->fields[i]);
+
+			clear_held(padding, &inner);
+		}
+	} else if (in_parts && type->kind == KIND_ARRAY && type->element->kind >= KIND_ARRAY) {
+		for (size_t i = 0; i < type->count; i++) {
+			struct field inner = element_of(field, i);
+
+			clear_held(padding, &inner);
+		}
+	} else if (field->bits) {
+		bits_store(padding, field->offset, field->bits, 0);
+	} else {
+		memset(padding + field->offset / 8, 0, type->size);
+	}
+}
+
+void layout_set_type(struct layout *layout, const struct type *type)
+{
+	unsigned char *padding = memset(layout_alloc(layout, 1, type->size), 0xff, type->size);
+	struct field all = whole(type);
+
+	clear_held(padding, &all);
+	layout->type = type;
+	layout->size = type->size;
+	layout->padding = bytes_are_zero(padding, type->size) ? NULL : padding;
+}
+
+void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size)
+{
+	struct type *type = layout_copy_type(layout, &(struct type){ kind, .size = size });
+
+	type_finish(type);
+	layout_set_type(layout, type);
+}
+
+void layout_free(struct layout *layout)
+{
+	vec_each(block, &layout->owned)
+		free(*block);
+	vec_free(&layout->owned);
+}
+
+bool types_equal(const struct type *a, const struct type *b)
+{
+	if (a->kind != b->kind || a->form != b->form || a->size != b->size ||
+	    a->is_signed != b->is_signed || a->n_fields != b->n_fields ||
+	    a->n_enumerators != b->n_enumerators)
+		return false;
+	for (size_t i = 0; i < a->n_enumerators; i++)
+		if (a->enumerators[i].value != b->enumerators[i].value ||
+		    !streq(a->enumerators[i].name, b->enumerators[i].name))
+			return false;
+	for (size_t i = 0; i < a->n_fields; i++) {
+		const struct field *x = &a->fields[i], *y = &b->fields[i];
+
+		if (x->offset != y->offset || x->bits != y->bits || !streq(x->name, y->name) ||
+		    !types_equal(x->type, y->type))
+			return false;
+	}
+	return a->kind != KIND_ARRAY || types_equal(a->element, b->element);
+}
+
+const struct field *type_field(const struct type *type, const char *name, size_t length,
+			       size_t guess)
+{
+	for (size_t i = 0; i < type->n_fields; i++) {
+		const struct field *field =
+			&type->fields[guess < type->n_fields ? guess : (guess = 0)];
+
+		if (strlen(field->name) == length && !memcmp(field->name, name, length))
+			return field;
+		guess++;
+	}
+	return NULL;
+}

@@ -1,0 +1,148 @@
+#include "value/readable.h"
+
+#include <arpa/inet.h>
+#include <math.h>
+
+#include "base/text.h"
+
+static bool field_is_exact(const unsigned char *bytes, const struct field *field)
+{
+	const struct type *type = field->type;
+
+	if (!type->fussy || type->form == FORM_ADDRESS)
+		return true;
+	if (type->form == FORM_PREFIX)
+		return bits_load(bytes, field->offset, 32) <= 8 * (type->size - sizeof(uint32_t));
+	if (type->kind == KIND_BOOL)
+		return field_load(bytes, field) <= 1;
+	if (type->kind == KIND_FLOAT)
+		return !isnan(float_load(bytes, field)) ||
+		       field_load(bytes, field) == float_bits(NAN, type->size);
+	for (size_t i = 0; i < (type->n_fields ?: type->count); i++) {
+		struct field part =
+			type->n_fields ? field_in(field, &type->fields[i]) : element_of(field, i);
+
+		if (!field_is_exact(bytes, &part))
+			return false;
+	}
+	return !type->ambiguous;
+}
+
+bool readable_is_exact(const struct layout *layout, const unsigned char *bytes, bool ignore_padding)
+{
+	struct field all = whole(layout->type);
+
+	for (size_t i = 0; layout->padding && !ignore_padding && i < layout->size; i++)
+		if (bytes[i] & layout->padding[i])
+			return false;
+	return field_is_exact(bytes, &all);
+}
+
+/* A PREFIX_LENGTH that is negative is left out. */
+static void put_address(struct jw *jw, const unsigned char *bytes, size_t size, long prefix_length)
+{
+	char text[INET6_ADDRSTRLEN + sizeof("/4294967295")], *at = text;
+
+	if (size == 16) {
+		inet_ntop(AF_INET6, bytes, text, sizeof(text));
+	} else if (size == 6) {
+		snprintf(text, sizeof(text), "%02x:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1],
+			 bytes[2], bytes[3], bytes[4], bytes[5]);
+	} else {
+		/* inet_ntop() calls sprintf(), which would double the time to save a flow table. */
+		for (size_t i = 0; i < size; i++) {
+			if (bytes[i] >= 100)
+				*at++ = (char)('0' + bytes[i] / 100);
+			if (bytes[i] >= 10)
+				*at++ = (char)('0' + bytes[i] / 10 % 10);
+			*at++ = (char)('0' + bytes[i] % 10);
+			*at++ = i + 1 < size ? '.' : '\0';
+		}
+	}
+	if (prefix_length >= 0)
+		TEXT_APPEND(text, "/%ld", prefix_length);
+	jw_string(jw, text);
+}
+
+/* Returns false unless the bytes are text, with nothing after it but zeroes. */
+static bool put_text(struct jw *jw, const unsigned char *bytes, size_t size)
+{
+	const char *text = (const char *)bytes;
+	size_t length = strnlen(text, size), step;
+
+	for (size_t i = 0; i < length; i += step)
+		if (!(step = utf8_length(text + i, length - i)))
+			return false;
+	if (!bytes_are_zero(bytes + length, size - length))
+		return false;
+	jw_string_n(jw, text, length);
+	return true;
+}
+
+static void put_integer(struct jw *jw, const struct datum *datum, const struct field *field)
+{
+	u128 value = datum_integer(datum, field);
+	bool is_signed = field->type->is_signed;
+	const char *name = enum_name(field, value);
+
+	if (name)
+		jw_string(jw, name);
+	else if (field->type->kind == KIND_BOOL && value <= 1)
+		jw_bool(jw, value);
+	else
+		put_decimal(jw, value, is_signed,
+			    (is_signed && (s128)value < 0 ? -value : value) > LARGEST_BARE);
+}
+
+void readable_put_field(struct jw *jw, const struct datum *datum, const struct field *field)
+{
+	const unsigned char *bytes = datum->bytes + field->offset / 8;
+	const struct type *type = field->type;
+
+	if (type->form == FORM_ADDRESS) {
+		put_address(jw, bytes, type->size, -1);
+	} else if (type->form == FORM_PREFIX) {
+		put_address(jw, bytes + 4, type->size - 4, (long)bits_load(bytes, 0, 32));
+	} else if (type->kind == KIND_STRUCT) {
+		jw_object(jw);
+		for (size_t i = 0; i < type->n_fields; i++) {
+			struct field part = field_in(field, &type->fields[i]);
+
+			readable_put_field(jw_key(jw, part.name), datum, &part);
+		}
+		jw_end(jw);
+	} else if (type->kind == KIND_ARRAY) {
+		struct datum unsummed = { datum->layout, datum->bytes };
+
+		if (type->form == FORM_TEXT && put_text(jw, bytes, type->size))
+			return;
+		jw_array(jw);
+		for (size_t i = 0; i < type->count; i++) {
+			struct field part = element_of(field, i);
+
+			readable_put_field(jw, type->form == FORM_TEXT ? &unsummed : datum, &part);
+		}
+		jw_end(jw);
+	} else if (type->kind == KIND_FLOAT) {
+		put_float(jw, datum->bytes, field);
+	} else if (type->kind == KIND_BYTES) {
+		jw_hex_bytes(jw, bytes, type->size);
+	} else {
+		put_integer(jw, datum, field);
+	}
+}
+
+void readable_put(struct jw *jw, const struct datum *datum)
+{
+	struct field all = whole(datum->layout->type);
+
+	if (datum->n_parts || readable_is_exact(datum->layout, datum->bytes, false))
+		readable_put_field(jw, datum, &all);
+	else
+		jw_hex_bytes(jw, datum->bytes, datum->layout->size);
+}
+
+bool readable_has_fields(const struct type *type)
+{
+	return type->kind == KIND_STRUCT && type->form == FORM_PLAIN && type->n_fields;
+}

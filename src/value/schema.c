@@ -1,0 +1,101 @@
+#include "value/schema.h"
+
+#include <sys/param.h>
+
+#include "kernel/btf.h"
+#include "value/layout_btf.h"
+#include "value/readable.h"
+
+void schema_finish(struct schema *schema)
+{
+	struct layout *key = &schema->key;
+
+	schema->stride = schema->n_cpus ? roundup(schema->value.size, 8) : schema->value.size;
+	schema->span = schema->stride * MAX(schema->n_cpus, 1);
+	key->is_prefix = schema->map_type == BPF_MAP_TYPE_LPM_TRIE && key->size > sizeof(uint32_t);
+	if (key->is_prefix) {
+		struct type *prefix = layout_copy_type(key, key->type);
+
+		prefix->form = FORM_PREFIX;
+		if (type_finish(prefix))
+			layout_set_type(key, prefix);
+	}
+}
+
+/* Returns whether BTF gave the layout. IS_NUMBER tells what the kernel takes it for. */
+static bool make_layout(struct layout *layout, const struct btf *btf, uint32_t type_id,
+			uint32_t size, bool is_number)
+{
+	if (btf && type_id && type_id < btf__type_cnt(btf))
+		layout_from_btf(layout, btf, type_id);
+	if (layout->type && layout->size == size)
+		return true;
+	layout_set_simple(layout, is_number && size == sizeof(uint32_t) ? KIND_INT : KIND_BYTES,
+			  size);
+	return false;
+}
+
+int schema_from_map(struct schema *schema, const struct map *map, struct error *err)
+{
+	const struct bpf_map_info *info = &map->info;
+	uint32_t value_type = info->btf_vmlinux_value_type_id ?: info->btf_value_type_id;
+	bool in_vmlinux = info->btf_vmlinux_value_type_id && !info->btf_id;
+	auto_btf struct btf *btf = in_vmlinux ? btf__load_vmlinux_btf() :
+				   value_type ? btf_by_id(info->btf_id) :
+						NULL;
+
+	/* Without privilege there is no BTF to be had, and the entries are bytes. */
+	if (!btf && info->btf_value_type_id && errno != EPERM)
+		return fail_sys(err, -errno, "cannot read the BTF of %s", map->name);
+	schema->map_type = info->type;
+	schema->n_cpus = map->n_cpus;
+	schema->key_has_btf = make_layout(&schema->key, btf, info->btf_key_type_id, info->key_size,
+					  map_is(map, MAP_INDEXED));
+	schema->value_has_btf = make_layout(&schema->value, btf, value_type, info->value_size,
+					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
+	schema_finish(schema);
+	return 0;
+}
+
+void schema_free(struct schema *schema)
+{
+	layout_free(&schema->key);
+	layout_free(&schema->value);
+}
+
+void schema_put_values(struct jw *jw, const struct schema *schema, const void *values)
+{
+	if (!schema->n_cpus) {
+		readable_put(jw, &(struct datum){ &schema->value, values });
+		return;
+	}
+	jw_array(jw);
+	for (uint32_t cpu = 0; cpu < schema->n_cpus; cpu++) {
+		struct datum value = schema_value(schema, values, cpu);
+
+		jw_object(jw);
+		jw_u64(jw_key(jw, "cpu"), cpu);
+		readable_put(jw_key(jw, "value"), &value);
+		jw_end(jw);
+	}
+	jw_end(jw);
+}
+
+void schema_put_entry(struct jw *jw, const struct schema *schema, const void *key,
+		      const void *values)
+{
+	if (schema->key.size)
+		readable_put(jw_key(jw, "key"), &(struct datum){ &schema->key, key });
+	schema_put_values(jw_key(jw, schema->n_cpus ? "values" : "value"), schema, values);
+}
+
+char *schema_key_text(const struct schema *schema, const void *key)
+{
+	char *text;
+	size_t size;
+	struct jw jw = { must(open_memstream(&text, &size)) };
+
+	readable_put(&jw, &(struct datum){ &schema->key, key });
+	fclose(jw.file);
+	return text;
+}

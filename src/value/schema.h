@@ -1,0 +1,37 @@
+/* What a map's entries are like: the layouts of key and value, and how many values there are. */
+#pragma once
+
+#include "kernel/map.h"
+#include "value/datum.h"
+
+struct schema {
+	uint32_t map_type;
+	struct layout key, value;
+	bool key_has_btf, value_has_btf;
+	uint32_t n_cpus; /* 0 unless each CPU has a value of its own */
+	size_t stride;	 /* from one CPU's value to the next */
+	size_t span;	 /* of all of an entry's values */
+};
+
+int schema_from_map(struct schema *schema, const struct map *map, struct error *err);
+
+/* For a schema whose type, layouts and CPUs are set. */
+void schema_finish(struct schema *schema);
+
+void schema_free(struct schema *schema);
+
+static inline struct datum schema_value(const struct schema *schema, const void *values, size_t cpu)
+{
+	return (struct datum){ &schema->value,
+			       (const unsigned char *)values + cpu * schema->stride };
+}
+
+/* An entry's value in readable form; or for each CPU, [{cpu, value}]. */
+void schema_put_values(struct jw *jw, const struct schema *schema, const void *values);
+
+/* {key, value} or {key, values}, without the braces. */
+void schema_put_entry(struct jw *jw, const struct schema *schema, const void *key,
+		      const void *values);
+
+/* A key in readable form, for a message. The caller frees it. */
+char *schema_key_text(const struct schema *schema, const void *key);
