@@ -12,10 +12,18 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wund
 	-Wno-unused-parameter -Wno-missing-field-initializers
 HARDENING = -fPIE -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 TARGET_FLAGS = $(if $(SYSROOT),--sysroot=$(SYSROOT))
-SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -Isrc -I. -isystem $(BUILD) $(WARNINGS)
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE $(FEATURES) -Isrc -I. -isystem $(BUILD) $(WARNINGS)
 COMPILE = $(CC) $(TARGET_FLAGS) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
 LIBS = -lbpf -lelf -lz -ljson-c -lm
+
+# Optional libraries are built in where their headers are found. "make LIBPFM=" leaves one out.
+found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
+LIBPFM := $(call found,perfmon/pfmlib.h)
+ifneq ($(LIBPFM),)
+FEATURES += -DHAVE_LIBPFM
+LIBS += -lpfm
+endif
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)

@@ -35,6 +35,10 @@ struct traffic {
 	__u64 packets, bytes;
 };
 
+struct verdicts {
+	__u64 passed, dropped;
+};
+
 struct {
 	__uint(type, BPF_MAP_TYPE_LPM_TRIE);
 	__uint(max_entries, 65536);
@@ -52,9 +56,9 @@ struct {
 
 struct {
 	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
-	__uint(max_entries, XDP_REDIRECT + 1);
-	__type(key, enum xdp_action);
-	__type(value, __u64);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, struct verdicts);
 } verdicts SEC(".maps");
 
 /* Returns 0 if the packet is IPv4. Only the first fragment of TCP or UDP has ports. */
@@ -102,22 +106,22 @@ static __noinline int count_flow(const struct flow *flow, __u64 bytes)
 SEC("xdp")
 int xdp_firewall(struct xdp_md *ctx)
 {
-	enum xdp_action verdict = XDP_PASS;
+	struct verdicts *counts = bpf_map_lookup_elem(&verdicts, &(__u32){ 0 });
 	struct flow flow;
-	__u64 *count;
 
+	if (!counts)
+		return XDP_ABORTED;
 	/* The padding is part of the key too. */
 	__builtin_memset(&flow, 0, sizeof(flow));
 	if (parse(ctx, &flow) == 0) {
-		if (is_blocked(&flow))
-			verdict = XDP_DROP;
-		else
-			count_flow(&flow, ctx->data_end - ctx->data);
+		if (is_blocked(&flow)) {
+			counts->dropped++;
+			return XDP_DROP;
+		}
+		count_flow(&flow, ctx->data_end - ctx->data);
 	}
-	count = bpf_map_lookup_elem(&verdicts, &verdict);
-	if (count)
-		++*count;
-	return (int)verdict;
+	counts->passed++;
+	return XDP_PASS;
 }
 
 char LICENSE[] SEC("license") = "Dual BSD/GPL";

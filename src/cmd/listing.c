@@ -39,7 +39,7 @@ int list_objects(const struct context *ctx, const struct object_kind *kind,
 	return 0;
 }
 
-void show_pins(struct listing *listing, uint32_t id)
+static void show_pins(struct listing *listing, uint32_t id)
 {
 	if (!listing->pins.len)
 		return;
@@ -48,6 +48,16 @@ void show_pins(struct listing *listing, uint32_t id)
 		if (pin->id == id)
 			out_string(listing->out, "", "\n\tpinned %s", pin->path);
 	out_end(listing->out);
+}
+
+/* bpftool has the two in one order in JSON, and in the other in plain text. */
+void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
+{
+	if (btf_id)
+		out_u64(listing->out, "btf_id", NULL, btf_id);
+	show_pins(listing, id);
+	if (btf_id)
+		out_u64(listing->out, NULL, "\n\tbtf_id %llu", btf_id);
 }
 
 void show_memlock(struct out *out, int fd)

@@ -19,7 +19,7 @@ struct listing {
 int list_objects(const struct context *ctx, const struct object_kind *kind,
 		 const struct selector *selector, int (*show)(struct listing *listing, int fd));
 
-void show_pins(struct listing *listing, uint32_t id);
+void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id);
 void show_memlock(struct out *out, int fd);
 
 /* The device that an object is offloaded to, if IFINDEX is not 0. */

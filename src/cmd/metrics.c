@@ -29,7 +29,7 @@ static void visit_if_countable(void *context, const char *name)
 	    event_parse(&event, name, &countable->pmus, &ignored) ||
 	    (event_needs_counter(&event) && !countable->pmus.n_core))
 		return;
-	if (event.generic && event_attr(&event, &countable->pmus, cpu, &attr)) {
+	if (*event.generic && event_attr(&event, &countable->pmus, cpu, &attr)) {
 		attr.disabled = true;
 		fd = event_open(&attr, cpu, -1);
 		if (fd < 0 && fd != -EACCES && fd != -EPERM)

@@ -7,7 +7,12 @@
 #define VERSION "0.1.0"
 
 /* What is built in, beyond what libbpf alone gives. */
-static const char *const features[] = { "skeletons" };
+static const char *const features[] = {
+	"skeletons",
+#ifdef HAVE_LIBPFM
+	"libpfm",
+#endif
+};
 
 static int run(const void *args, const struct context *ctx)
 {

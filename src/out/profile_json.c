@@ -32,6 +32,10 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 	put_real(jw, "per_run_error", known, figures->error);
 	put_real(jw, "per_run_measured", known, figures->measured);
 	put_real(jw, "per_run_overhead", known, figures->overhead);
+	if (row->ratio_label) {
+		put_real(jw, "ratio", true, row->own_ratio);
+		jw_string(jw_key(jw, "ratio_label"), row->ratio_label);
+	}
 	put_count(jw, "missed", known || row->missed_all, section->runs - figures->counted);
 }
 

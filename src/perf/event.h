@@ -15,7 +15,7 @@ struct event_code {
 };
 
 struct event {
-	const char *generic; /* its one name among the generic events, or NULL */
+	char generic[32]; /* perf's first name for it, if it is a generic event */
 	struct event_code codes[EVENT_MAX_CODES];
 	size_t n_codes;
 	bool exclude_user, exclude_kernel;

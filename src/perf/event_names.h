@@ -1,11 +1,27 @@
-/* From an event's name to the event. */
+/* From an event's name to the event, in each of the ways that perf takes one. */
 #pragma once
 
 #include "perf/event.h"
 
-/* In a name, - and _ are the same, and so are upper and lower case. */
+typedef void event_visitor(void *context, const char *name);
+
+/*
+ * Gives -ENOENT, with no description, for a name that means nothing here. ":u" and ":k" narrow an
+ * event to user or kernel code.
+ */
 int event_parse(struct event *event, const char *name, const struct pmus *pmus, struct error *err);
 
-/* Calls VISIT with each name that event_parse() knows. */
-void event_names_each(const struct pmus *pmus, void (*visit)(void *context, const char *name),
-		      void *context);
+/* Calls VISIT with the names that event_parse() knows, but for tracepoints. */
+void event_names_each(const struct pmus *pmus, event_visitor *visit, void *context);
+
+/* In a name, - and _ are the same, and so are upper and lower case. */
+bool event_names_equal(const char *a, const char *b);
+
+/* Each source of names parses, giving -ENOENT for what is not its own, and lists. */
+int generic_event_parse(struct event *event, const char *name);
+void generic_events_each(event_visitor *visit, void *context);
+int sysfs_event_parse(struct event *event, const char *name, const struct pmus *pmus,
+		      struct error *err);
+void sysfs_events_each(const struct pmus *pmus, event_visitor *visit, void *context);
+int vendor_event_parse(struct event *event, const char *name, const struct pmus *pmus);
+void vendor_events_each(event_visitor *visit, void *context);

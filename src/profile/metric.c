@@ -10,9 +10,22 @@ static const struct {
 	const char *label;
 } ratios[] = {
 	{ "instructions", "cycles", 1, "insns per cycle" },
-	{ "llc_misses", "instructions", 1e6, "LLC misses per million insns" },
-	{ "itlb_misses", "instructions", 1e6, "itlb misses per million insns" },
-	{ "dtlb_misses", "instructions", 1e6, "dtlb misses per million insns" },
+	{ "LLC-load-misses", "instructions", 1e6, "LLC misses per million insns" },
+	{ "LLC-load-misses", "LLC-loads", 100, "% of LLC loads" },
+	{ "iTLB-load-misses", "instructions", 1e6, "itlb misses per million insns" },
+	{ "iTLB-load-misses", "iTLB-loads", 100, "% of itlb loads" },
+	{ "dTLB-load-misses", "instructions", 1e6, "dtlb misses per million insns" },
+	{ "dTLB-load-misses", "dTLB-loads", 100, "% of dtlb loads" },
+	{ "branch-misses", "branches", 100, "% of branches" },
+	{ "branch-misses", "instructions", 1e6, "branch misses per million insns" },
+	{ "cache-misses", "cache-references", 100, "% of cache references" },
+	{ "cache-misses", "instructions", 1e6, "cache misses per million insns" },
+	{ "L1-dcache-load-misses", "L1-dcache-loads", 100, "% of L1d loads" },
+	{ "L1-dcache-load-misses", "instructions", 1e6, "L1d misses per million insns" },
+	{ "L1-icache-load-misses", "L1-icache-loads", 100, "% of L1i loads" },
+	{ "L1-icache-load-misses", "instructions", 1e6, "L1i misses per million insns" },
+	{ "stalled-cycles-frontend", "cycles", 100, "% of cycles" },
+	{ "stalled-cycles-backend", "cycles", 100, "% of cycles" },
 };
 
 static void consider(void *near, const char *name)
@@ -79,7 +92,7 @@ void metrics_free(struct metrics *metrics)
 
 static bool is_generic(const struct metric *metric, const char *name)
 {
-	return metric->event.generic && streq(metric->event.generic, name);
+	return streq(metric->event.generic, name);
 }
 
 bool metrics_ratio(const struct metrics *metrics, size_t index, struct ratio *ratio)

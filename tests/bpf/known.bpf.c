@@ -16,5 +16,7 @@ int empty(struct xdp_md *ctx)
 }
 
 KNOWN(known_100, 100)
+KNOWN(known_300, 300)
 KNOWN(known_1000, 1000)
+KNOWN(known_3000, 3000)
 KNOWN(a_name_of_20_letters, 100)

@@ -23,14 +23,28 @@ int chain_start(struct xdp_md *ctx)
 	return XDP_PASS;
 }
 
-static __noinline int jump(struct xdp_md *ctx)
+struct {
+	__uint(type, BPF_MAP_TYPE_PROG_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, __u32);
+} itself SEC(".maps");
+
+__u32 depth;
+
+/* Once "nests" stands in the array, each outer run of this has an inner one within it. */
+static __noinline int nested(struct xdp_md *ctx)
 {
-	bpf_tail_call(ctx, &jumps, 0);
-	return ctx->rx_queue_index & 1;
+	if (++depth % 2) {
+		INSTRUCTIONS(3000);
+		bpf_tail_call(ctx, &itself, 0);
+	}
+	INSTRUCTIONS(200);
+	return (int)ctx->rx_queue_index;
 }
 
 SEC("xdp")
-int jumps_in_func(struct xdp_md *ctx)
+int nests(struct xdp_md *ctx)
 {
-	return jump(ctx) + 1;
+	return nested(ctx) & 1;
 }

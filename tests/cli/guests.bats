@@ -13,6 +13,6 @@ load helpers
 @test "the demo profiles the firewall under traffic, and leaves nothing" {
 	run -0 "$BATS_TEST_DIRNAME/../../examples/demo" "$OBJECTS/../.."
 	[[ $output =~ \ [1-9][0-9]{2,}\ run_cnt.*xdp_firewall\ \(id ]]
-	[[ $output =~ XDP_DROP[^0-9]+[1-9].*XDP_PASS[^0-9]+[1-9] ]]
+	[[ $output =~ passed\ +dropped.0\ +[1-9][0-9]+\ +[1-9] ]]
 	eventually sh -c '! bpftool prog show name xdp_firewall'
 }

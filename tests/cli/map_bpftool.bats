@@ -133,7 +133,8 @@ size_of() {
 	create pile stack 0 4 2
 	for name in backlog pile; do
 		same peek pinned "$MAPS/$name"
-		same pop pinned "$MAPS/$name"
+		gauge_status 254 -j map pop pinned "$MAPS/$name"
+		[[ $output == null ]]
 		gauge map push pinned "$MAPS/$name" value 300
 		gauge map enqueue pinned "$MAPS/$name" value 2 0 0 0
 		same peek pinned "$MAPS/$name"

@@ -13,3 +13,11 @@ setup_file() {
 	gauge -j prog profile 10ms pinned "$PINS/empty"
 	holds 'map(.metric) == ["time"]'
 }
+
+@test "sixteen other metrics are counted at once" {
+	metrics=(time cpu-clock task_clock page-faults minor-faults major-faults cs migrations alignment-faults
+		emulation-faults cgroup-switches faults context-switches cpu-migrations software/config=0/ sched:sched_switch)
+	profile_runs known_1000 2000 "${metrics[@]}"
+	holds "map(.metric) == (\"${metrics[*]}\" | split(\" \")) and all(.run_cnt == 2000 and .value != null)"
+	holds 'row("cpu-clock").value > row("time").value and row("major-faults").value == 0'
+}

@@ -9,9 +9,10 @@ setup_file() {
 
 @test "probes count exactly, on two CPUs at once, under a name of 20 characters" {
 	load="bpftool prog run pinned $PINS/a_name_of_20_letters data_in $PACKET repeat"
-	gauge -j prog profile name a_name_of_20_letters time method probe -- \
+	gauge -j prog profile name a_name_of_20_letters time by cpu -- \
 		sh -c "taskset -c 0 $load 30000 & taskset -c 1 $load 20001; wait"
-	holds '.[0] | .method == "probe" and .run_cnt == 50001 and .missed == 0 and .per_run_error > 0'
+	holds 'map([.cpu, .run_cnt, .missed]) == [[0, 30000, 0], [1, 20001, 0], [2, 0, 0]]
+		and (.[0] | .method == "probe" and .per_run_error > 0)'
 }
 
 @test "with a gap in the CPU ids, every online CPU counts" {
@@ -57,4 +58,37 @@ setup_file() {
 	stop_profile KILL || true
 	eventually nothing_of_ours_is_loaded
 	[[ -z $(bpftool link show) ]]
+}
+
+@test "a run with another nested in it is left out, or the kernel's bug is avoided" {
+	bpftool map update pinned "$MAPS/itself" key 0 0 0 0 value pinned "$PINS/nests"
+	if [[ $(uname -rm) == 6.1.*x86_64 ]]; then
+		fails 1 "can loop for ever" prog profile 1 pinned "$PINS/nests" func nested
+		return
+	fi
+	profile_runs nests 20000 func nested
+	holds 'all(.run_cnt == 40000 and .missed == 20000)
+		and (map(select(.metric == "instructions")) | all(.per_run | near(220; 20)))'
+}
+
+@test "each of several programs gets the best method that it allows" {
+	gauge -j prog profile pinned "$PINS/no_btf" pinned "$PINS/known_100" cpu-clock -- sh -c "
+		bpftool prog run pinned $PINS/no_btf data_in $PACKET repeat 10
+		bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 20"
+	holds 'map([.prog_name, .metric, .method, .run_cnt, .value != null, .disturbed]) == [
+		["no_btf", "cpu-clock", "stats", 10, false, false], ["no_btf", "time", "stats", 10, true, false],
+		["known_100", "cpu-clock", "probe", 20, true, false]]'
+}
+
+@test "duty is fully detached between its windows, and loads fresh probes for each" {
+	start_profile pinned "$PINS/empty" time hist duty 20
+	seen=
+	until [[ $seen == *probes*none*probes* ]]; do
+		links=$(bpftool link show)
+		seen+=" ${links:+probes}${links:-none}"
+		((SECONDS < 600))
+	done
+	stop_profile
+	holds '.[0] | .seconds < 0.5 * .elapsed'
+	(($(grep -oE 'tracing  prog [0-9]+' <<<"$seen" | sort -u | wc -l) > 2))
 }

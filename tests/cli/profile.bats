@@ -4,7 +4,7 @@
 load helpers
 
 setup_file() {
-	load_objects known no_btf tail_call
+	load_objects known no_btf tail_call paths
 }
 
 # bats test_tags=x86,arm64
@@ -108,4 +108,48 @@ setup_file() {
 		fails 1 "refuses fentry" prog load "$OBJECTS/fentry.bpf.o" "$PINS/fentry"
 		[[ $stderr != *ulimit* ]]
 	fi
+}
+
+@test "all takes every program but our own, and one that is unloaded keeps its figures" {
+	bpftool prog load "$OBJECTS/no_btf.bpf.o" "$PINS/brief"
+	id=$(id_of prog "$PINS/brief")
+	start_profile pinned "$PINS/empty" time
+	gauge -j prog profile all time -- \
+		sh -c "bpftool prog run id $id data_in $PACKET repeat 77; rm $PINS/brief; sleep 0.1"
+	holds "(.[] | select(.prog_id == $id) | .run_cnt == 77) and any(.prog_name == \"known_1000\")
+		and all(.prog_name | startswith(\"bpfgauge\") | not)"
+}
+
+@test "interval gives a line for each period at once, and the periods add up" {
+	start_profile pinned "$PINS/empty" time interval 50ms
+	for runs in 100 23; do
+		bpftool prog run pinned "$PINS/empty" data_in "$PACKET" repeat "$runs"
+		eventually grep -q "\"run_cnt\":$runs," "$BATS_TEST_TMPDIR/profile"
+	done
+	stop_profile
+	output=$(jq -s . <<<"$output")
+	holds "(map(.[0].run_cnt) | add) == 123 and (map(.[0].timestamp) | . == sort and (last | near($EPOCHSECONDS; 60)))"
+	gauge prog profile 0.3 pinned "$PINS/empty" time interval 100ms
+	[[ $output == *"runs/s"* && $(grep -cE '^[0-9:.]{12} .* empty ' <<<"$output") == [23] ]]
+}
+
+@test "duty observes part of the time" {
+	gauge -j prog profile 1 pinned "$PINS/empty" time duty 10
+	holds '.[0] | .seconds > 0 and .seconds < 0.5 * .elapsed'
+	for percent in 0 101 -5 x; do
+		fails 2 "duty is a percentage" prog profile 1 pinned "$PINS/empty" duty "$percent"
+	done
+}
+
+@test "hist or by where probes cannot attach says what is missing, and gives the mean" {
+	profile_runs no_btf 1000 time hist by retval
+	holds '.[0] | .per_run_measured > 0 and .p50 == null and .retval == null and (.note | contains("needs probes: "))'
+	[[ $stderr == *"Warning: "*"only the mean"* ]]
+}
+
+@test "an unknown event suggests near names, and an unknown function lists the program's own" {
+	fails 2 "did you mean branch-misses" prog profile 1 pinned "$PINS/empty" branch-mises
+	fails 1 "its functions: calls_both, static_300, global_300" prog profile 1 pinned "$PINS/calls_both" func static
+	gauge prog profile help
+	[[ $output == *"can count:"*" page-faults"* ]]
 }

@@ -44,10 +44,8 @@ static int show(struct listing *listing, int fd)
 	out_u64(out, "max_entries", "  max_entries %llu", info->max_entries);
 	show_memlock(out, fd);
 	show_owner(out, fd);
-	show_pins(listing, info->id);
 	out_u64(out, "frozen", NULL, frozen);
-	if (info->btf_id)
-		out_u64(out, "btf_id", "\n\tbtf_id %llu", info->btf_id);
+	show_pins_and_btf(listing, info->id, info->btf_id);
 	out_text(out, "%s\n", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
 	out_end(out);
 	return 0;

@@ -78,9 +78,7 @@ static int show(struct listing *listing, int fd)
 		out_text(out, "  not jited");
 	show_memlock(out, fd);
 	show_maps(out, &maps);
-	show_pins(listing, info->id);
-	if (info->btf_id)
-		out_u64(out, "btf_id", "\n\tbtf_id %llu", info->btf_id);
+	show_pins_and_btf(listing, info->id, info->btf_id);
 	show_metadata(out, &maps);
 	out_text(out, "\n");
 	out_end(out);

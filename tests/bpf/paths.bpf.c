@@ -1,0 +1,47 @@
+/* Programs with more than one path, and with functions. */
+#include "tests/bpf/known.h"
+
+__u32 runs;
+
+/* Nine runs in ten pass after 100 instructions, and the tenth drops after 5,000. */
+SEC("xdp")
+int one_in_ten(struct xdp_md *ctx)
+{
+	if (++runs % 10) {
+		INSTRUCTIONS(100);
+		return XDP_PASS;
+	}
+	INSTRUCTIONS(5000);
+	return XDP_DROP;
+}
+
+/* The same choice with no work after it, to show what the choice costs. */
+SEC("xdp")
+int only_chooses(struct xdp_md *ctx)
+{
+	if (++runs % 10) {
+		asm volatile("# pass");
+		return XDP_PASS;
+	}
+	asm volatile("# drop");
+	return XDP_DROP;
+}
+
+static __noinline int static_300(int seed)
+{
+	INSTRUCTIONS(300);
+	return seed;
+}
+
+__noinline int global_300(int seed)
+{
+	INSTRUCTIONS(300);
+	return -seed;
+}
+
+SEC("xdp")
+int calls_both(struct xdp_md *ctx)
+{
+	INSTRUCTIONS(1000);
+	return (static_300((int)ctx->rx_queue_index) + global_300(22)) & 1;
+}
