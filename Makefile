@@ -15,7 +15,7 @@ TARGET_FLAGS = $(if $(SYSROOT),--sysroot=$(SYSROOT))
 SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE $(FEATURES) -Isrc -I. -isystem $(BUILD) $(WARNINGS)
 COMPILE = $(CC) $(TARGET_FLAGS) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
-LIBS = -lbpf -lelf -lz -ljson-c -lm
+LIBS = -lbpf -lelf -lz -ljson-c -lm -pthread
 
 # Optional libraries are built in where their headers are found. "make LIBPFM=" leaves one out.
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)

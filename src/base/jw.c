@@ -5,6 +5,8 @@
 
 #include "base/text.h"
 
+#define LONGEST_PLAIN_KEY 255
+
 void jw_flush(struct jw *jw)
 {
 	fwrite_unlocked(jw->buffer, 1, jw->used, jw->file);
@@ -12,14 +14,14 @@ void jw_flush(struct jw *jw)
 }
 
 /* Room for SIZE bytes, which is far less than the buffer. The caller adds what it uses. */
-static char *room(struct jw *jw, size_t size)
+static inline char *room(struct jw *jw, size_t size)
 {
 	if (jw->used + size > sizeof(jw->buffer))
 		jw_flush(jw);
 	return jw->buffer + jw->used;
 }
 
-static void put(struct jw *jw, char c)
+static inline void put(struct jw *jw, char c)
 {
 	*room(jw, 1) = c;
 	jw->used++;
@@ -36,20 +38,34 @@ static void put_many(struct jw *jw, const char *text, size_t size)
 	jw->used += size;
 }
 
-static void start_value(struct jw *jw)
+/* Most names and numbers have a few bytes, for which two moves beat a call. */
+static inline void copy_short(char *to, const char *from, size_t size)
+{
+	if (size >= 8 && size <= 16) {
+		memcpy(to, from, 8);
+		memcpy(to + size - 8, from + size - 8, 8);
+	} else if (size >= 4 && size < 8) {
+		memcpy(to, from, 4);
+		memcpy(to + size - 4, from + size - 4, 4);
+	} else {
+		memcpy(to, from, size);
+	}
+}
+
+static inline void start_value(struct jw *jw)
 {
 	if (jw->after_value)
 		put(jw, ',');
 }
 
-static void end_value(struct jw *jw)
+static inline void end_value(struct jw *jw)
 {
 	jw->after_value = true;
 	if (!jw->depth)
 		jw_flush(jw);
 }
 
-static void break_line(struct jw *jw)
+static inline void break_line(struct jw *jw)
 {
 	size_t size = 1 + 4 * jw->depth;
 
@@ -139,6 +155,30 @@ struct jw *jw_key(struct jw *jw, const char *key)
 	return jw;
 }
 
+size_t jw_plain_length(const char *key)
+{
+	size_t length = 0;
+
+	while (stands_for_itself(key[length]))
+		length++;
+	return key[length] || length > LONGEST_PLAIN_KEY ? 0 : length;
+}
+
+struct jw *jw_plain_key(struct jw *jw, const char *key, size_t length)
+{
+	char *at;
+
+	start_value(jw);
+	break_line(jw);
+	at = room(jw, length + 4);
+	*at++ = '"';
+	copy_short(at, key, length);
+	memcpy(at + length, (char[]){ '"', ':', ' ' }, 3);
+	jw->used += length + 3 + jw->pretty;
+	jw->after_value = false;
+	return jw;
+}
+
 void jw_string_n(struct jw *jw, const char *text, size_t size)
 {
 	start_value(jw);
@@ -164,21 +204,28 @@ void jw_raw(struct jw *jw, const char *json, size_t size)
 /* printf() would take most of a large dump's time. */
 static void put_integer(struct jw *jw, bool negative, uint64_t magnitude)
 {
-	char digits[21];
-	size_t start = sizeof(digits);
+#define TENS(digit)                                                                         \
+#digit "0" #digit "1" #digit "2" #digit "3" #digit "4" #digit "5" #digit "6" #digit \
+	       "7" #digit "8" #digit "9"
+	static const char pairs[] =
+		TENS(0) TENS(1) TENS(2) TENS(3) TENS(4) TENS(5) TENS(6) TENS(7) TENS(8) TENS(9);
+	size_t length = 1;
+	char *at;
 
-	for (; magnitude >= 100; magnitude /= 100) {
-		unsigned int pair = magnitude % 100;
-
-		digits[--start] = (char)('0' + pair % 10);
-		digits[--start] = (char)('0' + pair / 10);
-	}
-	digits[--start] = (char)('0' + magnitude % 10);
+	for (uint64_t limit = 10; length < 20 && magnitude >= limit; limit *= 10)
+		length++;
+	start_value(jw);
+	at = room(jw, 1 + length);
+	*at = '-';
+	at += negative + length;
+	jw->used += negative + length;
+	for (; magnitude >= 100; magnitude /= 100)
+		memcpy(at -= 2, pairs + 2 * (magnitude % 100), 2);
 	if (magnitude >= 10)
-		digits[--start] = (char)('0' + magnitude / 10);
-	if (negative)
-		digits[--start] = '-';
-	jw_raw(jw, digits + start, sizeof(digits) - start);
+		memcpy(at - 2, pairs + 2 * magnitude, 2);
+	else
+		at[-1] = (char)('0' + magnitude);
+	end_value(jw);
 }
 
 void jw_u64(struct jw *jw, uint64_t value)

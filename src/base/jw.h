@@ -29,6 +29,13 @@ void jw_end(struct jw *jw);
 /* Returns JW, so that the value can follow in one line: jw_u64(jw_key(jw, "id"), id). */
 struct jw *jw_key(struct jw *jw, const char *key);
 
+/* The same, and quicker, for a key of LENGTH that jw_plain_length() has passed. */
+struct jw *jw_plain_key(struct jw *jw, const char *key, size_t length);
+#define JW_KEY(jw, literal) jw_plain_key(jw, literal, sizeof(literal) - 1)
+
+/* The length of a key that is short and needs no escapes, and otherwise 0. */
+size_t jw_plain_length(const char *key);
+
 /* A byte that is no UTF-8 becomes U+FFFD, and control characters are escaped. NULL is null. */
 void jw_string(struct jw *jw, const char *text);
 void jw_string_n(struct jw *jw, const char *text, size_t size);

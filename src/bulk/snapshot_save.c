@@ -10,6 +10,9 @@
 /* Maps hold addresses and secrets. */
 #define OWNER_ONLY 0600
 
+#define BUFFER_SIZE (128 << 10)
+#define WRITE_BACK (4 << 20)
+
 /* Counts what passes, and compresses it if there is a GZIP. */
 struct sink {
 	FILE *file;
@@ -26,6 +29,9 @@ static ssize_t sink_write(void *cookie, const char *data, size_t size)
 
 	if (done < size && !sink->failure)
 		sink->failure = -errno ?: -EIO;
+	/* The disk works meanwhile, so that little is left to wait for at the end. */
+	if (sink->written / WRITE_BACK != (sink->written + size) / WRITE_BACK)
+		sync_file_range(fileno(sink->file), 0, 0, SYNC_FILE_RANGE_WRITE);
 	sink->written += size;
 	return (ssize_t)done;
 }
@@ -65,7 +71,7 @@ static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cu
 	int ret = 0;
 
 	while (!sink->failure && (ret = cursor_step(cursor, err)) > 0) {
-		for (uint32_t i = 0; i < cursor->count; i++) {
+		for (uint32_t i = 0; i < cursor->batch.count; i++) {
 			uint64_t before = sink->written;
 
 			jw_object(jw);
@@ -73,7 +79,7 @@ static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cu
 					 cursor_value(cursor, i));
 			jw_end(jw);
 			jw_newline(jw);
-			if (sink->written - before > SOURCE_MAX_RECORD - 2 * BUFSIZ)
+			if (sink->written - before > SOURCE_MAX_RECORD - 2 * BUFFER_SIZE)
 				return fail(err, -E2BIG,
 					    "an entry is longer than a snapshot's limit of %d MiB",
 					    SOURCE_MAX_RECORD >> 20);
@@ -85,6 +91,7 @@ static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cu
 static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 		    struct cursor *cursor, struct error *err)
 {
+	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
 	struct sink sink = { file };
 	struct jw jw = {};
 	int ret;
@@ -98,6 +105,7 @@ static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 	}
 	jw.file = must(fopencookie(
 		&sink, "w", (cookie_io_functions_t){ .write = sink_write, .close = sink_close }));
+	setvbuf(jw.file, buffer, _IOFBF, BUFFER_SIZE);
 	put_header(&jw, typed);
 	ret = put_entries(&jw, &sink, cursor, &typed->schema, err);
 	if (!ret)

@@ -49,7 +49,7 @@ static int survey_map(struct survey *survey, const struct map *map, const struct
 	cursor.progress = table->progress;
 	survey->present = xcalloc(table->keys.count, sizeof(*survey->present));
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
-		for (uint32_t i = 0; i < cursor.count; i++)
+		for (uint32_t i = 0; i < cursor.batch.count; i++)
 			note_entry(survey, table, cursor_key(&cursor, i), cursor_value(&cursor, i));
 	return ret;
 }
@@ -262,8 +262,8 @@ static int copy_directly(const struct map *from, const struct map *to, struct pr
 	uint64_t done = 0;
 
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0) {
-		ret = entries_write(to, cursor.keys, cursor.values, cursor.count, BPF_ANY, &done,
-				    err);
+		ret = entries_write(to, cursor.batch.keys, cursor.batch.values, cursor.batch.count,
+				    BPF_ANY, &done, err);
 		progress_tell(progress, "copying", done, 0);
 	}
 	return ret && done ? fail_midway(ret, done, err) : ret;

@@ -107,7 +107,7 @@ int table_add_map(struct table *table, const struct typed_map *source, struct er
 	patch_init(&converter.key, &table->schema->key);
 	patch_init(&converter.value, &table->schema->value);
 	while ((ret = cursor_step(&cursor, err)) > 0) {
-		for (uint32_t i = 0; i < cursor.count; i++) {
+		for (uint32_t i = 0; i < cursor.batch.count; i++) {
 			const void *key = cursor_key(&cursor, i),
 				   *values = cursor_value(&cursor, i);
 			unsigned char *room;

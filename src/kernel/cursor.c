@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Small enough to stay in the CPU's cache between the kernel's writing and our reading. */
+/* Large enough that a thread for each costs nothing, and small enough to stay in the caches. */
 #define BATCH_BYTES (256 << 10)
 
 /* How often a walk may start over before we give up. */
@@ -11,11 +11,11 @@
 
 static void set_capacity(struct cursor *cursor, uint32_t capacity)
 {
-	cursor->capacity = capacity;
-	free(cursor->keys);
-	free(cursor->values);
-	cursor->keys = xcalloc(capacity, cursor->map->info.key_size);
-	cursor->values = xcalloc(capacity, cursor->map->span);
+	cursor->next.capacity = capacity;
+	free(cursor->next.keys);
+	free(cursor->next.values);
+	cursor->next.keys = xcalloc(capacity, cursor->map->info.key_size);
+	cursor->next.values = xcalloc(capacity, cursor->map->span);
 }
 
 int cursor_open(struct cursor *cursor, const struct map *map, struct error *err)
@@ -40,12 +40,12 @@ static int read_batch(struct cursor *cursor)
 	LIBBPF_OPTS(bpf_map_batch_opts, opts, .elem_flags = map_lock_flag(cursor->map));
 	size_t size = MAX(cursor->map->info.key_size, sizeof(uint64_t));
 	unsigned char *next = cursor->position + size;
-	uint32_t count = cursor->capacity;
+	uint32_t count = cursor->next.capacity;
 	int ret = bpf_map_lookup_batch(cursor->map->fd, cursor->started ? cursor->position : NULL,
-				       next, cursor->keys, cursor->values, &count, &opts);
+				       next, cursor->next.keys, cursor->next.values, &count, &opts);
 
 	if (ret == -ENOSPC) { /* one bucket holds more than that */
-		set_capacity(cursor, 2 * cursor->capacity);
+		set_capacity(cursor, 2 * cursor->next.capacity);
 		return 0;
 	}
 	/* Either there are no batch calls, or a trie's keys went faster than the kernel retries. */
@@ -59,7 +59,7 @@ static int read_batch(struct cursor *cursor)
 	memcpy(cursor->position, next, size);
 	cursor->started = true;
 	cursor->ended = ret;
-	cursor->count = count;
+	cursor->next.count = count;
 	return 0;
 }
 
@@ -67,23 +67,24 @@ static int read_one(struct cursor *cursor)
 {
 	const struct map *map = cursor->map;
 	int ret = bpf_map_get_next_key(map->fd, cursor->started ? cursor->position : NULL,
-				       cursor->keys);
+				       cursor->next.keys);
 	bool hole;
 
 	cursor->ended = ret == -ENOENT;
 	if (ret)
 		return cursor->ended ? 0 : ret;
-	memcpy(cursor->position, cursor->keys, map->info.key_size);
+	memcpy(cursor->position, cursor->next.keys, map->info.key_size);
 	cursor->started = true;
-	ret = bpf_map_lookup_elem_flags(map->fd, cursor->keys, cursor->values, map_lock_flag(map));
+	ret = bpf_map_lookup_elem_flags(map->fd, cursor->next.keys, cursor->next.values,
+					map_lock_flag(map));
 	hole = ret == -ENOENT;
 	if (hole && (!cursor->with_unreadable || !map_is(map, MAP_INDEXED) ||
 		     map_is(map, MAP_OF_PROGS | MAP_OF_MAPS)))
 		return 0;
 	if (ret && !cursor->with_unreadable)
 		return ret;
-	cursor->unreadable = ret;
-	cursor->count = 1;
+	cursor->next.unreadable = ret;
+	cursor->next.count = 1;
 	return 0;
 }
 
@@ -96,7 +97,7 @@ static void drop_repeats(struct cursor *cursor)
 {
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0; i < cursor->count; i++) {
+	for (uint32_t i = 0; i < cursor->batch.count; i++) {
 		size_t known = cursor->seen.count;
 
 		if (keyset_add(&cursor->seen, cursor_key(cursor, i)) < known) {
@@ -107,20 +108,45 @@ static void drop_repeats(struct cursor *cursor)
 			cursor->map->info.key_size);
 		memmove(cursor_value(cursor, kept++), cursor_value(cursor, i), cursor->map->span);
 	}
-	cursor->count = kept;
+	cursor->batch.count = kept;
+}
+
+/* Fills the next batch, unless the map has ended. */
+static void *read_next(void *context)
+{
+	struct cursor *cursor = context;
+
+	cursor->next.count = 0;
+	cursor->next.unreadable = 0;
+	while (!cursor->failure && !cursor->next.count && !cursor->ended)
+		cursor->failure = cursor->by_batch ? read_batch(cursor) : read_one(cursor);
+	return NULL;
+}
+
+static void take_next(struct cursor *cursor)
+{
+	struct entry_batch spent = cursor->batch;
+
+	if (cursor->reads_ahead)
+		pthread_join(cursor->thread, NULL);
+	else
+		read_next(cursor);
+	cursor->reads_ahead = false;
+	cursor->batch = cursor->next;
+	cursor->next = spent;
+	if (spent.capacity < cursor->batch.capacity)
+		set_capacity(cursor, cursor->batch.capacity);
 }
 
 int cursor_step(struct cursor *cursor, struct error *err)
 {
 	const struct map *map = cursor->map;
 
-	cursor->count = 0;
-	cursor->unreadable = 0;
-	while (!cursor->count && !cursor->ended) {
-		int ret = cursor->by_batch ? read_batch(cursor) : read_one(cursor);
-
-		if (ret)
-			return fail_bpf(err, ret, "cannot read the entries of %s", map->name);
+	do {
+		take_next(cursor);
+		if (cursor->failure)
+			return fail_bpf(err, cursor->failure, "cannot read the entries of %s",
+					map->name);
 		if (may_start_over(cursor))
 			drop_repeats(cursor);
 		if (cursor->repeats / MOST_RESTARTS > cursor->seen.count + MOST_RESTARTS)
@@ -128,17 +154,24 @@ int cursor_step(struct cursor *cursor, struct error *err)
 				    fail(err, -EAGAIN, "%s changes faster than it can be read",
 					 map->name),
 				    "try again when fewer keys are being deleted");
-	}
-	cursor->total += cursor->count;
+	} while (!cursor->batch.count && !cursor->ended);
+	/* If there is no thread to be had, the next step reads for itself. */
+	if (cursor->by_batch && !cursor->ended)
+		cursor->reads_ahead = !pthread_create(&cursor->thread, NULL, read_next, cursor);
+	cursor->total += cursor->batch.count;
 	progress_tell(cursor->progress, "reading", cursor->total, 0);
-	return cursor->count > 0;
+	return cursor->batch.count > 0;
 }
 
 void cursor_close(struct cursor *cursor)
 {
-	free(take_ptr(cursor->keys));
-	free(take_ptr(cursor->values));
-	free(take_ptr(cursor->position));
+	if (cursor->reads_ahead)
+		pthread_join(cursor->thread, NULL);
+	free(cursor->batch.keys);
+	free(cursor->batch.values);
+	free(cursor->next.keys);
+	free(cursor->next.values);
+	free(cursor->position);
 	keyset_free(&cursor->seen);
 }
 

@@ -4,28 +4,36 @@
  */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/keyset.h"
 #include "base/progress.h"
 #include "kernel/map.h"
+
+struct entry_batch {
+	uint32_t count, capacity;
+	unsigned char *keys, *values;
+	int unreadable;
+};
 
 struct cursor {
 	const struct map *map;
 	struct progress *progress; /* may be set after cursor_open() */
 
-	/* The entries that the last step read. */
-	uint32_t count;
-	unsigned char *keys, *values;
-
 	/*
-	 * With WITH_UNREADABLE set, a step may instead give one key whose value cannot be read,
-	 * with the cause in UNREADABLE. Otherwise an empty slot is passed over, and any other cause
-	 * fails.
+	 * With this set, a step may give one key whose value cannot be read, with the cause in the
+	 * batch's UNREADABLE. Otherwise an empty slot is passed over, and any other cause fails.
 	 */
 	bool with_unreadable;
-	int unreadable;
 
+	struct entry_batch batch; /* what the last step read */
 	uint64_t total;
-	uint32_t capacity;
+
+	/* The kernel fills the next batch on a thread while the caller works on this one. */
+	struct entry_batch next;
+	pthread_t thread;
+	bool reads_ahead;
+	int failure;
 	bool by_batch, started, ended;
 	unsigned char *position;
 	struct keyset seen; /* where the kernel starts over at a deleted key */
@@ -39,12 +47,12 @@ int cursor_step(struct cursor *cursor, struct error *err);
 
 static inline void *cursor_key(const struct cursor *cursor, size_t index)
 {
-	return cursor->keys + index * cursor->map->info.key_size;
+	return cursor->batch.keys + index * cursor->map->info.key_size;
 }
 
 static inline void *cursor_value(const struct cursor *cursor, size_t index)
 {
-	return cursor->values + index * cursor->map->span;
+	return cursor->batch.values + index * cursor->map->span;
 }
 
 void cursor_close(struct cursor *cursor);

@@ -148,21 +148,21 @@ static void put_members(struct entries *entries, const void *key, const void *va
 	struct jw *jw = entries->jw;
 
 	if (key) {
-		jw_key(jw, "key");
+		JW_KEY(jw, "key");
 		put(entries, &(struct datum){ &schema->key, key });
 	}
-	jw_key(jw, value ? "value" : "values");
 	if (value) {
+		JW_KEY(jw, "value");
 		put(entries, value);
 		return;
 	}
-	jw_array(jw);
+	jw_array(JW_KEY(jw, "values"));
 	for (uint32_t cpu = 0; cpu < schema->n_cpus; cpu++) {
 		struct datum one = schema_value(schema, values, cpu);
 
 		jw_object(jw);
-		jw_u64(jw_key(jw, "cpu"), cpu);
-		jw_key(jw, "value");
+		jw_u64(JW_KEY(jw, "cpu"), cpu);
+		JW_KEY(jw, "value");
 		put(entries, &one);
 		jw_end(jw);
 	}
@@ -204,7 +204,7 @@ void entries_start(struct entries *entries, const void *key, const void *values)
 		put_members(entries, key, values, value, put_raw);
 		if (!schema->value_has_btf)
 			break;
-		jw_object(jw_key(entries->jw, "formatted"));
+		jw_object(JW_KEY(entries->jw, "formatted"));
 		put_members(entries, typed_key, values, value, put_formatted);
 		jw_end(entries->jw);
 		break;
@@ -235,9 +235,9 @@ void entries_unreadable(struct entries *entries, const void *key, int cause)
 		return;
 	}
 	jw_object(jw);
-	jw_hex_bytes(jw_key(jw, "key"), key, entries->schema->key.size);
-	jw_object(jw_key(jw, "value"));
-	jw_string(jw_key(jw, "error"), text);
+	jw_hex_bytes(JW_KEY(jw, "key"), key, entries->schema->key.size);
+	jw_object(JW_KEY(jw, "value"));
+	jw_string(JW_KEY(jw, "error"), text);
 	jw_end(jw);
 	jw_end(jw);
 }

@@ -11,7 +11,7 @@ enum part {
 	ROWS, /* each field with its name, on a row of its own */
 };
 
-static void put_name(struct entry_table *table, const char *name)
+static void put_label(struct entry_table *table, const char *name)
 {
 	rewind(table->cell.file);
 	text_put_safely(table->cell.file, name, "");
@@ -66,7 +66,7 @@ static void put_fields(struct entry_table *table, enum part part, const struct d
 	if (readable_has_fields(type))
 		return;
 	if (part != CELLS)
-		put_name(table, path ?: field->name);
+		put_label(table, path ?: field->name);
 	if (part != HEADINGS)
 		put_cell(table, datum, field);
 	if (part == ROWS)
@@ -89,12 +89,12 @@ void entry_table_open(struct entry_table *table, struct out *out, const struct s
 	*table = (struct entry_table){ { out }, schema, by_cpu };
 	table->cell.file = must(open_memstream(&table->text, &table->size));
 	if (schema->value.type->section) {
-		put_name(table, "variable");
-		put_name(table, "value");
+		put_label(table, "variable");
+		put_label(table, "value");
 	} else {
 		put_side(table, HEADINGS, &(struct datum){ &schema->key }, "key");
 		if (by_cpu)
-			put_name(table, "cpu");
+			put_label(table, "cpu");
 		put_side(table, HEADINGS, &(struct datum){ &schema->value }, "value");
 	}
 	grid_end_row(&table->grid);
@@ -113,7 +113,7 @@ void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
 	put_side(table, CELLS, &(struct datum){ key_layout, key }, "key");
 	TEXT_APPEND(number, "%u", cpu);
 	if (table->by_cpu)
-		put_name(table, number);
+		put_label(table, number);
 	put_side(table, CELLS, value, "value");
 	/* Two keys that differ only in their padding would look the same. */
 	if (key_layout->size && !readable_is_exact(key_layout, key, false))

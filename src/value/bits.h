@@ -49,6 +49,8 @@ static inline u128 bits_load(const unsigned char *bytes, uint64_t offset, uint64
 		return *(uint64_t *)memcpy(&word, bytes, 8);
 	if (!offset && width == 32)
 		return *(uint64_t *)memcpy(&word, bytes, 4);
+	if (!offset && width == 16)
+		return bytes[0] | bytes[1] << 8;
 	for (uint64_t done = 0; done < width; done += 8 - offset, offset = 0)
 		value |= (u128)(*bytes++ >> offset) << done;
 	return low_bits(value, width);

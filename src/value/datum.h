@@ -24,6 +24,22 @@ struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_
 /* Like field_load(), with the true total for a sum. */
 u128 datum_integer(const struct datum *datum, const struct field *field);
 
+static inline struct jw *put_name(struct jw *jw, const struct field *field)
+{
+	return field->plain_length ? jw_plain_key(jw, field->name, field->plain_length) :
+				     jw_key(jw, field->name);
+}
+
+/* Most fields are unsigned numbers of a few whole bytes, and printing takes a short cut for them.
+ */
+static inline bool is_simple_number(const struct datum *datum, const struct field *field)
+{
+	const struct type *type = field->type;
+
+	return type->kind == KIND_INT && !type->is_signed && type->size <= sizeof(uint64_t) &&
+	       !field->bits && !datum->n_parts;
+}
+
 /* The shortest decimal that reads back the same; "NaN", "Infinity" or "-Infinity" as a string. */
 void put_float(struct jw *jw, const unsigned char *bytes, const struct field *field);
 

@@ -66,7 +66,11 @@ static void put_members(struct jw *jw, const struct datum *datum, const struct f
 
 		if (type->section)
 			jw_object(jw);
-		formatted_put(jw_key(jw, member.name), datum, &member, plain);
+		put_name(jw, &member);
+		if (is_simple_number(datum, &member))
+			jw_u64(jw, bits_load(datum->bytes, member.offset, field_width(&member)));
+		else
+			formatted_put(jw, datum, &member, plain);
 		if (type->section)
 			jw_end(jw);
 	}

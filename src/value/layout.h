@@ -37,6 +37,7 @@ struct field {
 	uint64_t offset;
 	uint32_t bits; /* of a bitfield; otherwise 0 */
 	const struct type *type;
+	size_t plain_length; /* of a member's name, as jw_plain_length() gives it */
 };
 
 struct enumerator {
@@ -109,7 +110,7 @@ static inline struct field whole(const struct type *type)
 static inline struct field field_in(const struct field *outer, const struct field *member)
 {
 	return (struct field){ member->name, outer->offset + member->offset, member->bits,
-			       member->type };
+			       member->type, member->plain_length };
 }
 
 static inline struct field element_of(const struct field *array, size_t index)

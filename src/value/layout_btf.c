@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <sys/param.h>
 
+#include "base/jw.h"
 #include "base/text.h"
 #include "kernel/btf.h"
 
@@ -113,6 +114,7 @@ static void compile_members(struct compiler *compiler, const struct btf_type *fr
 
 		*member = btf_is_datasec(from) ? compile_variable(compiler, from, i) :
 						 compile_member(compiler, from, i);
+		member->plain_length = jw_plain_length(member->name);
 		apply_name(compiler, member);
 		if (*member->name)
 			*vec_add(&fields) = *member;

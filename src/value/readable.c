@@ -41,27 +41,30 @@ bool readable_is_exact(const struct layout *layout, const unsigned char *bytes, 
 /* A PREFIX_LENGTH that is negative is left out. */
 static void put_address(struct jw *jw, const unsigned char *bytes, size_t size, long prefix_length)
 {
-	char text[INET6_ADDRSTRLEN + sizeof("/4294967295")], *at = text;
+	char text[INET6_ADDRSTRLEN + sizeof("\"/4294967295\"")], *at = text;
 
+	*at++ = '"';
 	if (size == 16) {
-		inet_ntop(AF_INET6, bytes, text, sizeof(text));
+		at += strlen(inet_ntop(AF_INET6, bytes, at, INET6_ADDRSTRLEN));
 	} else if (size == 6) {
-		snprintf(text, sizeof(text), "%02x:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1],
-			 bytes[2], bytes[3], bytes[4], bytes[5]);
+		at += sprintf(at, "%02x:%02x:%02x:%02x:%02x:%02x", bytes[0], bytes[1], bytes[2],
+			      bytes[3], bytes[4], bytes[5]);
 	} else {
 		/* inet_ntop() calls sprintf(), which would double the time to save a flow table. */
 		for (size_t i = 0; i < size; i++) {
-			if (bytes[i] >= 100)
-				*at++ = (char)('0' + bytes[i] / 100);
-			if (bytes[i] >= 10)
-				*at++ = (char)('0' + bytes[i] / 10 % 10);
+			*at = (char)('0' + bytes[i] / 100);
+			at += bytes[i] >= 100;
+			*at = (char)('0' + bytes[i] / 10 % 10);
+			at += bytes[i] >= 10;
 			*at++ = (char)('0' + bytes[i] % 10);
-			*at++ = i + 1 < size ? '.' : '\0';
+			*at++ = '.';
 		}
+		at--;
 	}
 	if (prefix_length >= 0)
-		TEXT_APPEND(text, "/%ld", prefix_length);
-	jw_string(jw, text);
+		at += sprintf(at, "/%u", (unsigned int)prefix_length);
+	*at++ = '"';
+	jw_raw(jw, text, at - text);
 }
 
 /* Returns false unless the bytes are text, with nothing after it but zeroes. */
@@ -99,7 +102,10 @@ void readable_put_field(struct jw *jw, const struct datum *datum, const struct f
 	const unsigned char *bytes = datum->bytes + field->offset / 8;
 	const struct type *type = field->type;
 
-	if (type->form == FORM_ADDRESS) {
+	if (is_simple_number(datum, field) && type->form != FORM_ADDRESS &&
+	    field_load(datum->bytes, field) <= LARGEST_BARE) {
+		jw_u64(jw, field_load(datum->bytes, field));
+	} else if (type->form == FORM_ADDRESS) {
 		put_address(jw, bytes, type->size, -1);
 	} else if (type->form == FORM_PREFIX) {
 		put_address(jw, bytes + 4, type->size - 4, (long)bits_load(bytes, 0, 32));
@@ -108,7 +114,7 @@ void readable_put_field(struct jw *jw, const struct datum *datum, const struct f
 		for (size_t i = 0; i < type->n_fields; i++) {
 			struct field part = field_in(field, &type->fields[i]);
 
-			readable_put_field(jw_key(jw, part.name), datum, &part);
+			readable_put_field(put_name(jw, &part), datum, &part);
 		}
 		jw_end(jw);
 	} else if (type->kind == KIND_ARRAY) {

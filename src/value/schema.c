@@ -74,8 +74,8 @@ void schema_put_values(struct jw *jw, const struct schema *schema, const void *v
 		struct datum value = schema_value(schema, values, cpu);
 
 		jw_object(jw);
-		jw_u64(jw_key(jw, "cpu"), cpu);
-		readable_put(jw_key(jw, "value"), &value);
+		jw_u64(JW_KEY(jw, "cpu"), cpu);
+		readable_put(JW_KEY(jw, "value"), &value);
 		jw_end(jw);
 	}
 	jw_end(jw);
@@ -85,8 +85,9 @@ void schema_put_entry(struct jw *jw, const struct schema *schema, const void *ke
 		      const void *values)
 {
 	if (schema->key.size)
-		readable_put(jw_key(jw, "key"), &(struct datum){ &schema->key, key });
-	schema_put_values(jw_key(jw, schema->n_cpus ? "values" : "value"), schema, values);
+		readable_put(JW_KEY(jw, "key"), &(struct datum){ &schema->key, key });
+	schema_put_values(schema->n_cpus ? JW_KEY(jw, "values") : JW_KEY(jw, "value"), schema,
+			  values);
 }
 
 char *schema_key_text(const struct schema *schema, const void *key)

@@ -64,11 +64,11 @@ static int dump_inner(const struct dump *outer, struct entries *entries, const v
 static int dump_batch(const struct dump *dump, struct entries *entries, const struct cursor *cursor,
 		      bool inner)
 {
-	for (uint32_t i = 0; i < cursor->count; i++) {
+	for (uint32_t i = 0; i < cursor->batch.count; i++) {
 		const void *key = cursor_key(cursor, i), *values = cursor_value(cursor, i);
 
-		if (cursor->unreadable) {
-			entries_unreadable(entries, key, cursor->unreadable);
+		if (cursor->batch.unreadable) {
+			entries_unreadable(entries, key, cursor->batch.unreadable);
 		} else if (inner) {
 			int ret = dump_inner(dump, entries, key, values);
 
