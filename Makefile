@@ -24,6 +24,11 @@ ifneq ($(LIBPFM),)
 FEATURES += -DHAVE_LIBPFM
 LIBS += -lpfm
 endif
+NCURSES := $(call found,curses.h)
+ifneq ($(NCURSES),)
+FEATURES += -DHAVE_NCURSES
+LIBS += -lncursesw -ltinfo
+endif
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <sys/param.h>
 
+#include "base/alloc.h"
+
 #define NEAR_MAX_LENGTH 64
 
 bool ends_with(const char *text, const char *suffix)
@@ -74,6 +76,19 @@ void text_put_safely(FILE *file, const char *text, const char *keep)
 		text += length ?: 1;
 		left -= length ?: 1;
 	}
+}
+
+char *text_safe(const char *text)
+{
+	char *safe;
+	size_t size;
+	FILE *file = must(open_memstream(&safe, &size));
+
+	text_put_safely(file, text, "\t");
+	fclose(file);
+	for (char *tab = safe; (tab = strchr(tab, '\t'));)
+		*tab = ' ';
+	return safe;
 }
 
 /* Levenshtein's distance, blind to letter case. Both lengths are at most NEAR_MAX_LENGTH. */

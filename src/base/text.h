@@ -36,6 +36,9 @@ size_t printable_length(const char *text, size_t size);
 /* Writes TEXT with \xNN for each byte that a terminal might act on, but for those in KEEP. */
 void text_put_safely(FILE *file, const char *text, const char *keep);
 
+/* The same, into a string that the caller frees. A tab becomes a space. */
+char *text_safe(const char *text);
+
 /* Gathers the names that someone who typed a word may have meant. */
 struct near_names {
 	const char *word;

@@ -6,12 +6,14 @@
 extern const struct command cmd_root;
 extern const struct command cmd_version;
 
+extern const struct command cmd_prog_hotspots;
 extern const struct command cmd_prog_load;
 extern const struct command cmd_prog_loadall;
 extern const struct command cmd_prog_pin;
 extern const struct command cmd_prog_profile;
 extern const struct command cmd_prog_run;
 extern const struct command cmd_prog_show;
+extern const struct command cmd_prog_top;
 
 extern const struct command cmd_map_clear;
 extern const struct command cmd_map_copy;

@@ -54,11 +54,18 @@ static void offer(void *parser, const char *name)
 	parser_offer(parser, name);
 }
 
-static int parse_metric(struct parser *parser, const struct param *param, void *field)
+static int parse_event(struct parser *parser, const struct param *param, void *field)
 {
 	if (parser_at_cursor(parser))
 		each_countable(parser->cursor, offer, parser);
-	return parser_word(parser, "a metric", vec_add((struct metric_names *)field));
+	return parser_word(parser, "an event", field);
+}
+
+const struct param_type param_event = { .syntax = "EVENT", .parse = parse_event };
+
+static int parse_metric(struct parser *parser, const struct param *param, void *field)
+{
+	return parse_event(parser, param, vec_add((struct metric_names *)field));
 }
 
 const struct param_type param_metrics = {

@@ -10,6 +10,7 @@ struct metric_names {
 };
 
 extern const struct param_type param_metrics; /* struct metric_names */
+extern const struct param_type param_event;   /* const char * */
 extern const struct param_type param_duty;    /* double: a share, and 0 if not given */
 
 /* Lists the events that this machine can count. */

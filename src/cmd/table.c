@@ -15,6 +15,8 @@ static const struct command prog = {
 			{ "loadall", &cmd_prog_loadall, SHORTENS },
 			{ "run", &cmd_prog_run, SHORTENS },
 			{ "profile", &cmd_prog_profile, SHORTENS },
+			{ "hotspots", &cmd_prog_hotspots },
+			{ "top", &cmd_prog_top },
 			{},
 		},
 	.examples = "bpfgauge prog show\n"

@@ -12,6 +12,9 @@ static const char *const features[] = {
 #ifdef HAVE_LIBPFM
 	"libpfm",
 #endif
+#ifdef HAVE_NCURSES
+	"ncurses",
+#endif
 };
 
 static int run(const void *args, const struct context *ctx)

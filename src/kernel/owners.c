@@ -3,6 +3,8 @@
 #include <dirent.h>
 
 #include "base/text.h"
+#include "kernel/link.h"
+#include "kernel/prog.h"
 
 DEFINE_CLEANUP(DIR *, closedir)
 
@@ -17,7 +19,9 @@ static void find_in_process(struct owners *owners, const struct object_kind *kin
 		int fd = (int)strtol(entry->d_name, NULL, 10);
 		uint64_t id;
 
-		if (*entry->d_name != '.' && object_is(kind, pid, fd) &&
+		if (*entry->d_name != '.' &&
+		    (object_is(kind, pid, fd) ||
+		     (kind == &prog_kind && object_is(&link_kind, pid, fd))) &&
 		    object_fdinfo(pid, fd, field, &id))
 			*vec_add(owners) = (struct owner){ id, pid };
 	}

@@ -13,5 +13,5 @@ struct owners {
 	size_t len, cap;
 };
 
-/* Leaves out this process. One that holds an object twice is listed twice. */
+/* Holding a link counts as holding its program. This process is left out. */
 void owners_find(struct owners *owners, const struct object_kind *kind);

@@ -153,3 +153,12 @@ void progs_close(struct progs *progs)
 		prog_close(prog);
 	vec_free(progs);
 }
+
+int fail_not_compiled(const struct prog *prog, struct error *err)
+{
+	return hint(
+		err,
+		fail(err, -EOPNOTSUPP,
+		     "%s is interpreted or offloaded, and this needs the JIT's code", prog->name),
+		"set net.core.bpf_jit_enable=1 and load it again, or use 'prog profile ... method stats'");
+}

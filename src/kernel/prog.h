@@ -38,6 +38,9 @@ void progs_close(struct progs *progs);
 int prog_read_info(int fd, struct bpf_prog_info *info);
 uint64_t prog_tag(const struct bpf_prog_info *info);
 
+/* For what needs a program's machine code, where it has none on this machine. */
+int fail_not_compiled(const struct prog *prog, struct error *err);
+
 /* Appends the ids of the maps that the program uses. */
 void prog_map_ids(const struct prog *prog, struct ids *ids);
 

@@ -6,5 +6,8 @@
 /* Appends the id of every program that stands in a program array. */
 void tail_call_targets(struct ids *ids);
 
+/* Appends the programs that those in PROGS can reach by tail calls. */
+void progs_add_chains(struct progs *progs);
+
 /* True of any program that holds a program array: its instructions may be hidden from us. */
 bool prog_makes_tail_calls(const struct prog *prog);

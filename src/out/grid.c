@@ -1,7 +1,9 @@
 #include "out/grid.h"
 
-#include <string.h>
+#include <stdarg.h>
 #include <sys/param.h>
+
+#include "base/text.h"
 
 #define HELD_ROWS 2000
 #define HELD_BYTES (4 << 20)
@@ -26,6 +28,19 @@ void grid_cell(struct grid *grid, const char *text, size_t size)
 	if (grid->n_rows < HELD_ROWS)
 		*width = MAX(*width, MIN(characters(text, size), WIDEST));
 	memcpy(vec_add_many(&grid->held, size + 1), text, size);
+}
+
+void grid_cellf(struct grid *grid, const char *format, ...)
+{
+	auto_free char *safe = NULL;
+	char text[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof(text), format, args);
+	va_end(args);
+	safe = text_safe(text);
+	grid_cell(grid, safe, strlen(safe));
 }
 
 static void print_held(struct grid *grid)

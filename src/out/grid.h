@@ -16,6 +16,10 @@ struct grid {
 
 /* TEXT has no control characters. */
 void grid_cell(struct grid *grid, const char *text, size_t size);
+
+/* Formats a cell, and makes it safe to show. */
+void grid_cellf(struct grid *grid, const char *format, ...) printf_like(2);
+
 void grid_end_row(struct grid *grid);
 
 /* Prints what is held back, and frees the grid. */

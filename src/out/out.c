@@ -118,12 +118,8 @@ void out_string(struct out *out, const char *key, const char *format, const char
 	if (out->json && key) {
 		jw_string(keyed(out, key), value);
 	} else if (!out->json && format) {
-		auto_free char *safe = NULL;
-		size_t size;
-		FILE *text = must(open_memstream(&safe, &size));
+		auto_free char *safe = text_safe(value);
 
-		text_put_safely(text, value, "");
-		fclose(text);
 		fprintf(out->jw.file, format, safe);
 	}
 }

@@ -21,22 +21,30 @@ static void put_real(struct jw *jw, const char *key, bool known, double value)
 static void put_figures(struct jw *jw, const struct section *section, const struct row *row)
 {
 	const struct figures *figures = &row->figures;
-	bool known = !row->unavailable;
+	bool known = !row->unavailable, counted = known && !is_estimate(section->target);
 
-	put_count(jw, "run_cnt", section->target->method, section->runs);
+	put_count(jw, "run_cnt", section->target->method && !section->target->uncounted,
+		  section->runs);
 	put_count(jw, "value", known, figures->value);
-	put_count(jw, "enabled", known, figures->enabled);
-	put_count(jw, "running", known, figures->running);
+	put_count(jw, "enabled", counted, figures->enabled);
+	put_count(jw, "running", counted, figures->running);
 	jw_double(jw_key(jw, "value_scaled"), known ? figures->value_scaled : NAN, 0);
 	put_real(jw, "per_run", known, figures->own);
 	put_real(jw, "per_run_error", known, figures->error);
 	put_real(jw, "per_run_measured", known, figures->measured);
 	put_real(jw, "per_run_overhead", known, figures->overhead);
+	if (is_estimate(section->target)) {
+		jw_u64(jw_key(jw, "samples"), figures->samples);
+		jw_double(jw_key(jw, "value_error"), known ? figures->value_error : NAN, 0);
+		put_real(jw, "cpu_percent", known, row->cpu_percent);
+		put_real(jw, "cpu_percent_error", known, row->cpu_percent_error);
+	}
 	if (row->ratio_label) {
 		put_real(jw, "ratio", true, row->own_ratio);
 		jw_string(jw_key(jw, "ratio_label"), row->ratio_label);
 	}
-	put_count(jw, "missed", known || row->missed_all, section->runs - figures->counted);
+	put_count(jw, "missed", (known && !section->target->uncounted) || row->missed_all,
+		  section->runs - figures->counted);
 }
 
 static void put_distribution(struct jw *jw, const struct row *row)
@@ -93,9 +101,9 @@ static void put_setting(struct jw *jw, const struct report *report, const struct
 	jw_double(jw_key(jw, "seconds"), section->seconds, 6);
 	if (report->question->duty < 1)
 		jw_double(jw_key(jw, "elapsed"), report->elapsed, 6);
-	put_real(jw, "runs_per_sec", section->seconds > 0,
+	put_real(jw, "runs_per_sec", section->seconds > 0 && !target->uncounted,
 		 (double)section->runs / section->seconds);
-	jw_bool(jw_key(jw, "estimate"), false);
+	jw_bool(jw_key(jw, "estimate"), is_estimate(target));
 	jw_bool(jw_key(jw, "disturbed"), target->disturbance);
 	if (note)
 		jw_string(jw_key(jw, "note"), note);

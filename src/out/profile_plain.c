@@ -112,6 +112,12 @@ static void put_distribution(struct out *out, const struct row *row)
 	out_histogram(out, &row->figures);
 }
 
+static void put_share(struct out *out, const struct row *row)
+{
+	if (!isnan(row->cpu_percent))
+		out_text(out, ", %.1f%% ± %.1f of a CPU", row->cpu_percent, row->cpu_percent_error);
+}
+
 static void put_footer(struct out *out, const struct report *report, const struct section *section)
 {
 	const struct target *target = section->target;
@@ -131,9 +137,12 @@ static void put_footer(struct out *out, const struct report *report, const struc
 		out_text(out, "%.2f of %.2f s", section->seconds, report->elapsed);
 	else
 		out_text(out, "%.2f s", section->seconds);
-	if (section->seconds > 0)
+	if (section->seconds > 0 && !target->uncounted)
 		out_text(out, ", %.0f runs/s", (double)section->runs / section->seconds);
-	out_text(out, ", method %s", target->method->ops->name);
+	vec_each(row, &section->rows)
+		put_share(out, row);
+	out_text(out, ", method %s%s", target->method->ops->name,
+		 is_estimate(target) ? " (estimates)" : "");
 	vec_each(row, &section->rows)
 		if (!row->unavailable)
 			missed = MAX(missed, section->runs - row->figures.counted);
@@ -185,7 +194,9 @@ void out_profile_blocks(struct out *out, const struct report *report)
 		bool has_costs = false;
 
 		out_text(out, "%s", section == report->sections.at ? "" : "\n");
-		if (section->target->method)
+		if (section->target->uncounted)
+			out_text(out, "%18s run_cnt\n", "<not counted>");
+		else if (section->target->method)
 			out_text(out, "%18llu run_cnt\n", (unsigned long long)section->runs);
 		vec_each(row, &section->rows) {
 			put_total(out, row);
@@ -258,10 +269,13 @@ void out_profile_rows(struct out *out, const struct report *report, bool with_he
 			if (report->question->by)
 				out_text(out, " %-14s", group);
 			put_number(out, 10,
-				   section->seconds > 0 ? (double)section->runs / section->seconds :
-							  NAN);
+				   section->seconds > 0 && !section->target->uncounted ?
+					   (double)section->runs / section->seconds :
+					   NAN);
 			out_text(out, " %-*s", label_width(report), label_of(row));
 			put_row_figures(out, row);
+			put_share(out, row);
+			out_text(out, "%s", is_estimate(section->target) ? "  estimate" : "");
 			out_text(out, "%s\n", section->target->disturbance ? "  disturbed" : "");
 		}
 	}

@@ -5,6 +5,7 @@
 static const struct method_ops *const implementations[METHOD_COUNT] = {
 	[METHOD_PROBE] = &probe_method,
 	[METHOD_STATS] = &stats_method,
+	[METHOD_SAMPLE] = &sample_method,
 };
 
 /* A method is opened once, and if that fails, it fails the same way for every target. */
@@ -71,24 +72,41 @@ static const char *why_stats(const struct profile *profile)
 		       "time is all that this machine can count of what was asked";
 }
 
+/* The methods to try, the best first, and why that one is best. */
+static const char *rank_methods(const struct profile *profile, const struct target *target,
+				const enum method_id **order)
+{
+	static const enum method_id for_counters[] = { METHOD_PROBE, METHOD_SAMPLE, METHOD_STATS };
+	static const enum method_id for_time[] = { METHOD_STATS, METHOD_PROBE, METHOD_SAMPLE };
+	static const enum method_id for_tail_calls[] = { METHOD_SAMPLE, METHOD_STATS,
+							 METHOD_PROBE };
+
+	if (target->tail_called && !profile->question->func) {
+		*order = for_tail_calls;
+		return "only samples see a program that is entered by a tail call";
+	}
+	*order = why_probes(profile) ? for_counters : for_time;
+	return why_probes(profile) ?: why_stats(profile);
+}
+
 static int choose_auto(struct chooser *chooser, struct target *target, struct error *err)
 {
-	const char *need = why_probes(chooser->profile);
-	struct error first;
-	int ret = try_method(chooser, need ? METHOD_PROBE : METHOD_STATS, target, &first);
+	const enum method_id *order;
+	const char *why = rank_methods(chooser->profile, target, &order);
+	int ret = try_method(chooser, order[0], target, err);
+	struct error later;
 
-	if (!ret) {
-		target->why = xasprintf("%s", need ?: why_stats(chooser->profile));
-		return 0;
-	}
-	if (try_method(chooser, need ? METHOD_STATS : METHOD_PROBE, target, err)) {
-		*err = first;
+	if (ret && try_method(chooser, order[1], target, &later) &&
+	    try_method(chooser, order[2], target, &later)) {
 		if (chooser->profile->question->func)
-			error_hint(err, "only probes measure one function: leave out 'func'");
+			error_hint(
+				err,
+				"only probes measure one function: leave out 'func', or see 'prog hotspots ... by func'");
 		return ret;
 	}
-	target->why = xasprintf("%s", first.message);
-	target->probe_refusal = need ? xasprintf("%s", first.message) : NULL;
+	target->why = xasprintf("%s", ret ? err->message : why);
+	if (why_probes(chooser->profile) && target->method->ops != &probe_method)
+		target->probe_refusal = xasprintf("%s", target->why);
 	return 0;
 }
 

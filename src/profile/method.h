@@ -21,6 +21,7 @@ struct target {
 	char *why;	       /* that method, or none */
 	char *probe_refusal;   /* if probes were wanted and cannot attach */
 
+	bool uncounted;		 /* the method has no count of its runs */
 	bool traced;		 /* another tracer is on it now */
 	const char *disturbance; /* why its figures are in doubt, or NULL */
 	bool observing;		 /* the method has it in the current window */
@@ -46,7 +47,7 @@ struct method_ops {
 	/* Fails if the method cannot measure this target. */
 	int (*add)(struct method *method, struct target *target, struct error *err);
 
-	/* Before the first window. */
+	/* Before the first window; may be NULL. */
 	int (*calibrate)(struct method *method, struct error *err);
 
 	/* Now and then within a long window; may be NULL. */
@@ -55,6 +56,9 @@ struct method_ops {
 	/* Opens and closes a window. Between windows the targets run as if we were not there. */
 	int (*resume)(struct method *method, struct error *err);
 	void (*pause)(struct method *method);
+
+	/* Ten times a second, and before read(); may be NULL. */
+	void (*poll)(struct method *method);
 
 	/* All that was counted so far. */
 	int (*read)(struct method *method, struct target *target, struct tally *tally,
@@ -77,4 +81,4 @@ struct method {
 	uint64_t opened_at, closed_at;
 };
 
-extern const struct method_ops probe_method, stats_method;
+extern const struct method_ops probe_method, stats_method, sample_method;

@@ -2,33 +2,19 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "kernel/run_stats.h"
-#include "profile/empty.h"
 #include "profile/method.h"
-
-#define FIRST_CALIBRATION (60 * MILLISECOND)
-#define FEWEST_BATCHES 3
-
-struct calibration {
-	struct empty empty;
-	struct batches batches;
-	struct overhead overhead;
-};
+#include "profile/stats_calibration.h"
 
 struct stats {
 	int enabled; /* the descriptor that keeps the statistics on */
-	struct calibration xdp, other;
+	struct stats_calibration calibration;
 };
-
-static struct calibration *calibration_for(struct stats *stats, const struct target *target)
-{
-	return target->prog->info.type == BPF_PROG_TYPE_XDP ? &stats->xdp : &stats->other;
-}
 
 static int stats_open(struct method *method, struct error *err)
 {
 	struct stats *stats = method->state = xcalloc(1, sizeof(*stats));
 
-	*stats = (struct stats){ -1, { EMPTY_INIT }, { EMPTY_INIT } };
+	*stats = (struct stats){ -1, STATS_CALIBRATION_INIT };
 	stats->enabled = run_stats_enable(err);
 	return stats->enabled < 0 ? stats->enabled : 0;
 }
@@ -36,8 +22,8 @@ static int stats_open(struct method *method, struct error *err)
 static int stats_add(struct method *method, struct target *target, struct error *err)
 {
 	struct stats *stats = method->state;
-	struct calibration *calibration = calibration_for(stats, target);
 	const struct prog *prog = target->prog;
+	int ret;
 
 	if (method->question->func)
 		return hint(err,
@@ -50,52 +36,21 @@ static int stats_add(struct method *method, struct target *target, struct error 
 			     "%s is an extension, whose runs the kernel bills to the program that it extends",
 			     prog->name),
 			"use 'method probe', or profile that program");
-	if (calibration->empty.prog.fd < 0) {
-		int ret = empty_load(&calibration->empty,
-				     calibration == &stats->xdp ? EMPTY_XDP : EMPTY_PROGRAM, err);
-
-		if (ret)
-			return ret;
-	}
-	target->state = xcalloc(1, sizeof(struct run_counter));
-	return 0;
+	ret = stats_calibration_include(&stats->calibration, prog->info.type, err);
+	if (!ret)
+		target->state = xcalloc(1, sizeof(struct run_counter));
+	return ret;
 }
 
-static int measure_batch(struct calibration *calibration, struct error *err)
+static int calibrate(struct method *method, struct error *err)
 {
-	int fd = calibration->empty.prog.fd;
-	struct run_counter counter = {};
-	int ret;
-
-	if (fd < 0)
-		return 0;
-	run_counter_open(&counter, fd);
-	ret = empty_run_batch(&calibration->empty, err);
-	run_counter_close(&counter, fd);
-	batches_add(&calibration->batches, counter.closed.time_ns, counter.closed.runs);
-	calibration->overhead = batches_overhead(&calibration->batches);
-	return ret;
+	return stats_calibrate(&((struct stats *)method->state)->calibration, err);
 }
 
 /* The overhead moves with the CPU's speed and its neighbours' load, so it is measured all along. */
-static int stats_recalibrate(struct method *method, struct error *err)
+static int recalibrate(struct method *method, struct error *err)
 {
-	struct stats *stats = method->state;
-
-	return measure_batch(&stats->xdp, err) ?: measure_batch(&stats->other, err);
-}
-
-static int stats_calibrate(struct method *method, struct error *err)
-{
-	struct stats *stats = method->state;
-	uint64_t deadline = now_ns() + FIRST_CALIBRATION;
-	int ret = stats_recalibrate(method, err);
-
-	/* That one warmed up, and sized the rest. */
-	stats->xdp.batches.added = stats->other.batches.added = 0;
-	for (int i = 0; !ret && (i < FEWEST_BATCHES || now_ns() < deadline); i++)
-		ret = stats_recalibrate(method, err);
-	return ret;
+	return stats_recalibrate(&((struct stats *)method->state)->calibration, err);
 }
 
 static int stats_resume(struct method *method, struct error *err)
@@ -134,7 +89,8 @@ static int stats_read(struct method *method, struct target *target, struct tally
 		.total = counted.time_ns,
 		.enabled = counted.time_ns,
 		.running = counted.time_ns,
-		.overhead = calibration_for(method->state, target)->overhead,
+		.overhead = stats_overhead(&((struct stats *)method->state)->calibration,
+					   target->prog->info.type),
 	};
 	return 0;
 }
@@ -146,8 +102,7 @@ static void stats_close(struct method *method)
 	vec_each(target, &method->targets)
 		free((*target)->state);
 	closep(&stats->enabled);
-	empty_close(&stats->xdp.empty);
-	empty_close(&stats->other.empty);
+	stats_calibration_close(&stats->calibration);
 	free(stats);
 }
 
@@ -155,8 +110,8 @@ const struct method_ops stats_method = {
 	.name = "stats",
 	.open = stats_open,
 	.add = stats_add,
-	.calibrate = stats_calibrate,
-	.recalibrate = stats_recalibrate,
+	.calibrate = calibrate,
+	.recalibrate = recalibrate,
 	.resume = stats_resume,
 	.pause = stats_pause,
 	.read = stats_read,

@@ -33,13 +33,16 @@ static void consider(void *near, const char *name)
 	near_names_consider(near, name);
 }
 
-static int fail_unknown(const struct metrics *metrics, const char *name, struct error *err)
+int metric_event(struct event *event, const char *name, const struct pmus *pmus, struct error *err)
 {
 	struct near_names near = { .word = name };
-	int ret = fail_usage(err, "unknown metric '%s'", name);
+	int ret = event_parse(event, name, pmus, err);
 
+	if (ret != -ENOENT)
+		return ret;
+	ret = fail_usage(err, "unknown metric '%s'", name);
 	consider(&near, "time");
-	event_names_each(&metrics->pmus, consider, &near);
+	event_names_each(pmus, consider, &near);
 	return hint(err, ret,
 		    "%s%s%s'bpfgauge prog profile help' lists what this machine can count",
 		    *near.list ? "did you mean " : "", near.list, *near.list ? "? " : "");
@@ -60,9 +63,9 @@ static int add_metric(struct metrics *metrics, const char *name, struct error *e
 	}
 	if (metrics->len >= MAX_METRICS)
 		return fail_usage(err, "a profile takes at most %d metrics", MAX_METRICS);
-	ret = event_parse(&metric->event, name, &metrics->pmus, err);
+	ret = metric_event(&metric->event, name, &metrics->pmus, err);
 	if (ret)
-		return ret == -ENOENT ? fail_unknown(metrics, name, err) : ret;
+		return ret;
 	metrics->len++;
 	return 0;
 }

@@ -77,11 +77,7 @@ int probe_guard_claim(const struct target *target, struct error *err)
 				 prog->name),
 			    "compile it with -g, or use 'method stats'");
 	if (!prog->info.jited_prog_len)
-		return hint(
-			err,
-			fail(err, -EOPNOTSUPP, "%s is interpreted, and probes need the JIT",
-			     prog->name),
-			"set net.core.bpf_jit_enable=1 and load it again, or use 'method stats'");
+		return fail_not_compiled(prog, err);
 	uname(&system);
 	bug = tail_call_bug(system.release, system.machine, target->func.first_insn != 0);
 	if (bug && prog_makes_tail_calls(prog))

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kernel/link.h"
+#include "kernel/run_stats.h"
 #include "kernel/tail_call.h"
 #include "profile/choice.h"
 
@@ -100,12 +101,14 @@ static int add_targets(struct profile *profile, struct error *err)
 
 static bool is_ours(struct profile *profile, uint32_t prog_id)
 {
-	each_method_in_use(method, profile) if (method->ops->owns &&
-						method->ops->owns(method, prog_id)) return true;
+	each_method_in_use(method, profile)
+		if (method->ops->owns && method->ops->owns(method, prog_id))
+			return true;
 	return false;
 }
 
-void profile_watch_tracers(struct profile *profile, bool afresh)
+/* Looks for tracers that have come since the last look, or with AFRESH for all. */
+static void watch_tracers(struct profile *profile, bool afresh)
 {
 	auto_vec struct tracers tracers = {};
 
@@ -130,24 +133,39 @@ void profile_watch_tracers(struct profile *profile, bool afresh)
 	}
 }
 
+static bool counts_sampled_runs(const struct profile *profile)
+{
+	vec_each(target, &profile->methods[METHOD_SAMPLE].targets)
+		if (!(*target)->uncounted)
+			return true;
+	return false;
+}
+
 int profile_open(struct profile *profile, const struct question *question, struct error *err)
 {
+	auto_close int stats = -1;
 	int ret;
 
 	profile->question = question;
 	ret = add_targets(profile, err) ?: plan_events(&profile->events, &question->metrics, err);
 	if (ret)
 		return ret;
-	profile_watch_tracers(profile, true);
+	watch_tracers(profile, true);
 	ret = choose_methods(profile, err);
-	each_method_in_use(method, profile) ret = ret ?: method->ops->calibrate(method, err);
+	/* Probes cost more while the statistics are on, and sampling switches those on for its
+	 * counts. */
+	if (!ret && counts_sampled_runs(profile) && (stats = run_stats_enable(err)) < 0)
+		return stats;
+	each_method_in_use(method, profile)
+		if (!ret && method->ops->calibrate)
+			ret = method->ops->calibrate(method, err);
 	return ret;
 }
 
 /* Statistics come on first and go off last, so that probes always count as they were calibrated. */
 int profile_resume(struct profile *profile, struct error *err)
 {
-	profile_watch_tracers(profile, true);
+	watch_tracers(profile, true);
 	for (int id = METHOD_COUNT - 1; id > METHOD_AUTO; id--) {
 		struct method *method = &profile->methods[id];
 		int ret = method->targets.len ? method->ops->resume(method, err) : 0;
@@ -164,8 +182,7 @@ void profile_pause(struct profile *profile)
 	if (!profile->measuring)
 		return;
 	profile->measuring = false;
-	each_method_in_use(method, profile)
-	{
+	each_method_in_use(method, profile) {
 		method->ops->pause(method);
 		vec_each(target, &method->targets) {
 			if ((*target)->observing)
@@ -173,15 +190,23 @@ void profile_pause(struct profile *profile)
 			(*target)->observing = false;
 		}
 	}
-	profile_watch_tracers(profile, false);
+}
+
+void profile_poll(struct profile *profile)
+{
+	watch_tracers(profile, false);
+	each_method_in_use(method, profile)
+		if (method->ops->poll)
+			method->ops->poll(method);
 }
 
 int profile_recalibrate(struct profile *profile, struct error *err)
 {
 	int ret = 0;
 
-	each_method_in_use(method, profile) if (!ret && method->ops->recalibrate) ret =
-		method->ops->recalibrate(method, err);
+	each_method_in_use(method, profile)
+		if (!ret && method->ops->recalibrate)
+			ret = method->ops->recalibrate(method, err);
 	return ret;
 }
 

@@ -18,8 +18,8 @@ int profile_open(struct profile *profile, const struct question *question, struc
 int profile_resume(struct profile *profile, struct error *err);
 void profile_pause(struct profile *profile);
 
-/* Looks for tracers that have come since the last look, or with AFRESH for all. */
-void profile_watch_tracers(struct profile *profile, bool afresh);
+/* Call it ten times a second, and before taking what was counted. */
+void profile_poll(struct profile *profile);
 
 int profile_recalibrate(struct profile *profile, struct error *err);
 

@@ -8,6 +8,7 @@ enum method_id {
 	METHOD_AUTO,
 	METHOD_PROBE,
 	METHOD_STATS,
+	METHOD_SAMPLE,
 	METHOD_COUNT,
 };
 

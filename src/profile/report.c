@@ -6,6 +6,7 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "kernel/tail_call.h"
 
 struct cells {
 	const struct cell **at;
@@ -28,6 +29,10 @@ static void explain_gaps(struct row *row, const struct target *target,
 		row->supported = counter->crowded_out;
 	} else if (!target->method) {
 		row->unavailable = target->why;
+	} else if (is_estimate(target)) {
+		if (!row->unavailable && !figures->samples && (figures->runs || target->uncounted))
+			row->unavailable =
+				"no sample landed in the program; a longer profile may catch some";
 	} else if (counter && !by_probes(target)) {
 		row->unavailable = target->probe_refusal ?: "method stats measures only time";
 	} else if (figures->runs && !figures->counted) {
@@ -47,8 +52,17 @@ static void add_row(struct section *section, const struct profile *profile,
 	struct row *row = vec_add(&section->rows);
 
 	row->metric = &profile->question->metrics.at[metric];
-	row->raw_ratio = row->own_ratio = NAN;
-	figures_of(&row->figures, cells->at, cells->len, metric);
+	row->raw_ratio = row->own_ratio = row->cpu_percent = row->cpu_percent_error = NAN;
+	if (is_estimate(section->target)) {
+		figures_of_samples(&row->figures, cells->at[0], metric);
+		row->unavailable = cells->at[0]->sums[metric].refusal;
+	} else {
+		figures_of(&row->figures, cells->at, cells->len, metric);
+	}
+	if (row->metric->is_time && row->figures.samples) {
+		row->cpu_percent = 100 * row->figures.value_scaled / SECOND / section->seconds;
+		row->cpu_percent_error = 100 * row->figures.value_error / SECOND / section->seconds;
+	}
 	explain_gaps(row, section->target, profile_counter(profile, metric));
 	section->runs = MAX(section->runs, row->figures.runs);
 }
@@ -77,6 +91,8 @@ static void add_ratios(struct section *section, const struct metrics *metrics)
 /* Time makes up for a metric that was known from the start to be out of reach. */
 static bool time_stands_in(const struct profile *profile, const struct target *target)
 {
+	if (target->uncounted)
+		return true;
 	vec_each(counter, &profile->events.counters.list)
 		if (counter->refusal || !by_probes(target))
 			return true;
@@ -196,7 +212,14 @@ char *report_note(const struct report *report, const struct target *target)
 	const struct question *question = report->question;
 	char note[2048] = "";
 
-	if (target->tail_called && !target->func.first_insn)
+	if (target->uncounted)
+		TEXT_APPEND(
+			note,
+			"; it is entered %s, so it has no run count, and only its share of a CPU is estimated",
+			target->tail_called ? "by a tail call" : "as an extension");
+	else if (is_estimate(target) && prog_makes_tail_calls(target->prog))
+		TEXT_APPEND(note, "; the programs that it tail-calls are not in these figures");
+	else if (target->tail_called && !target->func.first_insn)
 		TEXT_APPEND(
 			note,
 			"; it stands in a program array, and its runs by tail call are not counted here but billed to the program that started the chain");

@@ -10,6 +10,9 @@ struct row {
 	bool missed_all;	 /* it was counting, but not through any whole run */
 	struct figures figures;
 
+	/* For an estimate of time; otherwise NAN. */
+	double cpu_percent, cpu_percent_error;
+
 	/* Of the raw totals, and of the program's own costs; NAN where there is none. */
 	const char *ratio_label;
 	double raw_ratio, own_ratio;
@@ -36,6 +39,11 @@ struct report {
 int report_take(struct report *report, struct profile *profile, uint64_t elapsed_ns,
 		struct error *err);
 void report_free(struct report *report);
+
+static inline bool is_estimate(const struct target *target)
+{
+	return target->method && target->method->ops == &sample_method;
+}
 
 /* What the user should know about a target's figures, or NULL. The caller frees it. */
 char *report_note(const struct report *report, const struct target *target);

@@ -5,7 +5,7 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 
-#define TRACER_POLL (100 * MILLISECOND)
+#define POLL_PERIOD (100 * MILLISECOND)
 
 /* Recalibration starts often, and slows down as the profile goes on. */
 #define RECALIBRATE_SOONEST (50 * MILLISECOND)
@@ -68,8 +68,10 @@ static int switch_window(struct timeline *line, struct error *err)
 static int deliver(struct timeline *line, uint64_t now, struct error *err)
 {
 	cleanup(report_free) struct report report = {};
-	int ret = report_take(&report, line->profile, now - line->reported, err);
+	int ret;
 
+	profile_poll(line->profile);
+	ret = report_take(&report, line->profile, now - line->reported, err);
 	line->reported = now;
 	return ret ?: line->schedule->deliver(&report, line->schedule->context, err);
 }
@@ -79,8 +81,8 @@ static int do_what_is_due(struct timeline *line, uint64_t now, struct error *err
 	uint64_t interval = line->schedule->interval;
 
 	if (now >= line->next_poll) {
-		profile_watch_tracers(line->profile, false);
-		line->next_poll = now + TRACER_POLL;
+		profile_poll(line->profile);
+		line->next_poll = now + POLL_PERIOD;
 	}
 	if (interval && now >= line->next_report) {
 		line->next_report += (1 + (now - line->next_report) / interval) * interval;

@@ -47,6 +47,7 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 	*since = *now;
 	since->runs = change_in(now->runs, earlier->runs, paired);
 	since->total -= earlier->total;
+	since->samples -= earlier->samples;
 	since->squares -= earlier->squares;
 	since->enabled -= earlier->enabled;
 	since->running -= earlier->running;
@@ -140,6 +141,29 @@ void figures_of(struct figures *figures, const struct cell *const *cells, size_t
 	figures->own = figures->measured - figures->overhead;
 	figures->own = figures->own < 0 ? 0 : figures->own;
 	figures->error = hypot(error_of_mean(figures, squares), overhead_error / weights);
+}
+
+void figures_of_samples(struct figures *figures, const struct cell *cell, size_t metric)
+{
+	const struct sums *sums = &cell->sums[metric];
+	double total = (double)sums->total, runs = cell->runs ? (double)cell->runs : NAN;
+	double samples = (double)sums->samples;
+	/* The wider side of the interval of a Poisson count, as a share of it. */
+	double error = sums->samples ? total * (1.96 * sqrt(samples + 1) + 2) / samples : NAN;
+
+	*figures = (struct figures){
+		.runs = cell->runs,
+		.paired = cell->runs,
+		.counted = cell->runs,
+		.value = sums->total,
+		.value_scaled = total,
+		.value_error = error,
+		.samples = sums->samples,
+		.measured = total / runs,
+		.overhead = cell->runs ? 0 : NAN,
+		.own = total / runs,
+		.error = error / runs,
+	};
 }
 
 double figures_percentile(const struct figures *figures, double share)

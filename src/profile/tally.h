@@ -16,6 +16,10 @@ struct sums {
 	uint64_t max;
 	uint64_t *buckets; /* BUCKET_COUNT of them, or NULL; these and MAX have the overhead off */
 	struct overhead overhead;
+
+	/* From sampling, there are only these and TOTAL. */
+	uint64_t samples;
+	const char *refusal;
 };
 
 /* The runs on one CPU with one return value, as far as the method tells those apart. */
@@ -45,6 +49,8 @@ struct figures {
 	uint64_t value, enabled, running;
 	double value_scaled;
 	double measured, overhead, own, error; /* for one run */
+	uint64_t samples;
+	double value_error; /* of an estimate */
 	uint64_t max;
 	uint64_t *buckets; /* the caller frees them */
 };
@@ -52,6 +58,9 @@ struct figures {
 /* Each cell is scaled by itself, since each CPU multiplexes its counters by itself. */
 void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
 		size_t metric);
+
+/* The same, for a cell whose totals are estimated from samples. */
+void figures_of_samples(struct figures *figures, const struct cell *cell, size_t metric);
 
 /* The value that SHARE of the counted runs do not exceed. */
 double figures_percentile(const struct figures *figures, double share);

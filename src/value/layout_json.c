@@ -100,8 +100,7 @@ static bool read_enumerators(struct layout *layout, struct json_object *names, s
 		return false;
 	type->n_enumerators = json_object_object_length(names);
 	type->enumerators = next = layout_alloc(layout, type->n_enumerators, sizeof(*next));
-	json_object_object_foreachC(names, name)
-	{
+	json_object_object_foreachC(names, name) {
 		const char *text = json_member_text(names, name.key);
 
 		if (parse_u64(text + (*text == '-'), 10, UINT64_MAX, &next->value))

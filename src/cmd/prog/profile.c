@@ -99,7 +99,7 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 /* In the order of their enums. */
-static const char *const methods[] = { "auto", "probe", "stats", NULL };
+static const char *const methods[] = { "auto", "probe", "stats", "sample", NULL };
 static const char *const groups[] = { "cpu", "retval", NULL };
 
 static const struct param params[] = {

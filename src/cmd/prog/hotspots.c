@@ -1,0 +1,140 @@
+/* prog hotspots */
+#include "out/hotspots.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "base/watch.h"
+#include "cli/params.h"
+#include "cmd/commands.h"
+#include "cmd/metrics.h"
+
+struct args {
+	uint64_t duration;
+	struct prog_selection progs;
+	const char *event, *path;
+	struct optional_u32 hz;
+	int by, format;
+	char *const *command;
+};
+
+/* In the order of enum hot_by, and of the formats. */
+static const char *const rankings[] = { "line", "func", "helper", "prog", "insn", NULL };
+static const char *const format_names[] = { "folded", "svg", "pprof", NULL };
+
+static const struct format {
+	const char *ending;
+	void (*write)(FILE *file, const struct hotspots *hotspots, enum hot_by by);
+} formats[] = { { ".folded", write_folded },
+		{ ".svg", write_flame_graph },
+		{ ".pb.gz", write_pprof } };
+
+/* Leaves *FORMAT NULL if there is to be only the table. */
+static int choose_format(const struct args *args, bool to_stdout, const struct format **format,
+			 const struct context *ctx)
+{
+	*format = args->format ? &formats[args->format - 1] : NULL;
+	for (size_t i = 0; !*format && args->path && i < ARRAY_SIZE(formats); i++)
+		if (ends_with(args->path, formats[i].ending))
+			*format = &formats[i];
+	if (args->path && !*format)
+		return fail_usage(ctx->err,
+				  "'file' needs a 'format', or a name in .folded, .svg or .pb.gz");
+	if (*format && to_stdout && ctx->out->json)
+		return fail_usage(
+			ctx->err,
+			"with -j, standard output is JSON, so 'format' needs 'file PATH'");
+	if (*format && to_stdout && (*format)->write == write_pprof && isatty(STDOUT_FILENO))
+		return fail_usage(ctx->err,
+				  "pprof's format is not text, so it needs 'file PATH' or a pipe");
+	return 0;
+}
+
+static int sample(struct hotspots *hotspots, const struct args *args, struct watch *watch,
+		  bool stdout_is_ours, struct error *err)
+{
+	cleanup(progs_close) struct progs progs = {};
+	int ret = args->hz.given ? sampler_check_frequency(args->hz.value, err) : 0;
+	uint64_t end;
+
+	vec_each(selector, &args->progs.selectors)
+		ret = ret ?: progs_add(&progs, selector, err);
+	ret = ret   ?:
+		      hotspots_start(hotspots, args->progs.all ? NULL : &progs, args->event,
+				     args->hz.value, err);
+	progs_close(&progs);
+	if (!ret && args->command)
+		ret = watch_spawn(watch, args->command, stdout_is_ours, err);
+	if (ret)
+		return ret;
+	end = args->duration ? hotspots->began + args->duration : NEVER;
+	while (watch_readable(watch, hotspots->sampler.epoll, MIN(end, now_ns() + SECOND)) &&
+	       now_ns() < end)
+		sampler_drain(&hotspots->sampler);
+	hotspots_stop(hotspots);
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(watch_close) struct watch watch = WATCH_INIT;
+	cleanup(hotspots_close) struct hotspots hotspots = HOTSPOTS_INIT;
+	cleanup(new_file_close) struct new_file file = {};
+	enum hot_by by = args->by ? args->by - 1 : HOT_BY_LINE;
+	bool to_stdout = !args->path || streq(args->path, "-");
+	auto_free char *caveat = NULL;
+	const struct format *format;
+	int ret = choose_format(args, to_stdout, &format, ctx) ?: watch_open(&watch, ctx->err);
+
+	if (!ret && !to_stdout)
+		ret = new_file_open(&file, args->path, 0666, ctx->err);
+	ret = ret   ?:
+		      sample(&hotspots, args, &watch, ctx->out->json || (format && to_stdout),
+			     ctx->err);
+	if (ret)
+		return ret;
+	if (format)
+		format->write(file.stream ?: ctx->out->jw.file, &hotspots, by);
+	if (file.stream && (ret = new_file_commit(&file, ctx->err)))
+		return ret;
+	if (!format || !to_stdout)
+		out_hotspots(ctx->out, &hotspots, by);
+	else if (hotspots.sampler.lost || hotspots.unresolved)
+		out_warn("%llu samples were lost, and %llu unresolved",
+			 (unsigned long long)hotspots.sampler.lost,
+			 (unsigned long long)hotspots.unresolved);
+	caveat = hotspots_caveat(&hotspots);
+	if (caveat)
+		out_warn("%s", caveat);
+	return watch.status;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_duration, duration, 0, "stop after this long; otherwise at Ctrl-C"),
+	PARAM(NULL, param_progs, progs, REQUIRED | REPEATS,
+	      "these, and what they reach by tail calls"),
+	PARAM("duration", param_duration, duration, 0, "the same as the first"),
+	PARAM("event", param_event, event, 0, "default: cycles, or with no PMU cpu-clock"),
+	PARAM("freq", param_u32, hz, 0, "samples a second on each CPU (997)", .syntax = "HZ"),
+	PARAM("by", param_choice, by, 0, "what to rank (line)", .choices = rankings),
+	PARAM("format", param_choice, format, 0, "stacks, a flame graph, or a profile for pprof",
+	      .choices = format_names),
+	PARAM("file", param_path, path, 0, "write that format here, and print the table too",
+	      .syntax = "PATH"),
+	PARAM("--", param_command, command, 0, "sample while this runs"),
+	{},
+};
+
+const struct command cmd_prog_hotspots = {
+	.summary = "Find the lines on which programs spend their time",
+	.details = "It samples, and needs neither fentry nor a PMU.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge prog hotspots 10 name xdp_firewall\n"
+		    "bpfgauge prog hotspots 10 name xdp_firewall by helper\n"
+		    "bpfgauge prog hotspots 30 all format svg file flame.svg",
+};

@@ -1,0 +1,43 @@
+/* A program's machine code, with its functions and source lines: a copy, which outlasts it. */
+#pragma once
+
+#include "kernel/prog.h"
+
+struct image_func {
+	uint64_t address;
+	uint32_t size;
+	uint32_t offset; /* in the code of all the functions together */
+	char *name;
+};
+
+struct image_line {
+	uint64_t address;
+	uint32_t insn, last_insn;
+	uint32_t number;
+	char *file, *source;
+};
+
+struct image {
+	uint32_t prog_id;
+	char *name;
+	uint32_t n_insns;
+	VEC(struct image_func) funcs;
+	VEC(struct image_line) lines;
+	VEC(unsigned char) code;
+};
+
+/* A program that is not compiled to machine code has no functions. */
+int image_read(struct image *image, const struct prog *prog, struct error *err);
+void image_free(struct image *image);
+
+/* The line that holds ADDRESS in FUNC, or NULL. */
+const struct image_line *image_line_at(const struct image *image, const struct image_func *func,
+				       uint64_t address);
+
+/* The kernel tells where lines start, and not instructions. This goes by the share of the code. */
+uint32_t image_estimate_insn(const struct image *image, const struct image_func *func,
+			     uint64_t address);
+
+/* What the direct call before RETURN_ADDRESS calls, or 0. */
+uint64_t image_callee(const struct image *image, const struct image_func *func,
+		      uint64_t return_address);

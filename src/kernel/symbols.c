@@ -1,0 +1,95 @@
+#include "kernel/symbols.h"
+
+#include "base/text.h"
+
+/* The list has no sizes. A function ends at the next, or after this much. */
+#define LONGEST_FUNCTION (128 << 10)
+#define LONGEST_TRAMPOLINE 4096
+
+struct symbol {
+	uint64_t address;
+	uint32_t name; /* its offset */
+	uint32_t longest;
+};
+
+int fail_hidden_addresses(struct error *err)
+{
+	return hint(err,
+		    fail(err, -EPERM,
+			 "the kernel hides its addresses, so samples cannot be traced to code"),
+		    "set kernel.kptr_restrict to 0 or 1, and run as root (with CAP_SYSLOG)");
+}
+
+static int by_address(const void *a, const void *b)
+{
+	const struct symbol *x = a, *y = b;
+
+	return x->address != y->address ? (x->address > y->address) - (x->address < y->address) :
+					  (x->name > y->name) - (x->name < y->name);
+}
+
+int symbols_read(struct symbols *symbols, struct error *err)
+{
+	auto_fclose FILE *file = fopen("/proc/kallsyms", "re");
+	auto_free char *line = NULL;
+	size_t size;
+
+	if (!file)
+		return fail_sys(err, -errno, "cannot read /proc/kallsyms");
+	/* "ffffffff81000000 T name\t[module]" */
+	while (getline(&line, &size, file) > 0) {
+		char *rest;
+		uint64_t address = strtoull(line, &rest, 16);
+		bool from_bpf = ends_with(rest, "[bpf]\n");
+		size_t length;
+
+		if (!address || strlen(rest) < 4 || !strchr("tTwW", rest[1]) ||
+		    starts_with(rest + 3, from_bpf ? "bpf_prog_" : "__pfx_"))
+			continue;
+		length = strcspn(rest + 3, "\t\n");
+		*vec_add(&symbols->all) =
+			(struct symbol){ address, symbols->names.len,
+					 from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION };
+		memcpy(vec_add_many(&symbols->names, length + 1), rest + 3, length);
+	}
+	if (!symbols->all.len)
+		return fail_hidden_addresses(err);
+	qsort(symbols->all.at, symbols->all.len, sizeof(struct symbol), by_address);
+	return 0;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+	vec_free(&symbols->all);
+	vec_free(&symbols->names);
+}
+
+uint32_t symbols_find(const struct symbols *symbols, uint64_t address)
+{
+	size_t low = 0, high = symbols->all.len;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (symbols->all.at[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	if (!low || address - symbols->all.at[low - 1].address >= symbols->all.at[low - 1].longest)
+		return NO_SYMBOL;
+	return low - 1;
+}
+
+const char *symbols_name(const struct symbols *symbols, uint32_t number)
+{
+	return number == NO_SYMBOL ? "[unknown]" : symbols->names.at + symbols->all.at[number].name;
+}
+
+bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number)
+{
+	const char *name = symbols_name(symbols, number);
+
+	return starts_with(name, "asm_sysvec_") || streq(name, "asm_common_interrupt") ||
+	       streq(name, "el1h_64_irq");
+}

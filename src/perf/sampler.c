@@ -1,0 +1,281 @@
+#include "perf/sampler.h"
+
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/text.h"
+
+#define RING_BYTES (512 << 10)
+#define CHANGES_RING_BYTES (128 << 10)
+#define OF_CHANGES SIZE_MAX
+
+struct ring {
+	int fd;
+	size_t event; /* or OF_CHANGES */
+	struct perf_event_mmap_page *page;
+	size_t mapped;
+	uint64_t head;		   /* how far to read */
+	uint64_t enabled, running; /* at the last drain */
+	double scale;
+};
+
+static uint64_t highest_frequency(void)
+{
+	auto_free char *text = file_line("/proc/sys/kernel/perf_event_max_sample_rate");
+	uint64_t hz;
+
+	return text && !parse_u64(text, 10, UINT32_MAX, &hz) ? hz : UINT32_MAX;
+}
+
+uint64_t sampler_usual_frequency(void)
+{
+	return MIN(SAMPLER_USUAL_HZ, highest_frequency());
+}
+
+int sampler_check_frequency(uint64_t hz, struct error *err)
+{
+	if (!hz)
+		return fail_usage(err, "the frequency must be above 0");
+	if (hz <= highest_frequency())
+		return 0;
+	return hint(err,
+		    fail(err, -ERANGE, "%llu Hz is above the kernel's limit of %llu",
+			 (unsigned long long)hz, (unsigned long long)highest_frequency()),
+		    "ask for less, or raise kernel.perf_event_max_sample_rate");
+}
+
+static void close_rings(struct sampler *sampler, size_t keep)
+{
+	while (sampler->rings.len > keep) {
+		struct ring *ring = &sampler->rings.at[--sampler->rings.len];
+
+		if (ring->page)
+			munmap(ring->page, ring->mapped);
+		close(ring->fd);
+	}
+}
+
+static int add_ring(struct sampler *sampler, struct perf_event_attr *attr, int cpu, size_t event)
+{
+	size_t bytes = event == OF_CHANGES ? CHANGES_RING_BYTES : RING_BYTES;
+	struct ring *ring;
+	void *memory;
+	int fd;
+
+	attr->use_clockid = attr->watermark = true;
+	attr->clockid = CLOCK_MONOTONIC;
+	/* A new program must be looked at before it goes again. */
+	attr->wakeup_watermark = event == OF_CHANGES ? 1 : bytes / 4;
+	if (sampler->epoll < 0 && (sampler->epoll = epoll_create1(EPOLL_CLOEXEC)) < 0)
+		return -errno;
+	fd = event_open(attr, cpu, -1);
+	if (fd < 0)
+		return fd;
+	ring = vec_add(&sampler->rings);
+	*ring = (struct ring){ fd, event, .mapped = getpagesize() + bytes, .scale = 1 };
+	memory = mmap(NULL, ring->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	if (memory == MAP_FAILED)
+		return -errno;
+	ring->page = memory;
+	/* Edge-triggered, or the event of a CPU that went offline would always be ready. */
+	return epoll_ctl(sampler->epoll, EPOLL_CTL_ADD, fd,
+			 &(struct epoll_event){ EPOLLIN | EPOLLET }) ?
+		       -errno :
+		       0;
+}
+
+static int explain(const struct sampler *sampler, const struct event *event, const char *name,
+		   int code, struct error *err)
+{
+	auto_free char *refusal = event_refusal(event, sampler->pmus, code);
+	bool only_counts = code == -EINVAL || code == -EOPNOTSUPP;
+
+	return hint(err,
+		    fail(err, code, "cannot sample on %s: %s", name,
+			 only_counts && (sampler->pmus->n_core || !event_needs_counter(event)) ?
+				 "it can be counted at most, and raises no interrupt" :
+				 refusal),
+		    "the event cpu-clock can be sampled on any machine, as root");
+}
+
+int sampler_add(struct sampler *sampler, const struct event *event, const char *name, size_t index,
+		uint64_t hz, struct error *err)
+{
+	size_t before = sampler->rings.len;
+	struct cpus online;
+	int n_cpus = cpus_online(&online, err), ret = 0;
+
+	if (n_cpus < 0)
+		return n_cpus;
+	for (int cpu = 0; !ret && cpu < n_cpus; cpu++) {
+		struct perf_event_attr attr;
+
+		if (!cpus_hold(&online, cpu) || !event_attr(event, sampler->pmus, cpu, &attr))
+			continue;
+		attr.disabled = attr.freq = attr.exclude_callchain_user = true;
+		attr.sample_freq = hz;
+		attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+		attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+		ret = add_ring(sampler, &attr, cpu, index);
+	}
+	if (!ret && sampler->rings.len > before)
+		return 0;
+	close_rings(sampler, before);
+	return explain(sampler, event, name, ret ?: -ENOENT, err);
+}
+
+int sampler_follow_programs(struct sampler *sampler, struct error *err)
+{
+	struct cpus online;
+	int n_cpus = cpus_online(&online, err);
+
+	for (int cpu = 0; cpu < n_cpus; cpu++) {
+		struct perf_event_attr attr = {
+			PERF_TYPE_SOFTWARE,    sizeof(attr),
+			PERF_COUNT_SW_DUMMY,   .sample_type = PERF_SAMPLE_TIME,
+			.sample_id_all = true, .ksymbol = true,
+			.bpf_event = true
+		};
+		int ret = cpus_hold(&online, cpu) ? add_ring(sampler, &attr, cpu, OF_CHANGES) : 0;
+
+		if (ret)
+			return fail_sys(err, ret, "cannot follow the loading of programs");
+	}
+	return MIN(n_cpus, 0);
+}
+
+void sampler_enable(struct sampler *sampler, bool on)
+{
+	vec_each(ring, &sampler->rings)
+		if (ring->event != OF_CHANGES)
+			ioctl(ring->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
+
+/* WORDS follow the record's header, in the order that perf_event_open(2) gives. */
+static void deliver_sample(const struct sampler *sampler, const struct ring *ring,
+			   const uint64_t *words)
+{
+	struct sample sample = { ring->event, words[0],
+				 (uint64_t)((double)words[1] * ring->scale + 0.5), words + 3,
+				 words[2] };
+
+	while (sample.depth && *sample.chain >= (uint64_t)PERF_CONTEXT_MAX) {
+		sample.chain++;
+		sample.depth--;
+	}
+	sampler->on_sample(sampler->context, &sample);
+}
+
+static void deliver(struct sampler *sampler, const struct ring *ring,
+		    const struct perf_event_header *header)
+{
+	const uint64_t *words = (const uint64_t *)(header + 1);
+	struct code_change change = { .time = words[header->size / sizeof(*words) - 2] };
+	struct {
+		uint32_t size;
+		uint16_t type, flags;
+	} symbol;
+	struct {
+		uint16_t type, flags;
+		uint32_t id;
+	} program;
+
+	switch (header->type) {
+	case PERF_RECORD_SAMPLE:
+		deliver_sample(sampler, ring, words);
+		break;
+	case PERF_RECORD_LOST:
+		sampler->lost += words[1];
+		break;
+	case PERF_RECORD_THROTTLE:
+		sampler->throttled++;
+		break;
+	case PERF_RECORD_KSYMBOL:
+		memcpy(&symbol, &words[1], sizeof(symbol));
+		change.address = words[0];
+		change.size = symbol.size;
+		change.gone = symbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
+		change.symbol = (const char *)&words[2];
+		sampler->on_change(sampler->context, &change);
+		break;
+	case PERF_RECORD_BPF_EVENT:
+		memcpy(&program, words, sizeof(program));
+		change.prog_id = program.id;
+		if (program.type == PERF_BPF_EVENT_PROG_LOAD)
+			sampler->on_change(sampler->context, &change);
+		break;
+	default:
+		break;
+	}
+}
+
+static void drain_ring(struct sampler *sampler, struct ring *ring)
+{
+	const char *data = (const char *)ring->page + ring->page->data_offset;
+	uint64_t size = ring->page->data_size, tail = ring->page->data_tail;
+	uint64_t whole[(UINT16_MAX + 1) / sizeof(uint64_t)];
+
+	while (tail < ring->head) {
+		const struct perf_event_header *header = (const void *)(data + tail % size);
+		size_t length = header->size, before_end = size - tail % size;
+
+		if (length > before_end) {
+			memcpy(mempcpy(whole, header, before_end), data, length - before_end);
+			header = (const void *)whole;
+		}
+		deliver(sampler, ring, header);
+		tail += length;
+	}
+	__atomic_store_n(&ring->page->data_tail, tail, __ATOMIC_RELEASE);
+}
+
+/* An event that takes turns on the PMU sees only its share of what happens. */
+static void update_scale(struct ring *ring)
+{
+	uint64_t now[3];
+
+	if (read(ring->fd, now, sizeof(now)) != sizeof(now) || now[2] == ring->running)
+		return;
+	ring->scale = (double)(now[1] - ring->enabled) / (double)(now[2] - ring->running);
+	ring->enabled = now[1];
+	ring->running = now[2];
+}
+
+static uint64_t head_of(const struct ring *ring)
+{
+	return __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+}
+
+void sampler_drain(struct sampler *sampler)
+{
+	struct epoll_event ready[64];
+
+	while (epoll_wait(sampler->epoll, ready, ARRAY_SIZE(ready), 0) == ARRAY_SIZE(ready))
+		;
+	vec_each(ring, &sampler->rings)
+		ring->head = head_of(ring);
+	vec_each(ring, &sampler->rings) {
+		if (ring->event == OF_CHANGES) {
+			ring->head = head_of(ring);
+			drain_ring(sampler, ring);
+		}
+	}
+	vec_each(ring, &sampler->rings) {
+		if (ring->event != OF_CHANGES) {
+			update_scale(ring);
+			drain_ring(sampler, ring);
+		}
+	}
+}
+
+void sampler_close(struct sampler *sampler)
+{
+	close_rings(sampler, 0);
+	vec_free(&sampler->rings);
+	closep(&sampler->epoll);
+}

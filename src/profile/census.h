@@ -1,0 +1,59 @@
+/*
+ * Every program's load, period after period, from the kernel's statistics. It holds no program
+ * open, so they come and go as they would without it.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "kernel/run_stats.h"
+#include "profile/stats_calibration.h"
+
+#define CENSUS_HISTORY 160
+
+/* What is unknown is NAN. */
+struct load {
+	double runs_per_sec, ns_per_run, cpu_percent;
+};
+
+struct resident {
+	uint32_t id, type;
+	char *name;
+	pid_t owner; /* a process that holds it or its link open, or 0 */
+	char owner_name[16];
+	bool uncounted; /* the statistics miss some or all of its runs */
+	bool disturbed;
+
+	struct load load;     /* in the last period */
+	struct load *history; /* a ring of CENSUS_HISTORY */
+	size_t periods;
+
+	struct run_stats seen;
+	uint64_t seen_at;
+};
+
+struct census {
+	struct stats_calibration calibration;
+	int stats;
+	VEC(struct resident) residents; /* by id */
+	uint64_t opened_at, surveyed, next_survey, next_calibration;
+	double timestamp;
+};
+
+#define CENSUS_INIT                        \
+	{                                  \
+		STATS_CALIBRATION_INIT, -1 \
+	}
+
+int census_open(struct census *census, struct error *err);
+
+/* Starts a window. */
+int census_resume(struct census *census, struct error *err);
+
+/* Ends a period with the window's loads. The next window starts at that instant. */
+int census_take(struct census *census, struct error *err);
+
+/* Switches the statistics off. */
+void census_pause(struct census *census);
+
+void census_close(struct census *census);

@@ -1,0 +1,111 @@
+#include "profile/hotspots.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "kernel/tail_call.h"
+#include "profile/metric.h"
+
+static bool is_wanted(const struct hotspots *hotspots, const struct image *image)
+{
+	return hotspots->everything ? !starts_with(image->name, OWN_PREFIX) :
+				      ids_hold(&hotspots->wanted, image->prog_id);
+}
+
+static void on_sample(void *context, const struct sample *sample)
+{
+	struct hotspots *hotspots = context;
+	struct frame frames[MAX_FRAMES];
+	uint32_t call = NONE;
+	size_t count;
+	enum whereabouts where = code_map_resolve(&hotspots->code, sample, frames, &count);
+
+	if (where != IN_PROGRAM ||
+	    !is_wanted(hotspots, &hotspots->code.images.at[frames[0].image])) {
+		++*(where == UNRESOLVED ? &hotspots->unresolved : &hotspots->elsewhere);
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		call = keyset_add(&hotspots->calls, &(struct call){ call, frames[i] });
+		if (call == hotspots->counts.len)
+			vec_add(&hotspots->counts);
+	}
+	hotspots->counts.at[call].samples++;
+	hotspots->counts.at[call].weight += sample->weight;
+	hotspots->total.samples++;
+	hotspots->total.weight += sample->weight;
+}
+
+static void on_change(void *context, const struct code_change *change)
+{
+	code_map_change(&((struct hotspots *)context)->code, change);
+}
+
+static int add_event(struct hotspots *hotspots, const char *name, struct error *err)
+{
+	struct event event;
+
+	hotspots->event = name;
+	return metric_event(&event, streq(name, "time") ? "cpu-clock" : name, &hotspots->pmus, err) ?:
+		       sampler_add(&hotspots->sampler, &event, name, 0, hotspots->hz, err);
+}
+
+int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
+		   struct error *err)
+{
+	int ret;
+
+	pmus_read(&hotspots->pmus, PMU_FOLDER);
+	hotspots->sampler =
+		(struct sampler){ &hotspots->pmus, on_sample, on_change, hotspots, .epoll = -1 };
+	hotspots->calls.key_size = sizeof(struct call);
+	hotspots->hz = hz ?: sampler_usual_frequency();
+	hotspots->everything = !progs;
+	if (progs) {
+		progs_add_chains(progs);
+		vec_each(prog, progs) {
+			if (!prog->info.jited_prog_len || prog->info.ifindex)
+				return fail_not_compiled(prog, err);
+			*vec_add(&hotspots->wanted) = prog->info.id;
+		}
+	}
+	ret = add_event(hotspots, event ?: "cycles", err);
+	if (ret && !event)
+		ret = add_event(hotspots, "cpu-clock", err);
+	/* In this order, no program can be loaded unseen between the two. */
+	ret = ret ?: sampler_follow_programs(&hotspots->sampler, err);
+	ret = ret ?: code_map_open(&hotspots->code, err);
+	if (ret)
+		return explain_privilege(err, ret);
+	sampler_enable(&hotspots->sampler, true);
+	hotspots->began = now_ns();
+	return 0;
+}
+
+void hotspots_stop(struct hotspots *hotspots)
+{
+	sampler_enable(&hotspots->sampler, false);
+	hotspots->ended = now_ns();
+	sampler_drain(&hotspots->sampler);
+}
+
+void hotspots_close(struct hotspots *hotspots)
+{
+	sampler_close(&hotspots->sampler);
+	code_map_close(&hotspots->code);
+	pmus_free(&hotspots->pmus);
+	vec_free(&hotspots->wanted);
+	keyset_free(&hotspots->calls);
+	vec_free(&hotspots->counts);
+	*hotspots = (struct hotspots)HOTSPOTS_INIT;
+}
+
+struct place hotspots_place(const struct hotspots *hotspots, const struct frame *frame)
+{
+	const struct image *image;
+
+	if (frame->image == NONE)
+		return (struct place){ .func = symbols_name(&hotspots->code.symbols, frame->func) };
+	image = &hotspots->code.images.at[frame->image];
+	return (struct place){ image, image->funcs.at[frame->func].name,
+			       frame->line == NONE ? NULL : &image->lines.at[frame->line] };
+}

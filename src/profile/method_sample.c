@@ -1,0 +1,169 @@
+/* The sample method: each event's total is estimated from the samples that land in the program. */
+#include "base/clock.h"
+#include "base/text.h"
+#include "kernel/run_stats.h"
+#include "profile/code_map.h"
+#include "profile/method.h"
+
+struct sampling {
+	struct sampler sampler;
+	struct code_map code;
+	char *refusals[MAX_METRICS + 1]; /* for the metrics that cannot be sampled */
+	int stats;			 /* the descriptor that keeps the run counts on */
+};
+
+struct sampled {
+	struct run_counter runs;
+	uint64_t samples[MAX_METRICS + 1], totals[MAX_METRICS + 1];
+};
+
+static void on_sample(void *context, const struct sample *sample)
+{
+	struct method *method = context;
+	struct sampling *sampling = method->state;
+	struct frame frames[MAX_FRAMES];
+	size_t count;
+
+	if (code_map_resolve(&sampling->code, sample, frames, &count) != IN_PROGRAM)
+		return;
+	vec_each(target, &method->targets) {
+		struct sampled *sampled = (*target)->state;
+
+		if ((*target)->prog->info.id == sampling->code.images.at[frames[0].image].prog_id) {
+			sampled->samples[sample->event]++;
+			sampled->totals[sample->event] += sample->weight;
+		}
+	}
+}
+
+static int sampling_open(struct method *method, struct error *err)
+{
+	struct sampling *sampling = method->state = xcalloc(1, sizeof(*sampling));
+	const struct metrics *metrics = &method->question->metrics;
+	const struct event_plan *events = method->events;
+	uint64_t hz = sampler_usual_frequency();
+	struct event clock;
+	int ret;
+
+	sampling->sampler =
+		(struct sampler){ &metrics->pmus, on_sample, NULL, method, .epoll = -1 };
+	sampling->stats = -1;
+	ret = metric_event(&clock, "cpu-clock", &metrics->pmus, err);
+	ret = ret ?: sampler_add(&sampling->sampler, &clock, "cpu-clock", metrics->time, hz, err);
+	for (size_t i = 0; !ret && i < events->counters.list.len; i++) {
+		const struct metric *metric = &metrics->at[events->metric_of[i]];
+
+		if (!events->counters.list.at[i].refusal &&
+		    sampler_add(&sampling->sampler, &metric->event, metric->name,
+				events->metric_of[i], hz, err))
+			sampling->refusals[events->metric_of[i]] = xasprintf("%s", err->message);
+	}
+	return ret ?: code_map_open(&sampling->code, err);
+}
+
+static bool samples_a_counter(const struct method *method)
+{
+	const struct sampling *sampling = method->state;
+
+	for (size_t i = 0; i < method->events->counters.list.len; i++)
+		if (!method->events->counters.list.at[i].refusal &&
+		    !sampling->refusals[method->events->metric_of[i]])
+			return true;
+	return false;
+}
+
+static int sampling_add(struct method *method, struct target *target, struct error *err)
+{
+	bool uncounted = target->tail_called || target->prog->info.type == BPF_PROG_TYPE_EXT;
+
+	if (method->question->func)
+		return hint(err, fail(err, -EOPNOTSUPP, "samples cannot count a function's runs"),
+			    "use 'method probe', or 'prog hotspots ... by func' for its share");
+	if (!target->prog->info.jited_prog_len)
+		return fail_not_compiled(target->prog, err);
+	/* For time alone, the kernel's statistics do better. */
+	if (!method->question->method && !uncounted && !samples_a_counter(method))
+		return fail(err, -EOPNOTSUPP, "none of the events can be sampled");
+	target->uncounted = uncounted;
+	target->state = xcalloc(1, sizeof(struct sampled));
+	return 0;
+}
+
+static int sampling_resume(struct method *method, struct error *err)
+{
+	struct sampling *sampling = method->state;
+
+	vec_each(target, &method->targets) {
+		if (!(*target)->uncounted && sampling->stats < 0 &&
+		    (sampling->stats = run_stats_enable(err)) < 0)
+			return sampling->stats;
+		run_counter_open(&((struct sampled *)(*target)->state)->runs, (*target)->prog->fd);
+		(*target)->observing = true;
+	}
+	sampler_enable(&sampling->sampler, true);
+	method->opened_at = now_ns();
+	return 0;
+}
+
+static void sampling_pause(struct method *method)
+{
+	struct sampling *sampling = method->state;
+
+	method->closed_at = now_ns();
+	sampler_enable(&sampling->sampler, false);
+	vec_each(target, &method->targets)
+		run_counter_close(&((struct sampled *)(*target)->state)->runs, (*target)->prog->fd);
+	closep(&sampling->stats);
+}
+
+static void sampling_poll(struct method *method)
+{
+	struct sampling *sampling = method->state;
+
+	sampler_drain(&sampling->sampler);
+	if (sampling->sampler.lost || sampling->sampler.throttled)
+		vec_each(target, &method->targets)
+			(*target)->disturbance =
+				"samples were lost or throttled, so the estimates are too low";
+}
+
+static int sampling_read(struct method *method, struct target *target, struct tally *tally,
+			 struct error *err)
+{
+	const struct sampling *sampling = method->state;
+	const struct sampled *sampled = target->state;
+	struct cell *cell = tally_add_cell(tally, NO_CPU);
+
+	if (!target->uncounted)
+		cell->runs = cell->paired = run_counter_read(&sampled->runs, target->prog->fd).runs;
+	for (size_t i = 0; i < tally->n_metrics; i++)
+		cell->sums[i] = (struct sums){ .total = sampled->totals[i],
+					       .samples = sampled->samples[i],
+					       .refusal = sampling->refusals[i] };
+	return 0;
+}
+
+static void sampling_close(struct method *method)
+{
+	struct sampling *sampling = method->state;
+
+	vec_each(target, &method->targets)
+		free((*target)->state);
+	for (size_t i = 0; i < ARRAY_SIZE(sampling->refusals); i++)
+		free(sampling->refusals[i]);
+	sampler_close(&sampling->sampler);
+	code_map_close(&sampling->code);
+	closep(&sampling->stats);
+	free(sampling);
+}
+
+const struct method_ops sample_method = {
+	.name = "sample",
+	.open = sampling_open,
+	.add = sampling_add,
+	.resume = sampling_resume,
+	.pause = sampling_pause,
+	.poll = sampling_poll,
+	.read = sampling_read,
+	.close = sampling_close,
+};
