@@ -56,6 +56,7 @@ static inline void start_value(struct jw *jw)
 {
 	if (jw->after_value)
 		put(jw, ',');
+	jw->after_key = false;
 }
 
 static inline void end_value(struct jw *jw)
@@ -152,6 +153,7 @@ struct jw *jw_key(struct jw *jw, const char *key)
 	if (jw->pretty)
 		put(jw, ' ');
 	jw->after_value = false;
+	jw->after_key = true;
 	return jw;
 }
 
@@ -176,6 +178,7 @@ struct jw *jw_plain_key(struct jw *jw, const char *key, size_t length)
 	memcpy(at + length, (char[]){ '"', ':', ' ' }, 3);
 	jw->used += length + 3 + jw->pretty;
 	jw->after_value = false;
+	jw->after_key = true;
 	return jw;
 }
 

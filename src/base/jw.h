@@ -14,6 +14,7 @@ struct jw {
 	FILE *file;
 	bool pretty;
 	bool after_value; /* the next one needs a comma */
+	bool after_key;
 	unsigned int depth;
 	char closers[JW_MAX_DEPTH];
 

@@ -43,6 +43,9 @@ static int add_key(struct table *keys, struct patch *key, const struct words *wo
 {
 	int taken;
 
+	if (*words->at[0] == '\'')
+		return hint(err, fail(err, -EINVAL, "the key starts with a single quote"),
+			    "no shell reads this file: leave those out");
 	patch_reset(key);
 	taken = encode_words(key, words->at, words->len, err);
 	if (taken < 0)
@@ -63,7 +66,6 @@ int keys_file_read(struct table *keys, const char *path, struct error *err)
 	char *line;
 
 	patch_init(&key, &keys->schema->key);
-	key.from_file = true;
 	while (ret >= 0 && (ret = source_line(&source, &line, err)) > 0) {
 		split(line, &words);
 		if (words.len && (ret = add_key(keys, &key, &words, err)))

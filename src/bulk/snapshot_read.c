@@ -6,7 +6,12 @@
 #include "bulk/snapshot.h"
 #include "bulk/store.h"
 #include "perf/cpus.h"
+#include "value/convert.h"
 #include "value/layout_json.h"
+
+/* How the first entry of a plain dump starts. That is often valid JSON, but not the readable form.
+ */
+#define PLAIN_DUMP_START "{\n        \""
 
 DEFINE_CLEANUP(struct json_object *, json_object_put)
 
@@ -125,9 +130,7 @@ static int read_side(struct reader *reader, struct side *side, const char *what,
 	if (by_old) {
 		patch_reset(&side->then);
 		ret = encode_json(&side->then, scan);
-		ret = ret   ?:
-			      encode_converted(&side->now, side->then.layout, side->then.bytes,
-					       scan->err);
+		ret = ret ?: convert(&side->now, side->then.layout, side->then.bytes, scan->err);
 	} else {
 		ret = encode_json(&side->now, scan);
 	}
@@ -206,7 +209,7 @@ static int read_entry(struct reader *reader, struct table *table, struct scan *s
 			has_value = true;
 			ret = read_values(reader, token_is(&name, "values"), scan);
 		} else {
-			is_end |= token_is(&name, "end");
+			is_end |= token_is(&name, "end") && scan_peek(scan) == 't';
 			ret = scan_skip(scan);
 		}
 		if (ret)
@@ -240,6 +243,10 @@ int snapshot_read(struct snapshot *snapshot, struct table *table, struct error *
 	side_init(&reader.key, &table->schema->key, then ? &then->key : NULL);
 	side_init(&reader.value, &table->schema->value, then ? &then->value : NULL);
 	reader.values = xcalloc(1, table->schema->span);
+	reader.key.now.maybe_raw = reader.value.now.maybe_raw =
+		snapshot->pending && starts_with(snapshot->pending, PLAIN_DUMP_START);
+	if (ret >= 0 && then && schemas_check(then, table->schema, err))
+		return -EINVAL;
 	for (; ret > 0; ret = source_object(source, &scan.at, &size, err)) {
 		scan.end = scan.at + size;
 		ret = read_entry(&reader, table, &scan);

@@ -4,6 +4,7 @@
 
 #include "kernel/cursor.h"
 #include "kernel/entry.h"
+#include "value/convert.h"
 
 #define PROGRESS_STEP 4096
 
@@ -55,6 +56,12 @@ bool schemas_agree(const struct schema *a, const struct schema *b)
 	       layouts_agree(&a->value, &b->value);
 }
 
+int schemas_check(const struct schema *from, const struct schema *to, struct error *err)
+{
+	return convert_check(&from->key, &to->key, err) ?:
+		       convert_check(&from->value, &to->value, err);
+}
+
 struct converter {
 	const struct schema *from;
 	struct patch key, value;
@@ -74,12 +81,12 @@ static int add_converted(struct table *table, struct converter *converter, const
 	int ret;
 
 	patch_reset(&converter->key);
-	ret = encode_converted(&converter->key, &from->key, key, err);
+	ret = convert(&converter->key, &from->key, key, err);
 	ret = ret ?: table_add(table, converter->key.bytes, &room, err);
 	for (uint32_t cpu = 0; !ret && cpu < MAX(from->n_cpus, 1); cpu++) {
 		patch_reset(&converter->value);
-		ret = encode_converted(&converter->value, &from->value,
-				       schema_value(from, values, cpu).bytes, err);
+		ret = convert(&converter->value, &from->value,
+			      schema_value(from, values, cpu).bytes, err);
 		memcpy(room + cpu * table->schema->stride, converter->value.bytes,
 		       table->schema->value.size);
 	}
@@ -104,6 +111,9 @@ int table_add_map(struct table *table, const struct typed_map *source, struct er
 		return fail(err, -EINVAL, "%s has %u values in an entry, and the other side %u",
 			    source->map.name, MAX(source->schema.n_cpus, 1),
 			    MAX(table->schema->n_cpus, 1));
+	ret = schemas_check(&source->schema, table->schema, err);
+	if (ret)
+		return ret;
 	patch_init(&converter.key, &table->schema->key);
 	patch_init(&converter.value, &table->schema->value);
 	while ((ret = cursor_step(&cursor, err)) > 0) {

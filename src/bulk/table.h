@@ -35,3 +35,6 @@ int table_add_map(struct table *table, const struct typed_map *source, struct er
 
 /* Can entries be taken from one to the other as they are? */
 bool schemas_agree(const struct schema *a, const struct schema *b);
+
+/* Can they be converted, if their values fit? */
+int schemas_check(const struct schema *from, const struct schema *to, struct error *err);

@@ -26,6 +26,8 @@ static void tell(const char *label, const char *text, const char *keep)
 /* A failure halfway becomes the last element of the array, or members of the object. */
 static void error_as_json(struct jw *jw, const struct error *err)
 {
+	if (jw->after_key)
+		jw_null(jw);
 	while (jw->depth > 1)
 		jw_end(jw);
 	if (jw->depth == 0 || jw->closers[0] == ']')

@@ -247,6 +247,10 @@ static int encode_assignments(struct patch *patch, char *const *words, size_t co
 		if (ret)
 			return within(err, ret, "field %.*s", (int)length, word);
 	}
+	/* With the usual zero, it would match every address. */
+	if (patch->layout->is_prefix && bytes_are_zero(patch->mask, sizeof(uint32_t)))
+		return hint(err, fail(err, -EINVAL, "a trie's key needs its prefix length"),
+			    "name that field too, or write a prefix such as 10.0.0.0/8");
 	return (int)taken;
 }
 
@@ -302,32 +306,4 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 	if (numbers == 2 || (numbers && patch->layout->size == 1 && *first != '-'))
 		return encode_bytes(patch, words, count, 0, err);
 	return encode_word(patch, &all, first, err) ?: 1;
-}
-
-int encode_converted(struct patch *patch, const struct layout *from, const unsigned char *bytes,
-		     struct error *err)
-{
-	const struct layout *to = patch->layout;
-	bool untyped = from->type->kind == KIND_BYTES || to->type->kind == KIND_BYTES;
-	cleanup(scan_free) struct scan scan = { .err = err };
-	struct field all = whole(from->type);
-	auto_free char *text = NULL;
-	struct jw jw = {};
-	size_t size;
-
-	if (untyped && from->size != to->size)
-		return fail_byte_count(patch, from->size, err);
-	if (untyped || types_equal(from->type, to->type))
-		return patch_set_bytes(patch, 0, bytes, to->size, err);
-	if (!readable_is_exact(from, bytes, true))
-		return fail(
-			err, -EINVAL,
-			"its bytes have no readable form, so they cannot be carried into another layout");
-	jw.file = must(open_memstream(&text, &size));
-	readable_put_field(&jw, &(struct datum){ from, bytes }, &all);
-	fclose(jw.file);
-	scan.at = text;
-	scan.end = text + size;
-	all = whole(to->type);
-	return encode_field(patch, &all, &scan);
 }

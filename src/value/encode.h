@@ -18,7 +18,3 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 
 /* Follows the LENGTH characters of a PATH such as ".limits.burst[1]" from FIELD. */
 int field_follow(struct field *field, const char *path, size_t length, struct error *err);
-
-/* Puts BYTES of another layout into the patch, field by field and by name. */
-int encode_converted(struct patch *patch, const struct layout *from, const unsigned char *bytes,
-		     struct error *err);

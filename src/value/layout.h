@@ -96,6 +96,13 @@ void layout_free(struct layout *layout);
 /* Can bytes of one be taken for the other? */
 bool types_equal(const struct type *a, const struct type *b);
 
+/* An integer that stands for an address is a __be32. */
+static inline bool is_big_endian(const struct type *type)
+{
+	return type->kind == KIND_INT &&
+	       (type->form == FORM_BIG_ENDIAN || type->form == FORM_ADDRESS);
+}
+
 /* The field with this name. It is looked for at GUESS first. */
 const struct field *type_field(const struct type *type, const char *name, size_t length,
 			       size_t guess);

@@ -67,7 +67,8 @@ static void apply_name(struct compiler *compiler, struct field *field)
 {
 	const struct type *type = field->type;
 	bool be32 = type->form == FORM_BIG_ENDIAN && type->size == 4;
-	bool array = type->kind == KIND_ARRAY && (type->size == 6 || type->size == 16);
+	bool array = type->kind == KIND_ARRAY && ((type->size == 6 && type->count == 6) ||
+						  (type->size == 16 && type->count >= 4));
 
 	if (field->bits && type->form == FORM_BIG_ENDIAN)
 		field->type = with_form(compiler, type, FORM_PLAIN);

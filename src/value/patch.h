@@ -8,7 +8,8 @@ struct patch {
 	const struct layout *layout;
 	unsigned char *bytes; /* zero where nothing was given */
 	unsigned char *mask;
-	bool from_file; /* a tool may have rounded its large numbers */
+	bool from_file; /* a snapshot, in which a tool may have rounded the large numbers */
+	bool maybe_raw; /* its numbers may be bpftool's, which knows nothing of byte order */
 };
 
 void patch_init(struct patch *patch, const struct layout *layout);

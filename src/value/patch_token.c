@@ -134,8 +134,14 @@ static int set_integer(struct patch *patch, const struct field *field, const str
 				 "the bare number %.*s is beyond 2^53, and may have been rounded",
 				 QUOTE(token)),
 			    "write such a number as a string, in quotes");
-	/* An integer that stands for an address is a __be32. */
-	if (type->kind == KIND_INT && type->form != FORM_PLAIN && type->form != FORM_PREFIX)
+	if (is_big_endian(type) && patch->maybe_raw && integer->magnitude)
+		return hint(
+			err,
+			fail(err, -EINVAL,
+			     "%.*s may be in either byte order: the file looks like a plain 'map dump'",
+			     QUOTE(token)),
+			"use 'map save', or a dump made with -j");
+	if (is_big_endian(type))
 		value = bytes_reversed(value, type->size);
 	return patch_set_bits(patch, field, value, err);
 }
@@ -250,16 +256,21 @@ static int set_text(struct patch *patch, const struct field *field, const struct
 	return patch_set_bytes(patch, field->offset / 8, padded, size, err);
 }
 
-static bool holds_text(const struct type *type, const struct token *token)
+static bool holds_text(const struct patch *patch, const struct type *type,
+		       const struct token *token)
 {
-	if (type->kind == KIND_BYTES)
-		return token->kind == TOKEN_STRING && type->form == FORM_PLAIN;
 	/* A mistyped address must not be taken for text. */
-	return type->kind == KIND_ARRAY && type->element->size == 1 && token->kind != TOKEN_BARE &&
-	       (type->form == FORM_TEXT || type->element->is_char ||
-		(type->form == FORM_PLAIN &&
-		 (token->kind == TOKEN_STRING || (isalpha((unsigned char)*token->text) &&
-						  !memchr(token->text, ':', token->length)))));
+	bool like_address = memchr(token->text, ':', token->length) ||
+			    (token->length && isdigit((unsigned char)*token->text));
+
+	/* In a file, quotes are how JSON spells an address or a large number. */
+	if (type->kind == KIND_BYTES)
+		return token->kind == TOKEN_STRING && type->form == FORM_PLAIN && !patch->from_file;
+	if (type->kind != KIND_ARRAY || type->element->size != 1 || token->kind == TOKEN_BARE)
+		return false;
+	if (type->form == FORM_PLAIN)
+		return token->kind == TOKEN_STRING || !like_address;
+	return type->form == FORM_TEXT || (type->element->is_char && !like_address);
 }
 
 static bool holds_integer(const struct patch *patch, const struct field *field,
@@ -270,7 +281,8 @@ static bool holds_integer(const struct patch *patch, const struct field *field,
 	if (type == patch->layout->type && patch->layout->is_prefix && token->kind == TOKEN_WORD)
 		return false;
 	if (type->kind == KIND_BYTES)
-		return is_integer_size(type->size) && token->kind != TOKEN_STRING;
+		return is_integer_size(type->size) &&
+		       (token->kind != TOKEN_STRING || patch->from_file);
 	return type->kind != KIND_FLOAT && type->kind < KIND_ARRAY;
 }
 
@@ -311,7 +323,7 @@ int patch_set_token(struct patch *patch, const struct field *field, const struct
 		    struct error *err)
 {
 	const struct type *type = field->type;
-	bool text = holds_text(type, token);
+	bool text = holds_text(patch, type, token);
 	struct integer integer;
 	struct address address;
 	int as_integer = parse_integer(token, &integer);

@@ -6,11 +6,6 @@ maps=$pins/bench_maps/maps
 bare_map fill "$maps/large" 1000000
 bare_map fill "$maps/small" 100000
 
-megabytes() {
-	/usr/bin/time -o peak -f %M "$@" >/dev/null
-	calculate "$(<peak) / 1024"
-}
-
 # Times a command that fills $1_copy, from empty.
 filling() {
 	bpfgauge map clear pinned "$maps/$1_copy"
@@ -47,7 +42,8 @@ plain=$(seconds bpftool map dump pinned "$maps/large")
 json=$(seconds bpftool -j map dump pinned "$maps/large")
 for job in "$plain:dump pinned $maps/@" "$json:dump pinned $maps/@ -j" "$plain:save pinned $maps/@ file @.jsonl"; do
 	read -ra words <<<"${job#*:}"
-	label="${words[0]}${words[3]:+ ${words[3]/file/}}"
+	label=${words[0]}
+	[[ ${words[3]:-} != -j ]] || label+=" -j"
 	times=$(both_sizes seconds bpfgauge map "${words[@]}")
 	faster "$label" "${times#* }" "${job%%:*}" 10
 	growth "$label" "$times" "$reading"

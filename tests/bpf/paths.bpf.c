@@ -15,15 +15,15 @@ int one_in_ten(struct xdp_md *ctx)
 	return XDP_DROP;
 }
 
-/* The same choice with no work after it, to show what the choice costs. */
+/* The same choice with next to no work after it, to show what the choice costs. */
 SEC("xdp")
 int only_chooses(struct xdp_md *ctx)
 {
 	if (++runs % 10) {
-		asm volatile("# pass");
+		INSTRUCTIONS(1);
 		return XDP_PASS;
 	}
-	asm volatile("# drop");
+	INSTRUCTIONS(2);
 	return XDP_DROP;
 }
 

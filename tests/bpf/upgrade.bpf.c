@@ -1,4 +1,4 @@
-/* One map, as four versions of a program might declare it. */
+/* One map, as several versions of a program might declare it. */
 #include "tests/bpf/maps.h"
 
 struct first {
@@ -25,6 +25,20 @@ struct poorer {
 	enum action action;
 };
 
+struct swapped {
+	__be32 packets;
+	enum action action;
+	__u8 mark;
+};
+
+struct rounded {
+	float packets;
+	enum action action;
+	__u8 mark;
+};
+
+MAP(swapped, HASH, 4, __u32, struct swapped);
+MAP(rounded, HASH, 4, __u32, struct rounded);
 MAP(first, HASH, 4, __u32, struct first);
 MAP(wider, HASH, 4, __u64, struct wider);
 MAP(narrower, HASH, 4, __u32, struct narrower);

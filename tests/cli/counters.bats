@@ -62,3 +62,9 @@ instructions_a_run() {
 		bpftool prog run pinned "$PINS/known_100" data_in "$PACKET" repeat 1000
 	[[ $output == *" 1000 run_cnt"*"<not counted> instructions"*"time (ns)"*"pinned perf events"* ]]
 }
+
+@test "samples estimate a known count within their interval" {
+	profile_runs known_1000 500000 instructions method sample
+	holds '.[0] | . as $r | .estimate and .run_cnt == 500000 and .per_run_error < 150
+		and (.per_run | near(1020; 2 * $r.per_run_error))'
+}

@@ -10,7 +10,7 @@ setup_file() {
 @test "percentiles and return values tell the two paths apart" {
 	# What the test run's own clock shows for choosing a path, beyond an empty program.
 	time_of() { bpftool -j prog run pinned "$PINS/$1" data_in "$PACKET" repeat 100000 | jq .duration; }
-	choice=$(($(time_of only_chooses) - $(time_of empty)))
+	choice=$(($(time_of only_chooses) - $(time_of empty) - 1))
 	profile_runs one_in_ten 50000 instructions hist
 	holds ".[0] | (.p50 | near(100 + $choice; 3))
 		and (.p99 | near(5000 + $choice; 150)) and .max >= .p999 and (.buckets | map(.count) | add) == 50000

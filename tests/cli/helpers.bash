@@ -89,8 +89,13 @@ stop_profile() {
 	echo "$output"
 }
 
-teardown() {
+stop_what_was_started() {
 	[[ -z ${profiler:-} ]] || kill "$profiler"
+	[[ -z ${runner:-} ]] || { kill "$runner" && wait "$runner"; } || true
+}
+
+teardown() {
+	stop_what_was_started
 }
 
 nothing_of_ours_is_loaded() {
@@ -127,4 +132,10 @@ refused() {
 # create NAME TYPE KEY_SIZE VALUE_SIZE ENTRIES [FLAGS]: a map with no BTF, made by bpftool.
 create() {
 	bpftool map create "$MAPS/$1" name "$1" type "$2" key "$3" value "$4" entries "$5" flags "${6:-0}"
+}
+
+# Runs a pinned program over and over, until the test ends.
+keep_running() {
+	bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat 4000000000 >/dev/null 2>&1 3>&- &
+	runner=$!
 }

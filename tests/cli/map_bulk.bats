@@ -129,6 +129,19 @@ fill_first() {
 	refused "no field 'mark'" poorer restore file snapshot
 	fails 1 "no field 'mark'" map copy pinned "$MAPS/first" to pinned "$MAPS/poorer"
 	[[ -z $(raw_entries poorer) ]]
+	refused "'packets' is in network order on only one side" swapped restore file snapshot
+	fails 1 "'packets' would be cut" map copy pinned "$MAPS/first" to pinned "$MAPS/rounded"
+}
+
+@test "a file that could be read two ways is refused, or read as JSON means it" {
+	on rules update key 10.0.0.0/8 value .port=443
+	bpftool map dump pinned "$MAPS/rules" >plain
+	refused "either byte order" rules restore file plain
+	create untyped hash 16 8 1
+	echo '{"key": "::3", "value": "7"}' | on untyped restore file -
+	[[ $(raw_entries untyped) == "$(printf '%031d3' 0) 0700000000000000" ]]
+	echo "'\"123\"'" >keys
+	refused "single quote" by_name update keys keys value DROP
 }
 
 @test "restore merges, and replace makes room by removing stale keys" {

@@ -8,7 +8,7 @@ setup() {
 }
 
 teardown() {
-	[[ -z ${load:-} ]] || kill "$load"
+	stop_what_was_started
 	rm -rf "$PINS"
 }
 
@@ -18,12 +18,6 @@ update() {
 
 readable() {
 	gauge -jH map "$1" pinned "$MAPS/$2" "${@:3}"
-}
-
-# Runs a program over and over, until the test ends.
-keep_running() {
-	bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat 4000000000 3>&- &
-	load=$!
 }
 
 # bats test_tags=x86,arm64
@@ -92,6 +86,7 @@ keep_running() {
 		.u32=6|same bytes
 	EOF
 	refused "longer than its address" rules update key 10.0.0.0/33 value .port=1
+	refused "needs its prefix length" rules update key .addr=10.0.0.1 value .port=1
 	refused "index 2 does not fit" cpu_array update key 2 value 1
 }
 
@@ -198,6 +193,10 @@ keep_running() {
 	holds ".[0] | .value == $(id_of map "$MAPS/inner") and .inner == [{key: 0, value: 42}]"
 	gauge -H map dump pinned "$MAPS/outer" inner
 	[[ $output == *"name inner"*$'\n0    42' ]]
+	bpftool map create "$MAPS/queues" name queues type array_of_maps key 4 value 4 entries 1 inner_map pinned "$MAPS/backlog"
+	update queues key 0 value pinned "$MAPS/backlog"
+	readable dump queues inner
+	holds 'length == 1 and .[0].inner == null'
 }
 
 # bats test_tags=x86

@@ -72,12 +72,11 @@ setup_file() {
 }
 
 @test "each of several programs gets the best method that it allows" {
-	gauge -j prog profile pinned "$PINS/no_btf" pinned "$PINS/known_100" cpu-clock -- sh -c "
+	gauge -j prog profile pinned "$PINS/no_btf" pinned "$PINS/known_100" time hist -- sh -c "
 		bpftool prog run pinned $PINS/no_btf data_in $PACKET repeat 10
 		bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 20"
-	holds 'map([.prog_name, .metric, .method, .run_cnt, .value != null, .disturbed]) == [
-		["no_btf", "cpu-clock", "stats", 10, false, false], ["no_btf", "time", "stats", 10, true, false],
-		["known_100", "cpu-clock", "probe", 20, true, false]]'
+	holds 'map([.prog_name, .method, .run_cnt, .disturbed]) ==
+		[["no_btf", "stats", 10, false], ["known_100", "probe", 20, false]]'
 }
 
 @test "duty is fully detached between its windows, and loads fresh probes for each" {

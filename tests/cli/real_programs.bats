@@ -1,5 +1,5 @@
 # Programs that we did not write, while they do their work.
-# bats file_tags=host,x86,arm64
+# bats file_tags=host,x86
 load helpers
 
 teardown() {
@@ -8,6 +8,7 @@ teardown() {
 	rm -rf /sys/fs/bpf/xdp /sys/fs/bpf/xdp-filter
 }
 
+# bats test_tags=arm64
 @test "xdp-filter, on a veth pair" {
 	sysctl -qw net.ipv6.conf.default.disable_ipv6=1
 	make_veth_pair
@@ -21,6 +22,7 @@ teardown() {
 	((BASH_REMATCH[1] >= 100))
 }
 
+# It traces open(), which arm64 lacks.
 @test "opensnoop, while files are opened" {
 	opensnoop >"$BATS_TEST_TMPDIR/opens" 3>&- &
 	snoop=$!

@@ -53,7 +53,13 @@ static int dump_inner(const struct dump *outer, struct entries *entries, const v
 		dump.style = entry_style(dump.out, inner.schema.value_has_btf);
 		dump.jw = entry_style_writer(dump.out, dump.style);
 	}
-	ret = dump_entries(&dump, &inner);
+	if (!map_check_walkable(&inner.map, dump.err)) {
+		ret = dump_entries(&dump, &inner);
+	} else {
+		out_warn("%s", dump.err->message);
+		if (dump.jw)
+			jw_null(dump.jw);
+	}
 	if (!ret && outer->jw)
 		entries_end(entries);
 	else if (!ret && dump.jw)

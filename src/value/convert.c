@@ -1,0 +1,83 @@
+#include "value/convert.h"
+
+#include "value/encode.h"
+#include "value/readable.h"
+
+/* The bits of an integer that a float keeps. */
+static uint64_t precision(const struct field *field)
+{
+	if (field->type->kind != KIND_FLOAT)
+		return field_width(field);
+	return field->type->size == sizeof(float) ? 24 : 53;
+}
+
+static int check_field(const struct field *from, const struct field *to, struct error *err)
+{
+	const struct type *old = from->type, *new = to->type;
+	struct field a, b;
+	int ret = 0;
+
+	if (old->kind == KIND_INT && new->kind == KIND_INT &&
+	    is_big_endian(old) != is_big_endian(new))
+		return hint(
+			err,
+			fail(err, -EINVAL,
+			     "the field '%s' is in network order on only one side, so either its number or its bytes would change",
+			     to->name),
+			"to keep all bytes as they are, restore the output of 'bpfgauge -j map dump'");
+	if (new->kind == KIND_FLOAT && old->kind < KIND_ARRAY &&precision(from) > precision(to))
+		return fail(err, -ERANGE,
+			    "the field '%s' would be cut: its new float has less precision",
+			    to->name);
+	/* A prefix goes as an address, whatever fields it is made of. */
+	if (old->form == FORM_PREFIX && old->n_fields > 2 && new->n_fields > 2 &&
+	    !types_equal(old, new))
+		return fail(
+			err, -EINVAL,
+			"the fields of the trie's key have changed, and with them what each prefix matches");
+	if (old->kind == KIND_ARRAY && new->kind == KIND_ARRAY && old->form != FORM_ADDRESS) {
+		a = (struct field){ from->name, .type = old->element };
+		b = (struct field){ to->name, .type = new->element };
+		return check_field(&a, &b, err);
+	}
+	for (size_t i = 0; !ret && readable_has_fields(old) && i < old->n_fields; i++) {
+		const struct field *twin =
+			type_field(new, old->fields[i].name, strlen(old->fields[i].name), i);
+
+		ret = twin ? check_field(&old->fields[i], twin, err) : 0;
+	}
+	return ret;
+}
+
+int convert_check(const struct layout *from, const struct layout *to, struct error *err)
+{
+	return check_field(&(struct field){ "(all of it)", .type = from->type },
+			   &(struct field){ "(all of it)", .type = to->type }, err);
+}
+
+int convert(struct patch *patch, const struct layout *from, const unsigned char *bytes,
+	    struct error *err)
+{
+	const struct layout *to = patch->layout;
+	bool untyped = from->type->kind == KIND_BYTES || to->type->kind == KIND_BYTES;
+	cleanup(scan_free) struct scan scan = { .err = err };
+	struct field all = whole(from->type);
+	auto_free char *text = NULL;
+	struct jw jw = {};
+	size_t size;
+
+	if (untyped && from->size != to->size)
+		return fail(err, -EINVAL, "expected %u bytes, not %u", to->size, from->size);
+	if (untyped || types_equal(from->type, to->type))
+		return patch_set_bytes(patch, 0, bytes, to->size, err);
+	if (!readable_is_exact(from, bytes, true))
+		return fail(
+			err, -EINVAL,
+			"its bytes have no readable form, so they cannot be carried into another layout");
+	jw.file = must(open_memstream(&text, &size));
+	readable_put_field(&jw, &(struct datum){ from, bytes }, &all);
+	fclose(jw.file);
+	scan.at = text;
+	scan.end = text + size;
+	return encode_json(patch, &scan);
+}

@@ -1,0 +1,11 @@
+/* Carrying a key or value from one layout into another, field by field and by name. */
+#pragma once
+
+#include "value/patch.h"
+
+/* Refuses a change that would alter what a field means, whatever its value. */
+int convert_check(const struct layout *from, const struct layout *to, struct error *err);
+
+/* Puts BYTES, which have the layout FROM, into the patch. */
+int convert(struct patch *patch, const struct layout *from, const unsigned char *bytes,
+	    struct error *err);
