@@ -2,12 +2,15 @@
 
 #include <bpf/libbpf.h>
 #include <math.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "base/text.h"
 
 /* The name comes last, so that it is whole wherever there is room. */
-#define COLUMNS "%6s %6s %10s %8s%c %-13.13s %-12.12s %s"
+#define COLUMNS "%6s %6s %9s %8s%c %-*.*s %-*.*s %s"
+#define FIXED_WIDTH 36
+#define NARROWEST 5
 
 static const char *type_of(const struct resident *resident)
 {
@@ -50,6 +53,21 @@ void top_list_make(struct top_list *list, const struct census *census, enum top_
 			*vec_add(list) = resident;
 	if (list->len)
 		qsort_r(list->at, list->len, sizeof(const struct resident *), in_order, &order);
+	list->type_width = list->owner_width = NARROWEST;
+	vec_each(resident, list) {
+		list->type_width = MAX(list->type_width, (int)strlen(type_of(*resident)));
+		list->owner_width = MAX(list->owner_width, (int)strlen((*resident)->owner_name));
+	}
+}
+
+void top_list_fit(struct top_list *list, int columns)
+{
+	int room = columns - FIXED_WIDTH;
+
+	vec_each(resident, list)
+		room = MIN(room, columns - FIXED_WIDTH - (int)strlen((*resident)->name));
+	while (list->type_width + list->owner_width > MAX(room, 2 * (NARROWEST + 3)))
+		--*(list->type_width > list->owner_width ? &list->type_width : &list->owner_width);
 }
 
 static const char *shown(char *text, size_t size, double value, int decimals)
@@ -58,20 +76,21 @@ static const char *shown(char *text, size_t size, double value, int decimals)
 	return isnan(value) ? "-" : text;
 }
 
-char *top_line(const struct resident *resident)
+char *top_line(const struct top_list *list, const struct resident *resident)
 {
+	int type = list->type_width, owner = list->owner_width;
 	char id[16], share[32], runs[32], time[32];
 	auto_free char *line = NULL;
 
 	if (!resident)
-		return xasprintf(COLUMNS, "ID", "CPU%", "RUNS/S", "NS/RUN", ' ', "TYPE", "OWNER",
-				 "NAME");
+		return xasprintf(COLUMNS, "ID", "CPU%", "RUNS/S", "NS/RUN", ' ', type, type, "TYPE",
+				 owner, owner, "OWNER", "NAME");
 	line = xasprintf(COLUMNS, shown(id, sizeof(id), resident->id, 0),
 			 shown(share, sizeof(share), resident->load.cpu_percent, 2),
 			 shown(runs, sizeof(runs), resident->load.runs_per_sec, 0),
 			 shown(time, sizeof(time), resident->load.ns_per_run, 1),
-			 resident->disturbed ? '!' : ' ', type_of(resident),
-			 resident->owner ? resident->owner_name : "-", resident->name);
+			 resident->disturbed ? '!' : ' ', type, type, type_of(resident), owner,
+			 owner, resident->owner ? resident->owner_name : "-", resident->name);
 	return text_safe(line);
 }
 
@@ -93,18 +112,19 @@ static void put_json(struct jw *jw, const struct census *census, const struct re
 
 void out_top(struct out *out, const struct census *census)
 {
-	auto_free char *heading = top_line(NULL);
+	auto_free char *heading = NULL;
 	time_t seconds = (time_t)census->timestamp;
 	auto_vec struct top_list list = {};
 	struct tm local;
 	char clock[32];
 
 	top_list_make(&list, census, ORDER_CPU, "");
+	heading = top_line(&list, NULL);
 	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
 	out_text(out, "%s  %zu programs\n%s\n", clock, list.len, heading);
 	out_array(out, NULL);
 	vec_each(resident, &list) {
-		auto_free char *line = out->json ? NULL : top_line(*resident);
+		auto_free char *line = out->json ? NULL : top_line(&list, *resident);
 
 		if (out->json)
 			put_json(&out->jw, census, *resident);

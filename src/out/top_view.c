@@ -196,11 +196,13 @@ static printf_like(3) void put(int row, attr_t style, const char *format, ...)
 
 static void draw_list(struct top_view *view, const struct census *census)
 {
-	auto_free char *heading = top_line(NULL);
+	auto_free char *heading = NULL;
 	auto_vec struct top_list list = {};
 	size_t height = list_height(), selected;
 
 	top_list_make(&list, census, view->order, view->filter);
+	top_list_fit(&list, COLS);
+	heading = top_line(&list, NULL);
 	selected = selected_row(view, &list);
 	view->first_row =
 		MAX(MIN(view->first_row, selected), selected < height ? 0 : selected - height + 1);
@@ -209,7 +211,7 @@ static void draw_list(struct top_view *view, const struct census *census)
 	    view->paused ? "  [paused]" : "");
 	put(1, A_BOLD, "%s", heading);
 	for (size_t i = 0; i < height && view->first_row + i < list.len; i++) {
-		auto_free char *line = top_line(list.at[view->first_row + i]);
+		auto_free char *line = top_line(&list, list.at[view->first_row + i]);
 
 		put(FIRST_LIST_ROW + (int)i, view->first_row + i == selected ? A_REVERSE : A_NORMAL,
 		    "%s", line);
@@ -268,7 +270,8 @@ static void draw_hot_lines(int top, const struct hotspots *hotspots, const char 
 static void draw_program(const struct top_view *view, const struct census *census,
 			 const struct hotspots *hotspots, const char *refusal)
 {
-	auto_free char *heading = top_line(NULL), *line = NULL;
+	struct top_list widths = { .type_width = 16, .owner_width = 15 };
+	auto_free char *heading = top_line(&widths, NULL), *line = NULL;
 	const struct resident *opened = NULL;
 
 	vec_each(resident, &census->residents)
@@ -279,9 +282,10 @@ static void draw_program(const struct top_view *view, const struct census *censu
 		draw_hot_lines(2, hotspots, refusal);
 		return;
 	}
-	line = top_line(opened);
-	put(0, A_BOLD, "%s%s", heading, view->paused ? "  [paused]" : "");
-	put(1, A_NORMAL, "%s", line);
+	line = top_line(&widths, opened);
+	put(0, A_BOLD, "%s%s", opened->name, view->paused ? "  [paused]" : "");
+	put(1, A_NORMAL, "%.*s", (int)(strlen(heading) - strlen("NAME")), heading);
+	put(2, A_NORMAL, "%.*s", (int)(strlen(heading) - strlen("NAME")), line);
 	draw_chart(3, opened, offsetof(struct load, runs_per_sec), "Runs a second");
 	draw_chart(4 + CHART_HEIGHT, opened, offsetof(struct load, ns_per_run),
 		   "Nanoseconds a run");

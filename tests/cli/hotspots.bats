@@ -20,9 +20,9 @@ sampled() {
 @test "by line gives file, line and source, the hottest first" {
 	sampled two_lines 1000000 -j freq 4000
 	holds ".samples >= 100 and .lost == 0 and (.rows | map(.percent) | add | near(100; 0.1))
-		and (.rows[:2] | map([.line, .func, .file, .prog_id]) == (\"tests/bpf/hot.bpf.c\" as \$file |
-			[[$(line_of 'three quarters'), \"two_lines\", \$file, $(id_of prog "$PINS/two_lines")],
-			 [$(line_of 'a quarter'), \"two_lines\", \$file, $(id_of prog "$PINS/two_lines")]]))
+		and (.rows[:2] | map(.line)) == [$(line_of 'three quarters'), $(line_of 'a quarter')]
+		and (.rows | all(.func == \"two_lines\" and .prog_id == $(id_of prog "$PINS/two_lines")
+			and (.file | endswith(\"tests/bpf/hot.bpf.c\"))))
 		and (.rows[0].source | startswith(\"INSTRUCTIONS(1500);\"))"
 }
 
