@@ -28,7 +28,7 @@ static inline __attribute__((always_inline)) __u64 bucket_of(__u64 value)
 
 static inline __u64 bucket_lowest(__u64 bucket)
 {
-	__u64 shift = bucket < BUCKET_STEPS ? 0 : bucket / BUCKET_STEPS - 1;
+	__u64 shift = bucket < BUCKET_STEPS ? 0 : (bucket / BUCKET_STEPS - 1) % 64;
 
 	return (bucket - shift * BUCKET_STEPS) << shift;
 }

@@ -24,13 +24,12 @@ char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), re
 	}
 
 /* Appends a zeroed element, and gives its address. Earlier elements may move. */
-#define vec_add(vec) \
-	((typeof((vec)->at))vec_extend(&(vec)->at, &(vec)->len, &(vec)->cap, sizeof(*(vec)->at), 1))
+#define vec_add(vec) vec_add_many(vec, 1)
 
 /* Appends COUNT zeroed elements, and gives the address of the first. */
-#define vec_add_many(vec, count)                                                                 \
-	((typeof((vec)->at))vec_extend(&(vec)->at, &(vec)->len, &(vec)->cap, sizeof(*(vec)->at), \
-				       count))
+#define vec_add_many(vec, count)                                             \
+	((typeof((vec)->at))vec_extend(&(vec)->at, &(vec)->len, &(vec)->cap, \
+				       sizeof(typeof(*(vec)->at)[1]), count))
 
 #define vec_each(element, vec)                        \
 	for (typeof(&*(vec)->at) element = (vec)->at; \

@@ -184,8 +184,10 @@ int map_count(const struct map *map, struct progress *progress, uint64_t *count,
 	if (map_is(map, MAP_ALWAYS_FULL))
 		return 0;
 	ret = cursor_open(&cursor, map, err);
+	if (ret)
+		return ret;
 	cursor.progress = progress;
-	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
+	while ((ret = cursor_step(&cursor, err)) > 0)
 		;
 	*count = cursor.total;
 	return ret;

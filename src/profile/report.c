@@ -159,8 +159,9 @@ static int add_target(struct report *report, struct profile *profile, struct tar
 		add_idle_cpus(&tally, &profile->events.counters);
 	if (!tally.cells.len)
 		tally_add_cell(&tally, NO_CPU);
+	cells.at = xcalloc(tally.cells.len, sizeof(const struct cell *));
 	vec_each(cell, &tally.cells)
-		*vec_add(&cells) = cell;
+		cells.at[cells.len++] = cell;
 	qsort_r(cells.at, cells.len, sizeof(const struct cell *), by_group, &by);
 	for (size_t end = 1; end <= cells.len; end++) {
 		struct section section = { target, .seconds = (double)observed_ns / SECOND };

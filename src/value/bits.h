@@ -27,14 +27,16 @@ static inline u128 low_bits(u128 value, uint64_t width)
 
 static inline s128 sign_extended(u128 value, uint64_t width)
 {
-	return (s128)(value << (128 - width)) >> (128 - width);
+	unsigned int spare = (128 - width) % 128;
+
+	return (s128)(value << spare) >> spare;
 }
 
 static inline u128 bytes_reversed(u128 value, uint32_t size)
 {
 	u128 all = (u128)__builtin_bswap64((uint64_t)value) << 64 | __builtin_bswap64(value >> 64);
 
-	return all >> (128 - 8 * size);
+	return all >> (128 - 8 * size) % 128;
 }
 
 static inline u128 bits_load(const unsigned char *bytes, uint64_t offset, uint64_t width)

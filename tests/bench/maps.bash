@@ -53,8 +53,8 @@ for job in "$plain:dump pinned $maps/@" "$json:dump pinned $maps/@ -j" "$plain:s
 done
 
 bpfgauge -j map dump pinned "$maps/large" | tr -d '"[]' | tr '{,' '\n ' |
-	awk -v map="$maps/large_copy" '/^key:0x/ { sub(/ *formatted:/, ""); gsub(/:/, " "); print "map update pinned", map, $0 }' >batch
-batch=$(filling large bpftool batch file batch)
+	awk -v map="$maps/large_copy" '/^key:0x/ { sub(/ *formatted:/, ""); gsub(/:/, " "); print "map update pinned", map, $0 }' >updates.txt
+batch=$(filling large bpftool batch file updates.txt)
 [[ $(bpfgauge -j map count pinned "$maps/large_copy" | jq .entries) == 1000000 ]]
 
 times=$(both_sizes filling @ bpfgauge map restore pinned "$maps/@_copy" file @.jsonl)

@@ -1,6 +1,6 @@
 # prog profile against known instruction counts, which the arm64 guests' PMU counts exactly.
 # bats file_tags=arm64
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 load helpers
 
 setup_file() {
@@ -32,7 +32,7 @@ instructions_a_run() {
 	gauge prog profile pinned "$PINS/known_1000" -- \
 		bpftool prog run pinned "$PINS/known_1000" data_in "$PACKET" repeat 30000
 	[[ $output == *" 30000 run_cnt"*" time"*" cycles"*" instructions        #"*" insns per cycle"* ]]
-	[[ $output =~ $'\n'instructions\ +(99|10[01])[0-9]\.[0-9].*\#\ (0\.99|1\.0[01])\ insns ]]
+	[[ $output =~ [[:cntrl:]]instructions\ +(99|10[01])[0-9]\.[0-9].*\#\ (0\.99|1\.0[01])\ insns ]]
 }
 
 @test "an event that the PMU lacks is not supported, and the rest are counted" {

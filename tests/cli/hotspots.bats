@@ -1,6 +1,6 @@
 # prog hotspots, and prog profile by samples. Shares are checked loosely: "make bench" has the figures.
 # bats file_tags=host
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 load helpers
 
 setup_file() {
@@ -18,7 +18,7 @@ sampled() {
 }
 
 @test "by line gives file, line and source, the hottest first" {
-	sampled two_lines 1000000 -j freq 4000
+	sampled two_lines 1000000 -j
 	holds ".samples >= 100 and .lost == 0 and (.rows | map(.percent) | add | near(100; 0.1))
 		and (.rows[:2] | map(.line)) == [$(line_of 'three quarters'), $(line_of 'a quarter')]
 		and (.rows | all(.func == \"two_lines\" and .prog_id == $(id_of prog "$PINS/two_lines")
@@ -28,37 +28,37 @@ sampled() {
 
 # bats test_tags=arm64
 @test "by func, with the PMU's cycles where there is one" {
-	[[ $(uname -m) == aarch64 ]] && runs=150000 event=cycles || runs=1000000 event='(cycles|cpu-clock)'
-	sampled two_funcs "$runs" -j freq 4000 by func
+	[[ $(uname -m) == aarch64 ]] && runs=100000 event=cycles || runs=1000000 event='(cycles|cpu-clock)'
+	sampled two_funcs "$runs" -j by func
 	holds "(.event | test(\"^$event$\")) and (.rows[:2] | map(.func)) == [\"heavier\", \"lighter\"]"
 }
 
 @test "a line's share includes what it calls" {
-	sampled two_funcs 1000000 -j freq 4000
+	sampled two_funcs 1000000 -j
 	holds "(.rows[] | select(.line == $(line_of 'first + heavier'))).samples
 		>= (.rows | map(select(.func == \"heavier\").samples) | add)"
 }
 
 # bats test_tags=x86
 @test "by helper shows the map calls" {
-	sampled looks_up 200000 -j freq 1000 by helper
+	sampled looks_up 200000 -j by helper
 	holds '.rows[0].helper | test("map_update_elem")'
 }
 
 @test "by prog separates a chain of tail calls" {
-	sampled chain_start 1000000 -j freq 4000 by prog
+	sampled chain_start 1000000 -j by prog
 	holds '.rows | map(.prog_name) == ["chain_end", "chain_start"]'
 }
 
 @test "by insn gives offsets, and a program with no lines falls back to estimated ones" {
-	sampled two_lines 1000000 -j freq 4000 by insn
+	sampled two_lines 1000000 -j by insn
 	holds '.rows[0] | .insn == 500 and .last_insn == 1999 and (.insn_estimated | not)'
-	sampled no_btf 5000000 -j freq 4000
+	sampled no_btf 5000000 -j
 	holds '.rows | length > 1 and all(.line == null and .insn_estimated and .insn < 102)'
 }
 
 @test "programs that come and go during the run keep their names" {
-	gauge -j prog hotspots all by func freq 4000 -- sh -ec "for object in no_btf hot; do
+	gauge -j prog hotspots all by func -- sh -ec "for object in no_btf hot; do
 		bpftool prog load $OBJECTS/\$object.bpf.o $PINS/brief
 		bpftool prog run pinned $PINS/brief data_in $PACKET repeat 1000000; rm $PINS/brief; sleep 0.2; done"
 	holds '.rows | any(.prog_name == "no_btf" and .prog_id > 0) and any(.func == "two_lines")'
@@ -75,12 +75,12 @@ sampled() {
 
 @test "folded stacks, a flame graph and pprof hold the samples, and text stays text" {
 	cd "$BATS_TEST_TMPDIR"
-	sampled two_funcs 1000000 freq 4000 format folded
+	sampled two_funcs 1000000 format folded
 	grep -qE "^two_funcs;hot.bpf.c:[0-9]+;heavier;hot.bpf.c:[0-9]+ [0-9]+$" <<<"$output"
-	sampled two_lines 1000000 freq 4000 file flame.svg
+	sampled two_lines 1000000 file flame.svg
 	[[ $output == *'an escape: \x1b[2J'* ]]
 	[[ $(xmllint --xpath 'string(//*[name()="title"][contains(., "a quarter")])' flame.svg) == *'<b>&amp; "quotes"; and an escape: \x1b[2J'*" samples, "* ]]
-	sampled two_funcs 1000000 -j freq 4000 by func format pprof file profile
+	sampled two_funcs 1000000 -j by func format pprof file profile
 	samples=$(jq '.rows[0].samples' <<<"$output")
 	go tool pprof -sample_index=samples -top profile | grep -E "^ *$samples .* heavier$"
 }

@@ -99,10 +99,10 @@ fill_first() {
 	on per_cpu update key 1 value .bytes=5 cpu 1
 	for name in first per_cpu; do
 		expected=$(raw_entries "$name")
-		bpftool -j map dump pinned "$MAPS/$name" >dump
+		bpftool -j map dump pinned "$MAPS/$name" >theirs
 		bpfgauge map save pinned "$MAPS/$name" file - | grep '^{"key"' >lines
 		{ printf '\xef\xbb\xbf' && sed 's/$/\r\n/' lines; } >windows
-		for file in dump lines windows; do
+		for file in theirs lines windows; do
 			on "$name" clear
 			on "$name" restore file "$file"
 			[[ $(raw_entries "$name") == "$expected" ]]

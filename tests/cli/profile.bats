@@ -1,6 +1,6 @@
 # prog profile: what holds whichever methods and counters the machine has.
 # bats file_tags=host
-# shellcheck disable=SC2154
+# shellcheck disable=SC2016,SC2154
 load helpers
 
 setup_file() {
