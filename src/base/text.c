@@ -91,6 +91,14 @@ char *text_safe(const char *text)
 	return safe;
 }
 
+char *text_safe_format(const char *format, va_list args)
+{
+	char text[1024];
+
+	vsnprintf(text, sizeof(text), format, args);
+	return text_safe(text);
+}
+
 /* Levenshtein's distance, blind to letter case. Both lengths are at most NEAR_MAX_LENGTH. */
 static size_t edit_distance(const char *a, const char *b)
 {

@@ -1,6 +1,7 @@
 /* Small jobs on strings: comparing, appending, making safe to show, and suggesting. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -38,6 +39,7 @@ void text_put_safely(FILE *file, const char *text, const char *keep);
 
 /* The same, into a string that the caller frees. A tab becomes a space. */
 char *text_safe(const char *text);
+char *text_safe_format(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 
 /* Gathers the names that someone who typed a word may have meant. */
 struct near_names {

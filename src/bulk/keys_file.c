@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "bulk/source.h"
+#include "value/words.h"
 
 struct words {
 	char **at;

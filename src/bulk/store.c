@@ -67,11 +67,6 @@ static int check_room(const struct map *map, uint64_t incoming, uint64_t staying
 		"remove some first, as 'map clear' and 'map restore ... replace' do, or make the map larger");
 }
 
-static int fail_midway(int code, uint64_t done, struct error *err)
-{
-	return within(err, code, "stopped with %llu entries in", (unsigned long long)done);
-}
-
 /* An LRU map hands free entries to each CPU in lots, and so evicts before it is full. */
 static int check_evictions(const struct map *map, const struct table *table, uint64_t others,
 			   struct error *err)
@@ -251,55 +246,4 @@ int store_check_portable(const struct map *map, struct error *err)
 		     "%s is a %s, whose entries refer to live kernel objects and cannot be written back",
 		     map->name, map_type_name(map->info.type)),
 		"set each entry with 'map update'");
-}
-
-/* Whatever the source holds will fit, so its batches can go straight on. */
-static int copy_directly(const struct map *from, const struct map *to, struct progress *progress,
-			 struct error *err)
-{
-	cleanup(cursor_close) struct cursor cursor = {};
-	int ret = cursor_open(&cursor, from, err);
-	uint64_t done = 0;
-
-	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0) {
-		ret = entries_write(to, cursor.batch.keys, cursor.batch.values, cursor.batch.count,
-				    BPF_ANY, &done, err);
-		progress_tell(progress, "copying", done, 0);
-	}
-	return ret && done ? fail_midway(ret, done, err) : ret;
-}
-
-static int surely_fits(const struct map *from, const struct map *to, struct progress *progress,
-		       struct error *err)
-{
-	uint64_t held = 0;
-	int ret;
-
-	if (from->info.type != to->info.type || from->info.max_entries > to->info.max_entries ||
-	    map_is(to, MAP_EVICTS))
-		return false;
-	ret = map_is(to, MAP_INDEXED) ? 0 : map_count(to, progress, &held, err);
-	return ret ?: held + from->info.max_entries <= to->info.max_entries;
-}
-
-int store_copy(const struct typed_map *from, const struct typed_map *to, struct progress *progress,
-	       struct error *err)
-{
-	const struct map *source = &from->map, *target = &to->map;
-	bool same_objects = (map_is(source, MAP_OF_PROGS) && map_is(target, MAP_OF_PROGS)) ||
-			    (map_is(source, MAP_OF_MAPS) && map_is(target, MAP_OF_MAPS));
-	cleanup(table_free) struct table table = {};
-	int ret = same_objects			    ? 0 :
-		  store_check_portable(source, err) ?:
-						      store_check_portable(target, err);
-
-	if (ret)
-		return ret;
-	ret = schemas_agree(&from->schema, &to->schema) ?
-		      surely_fits(source, target, progress, err) :
-		      0;
-	if (ret)
-		return ret < 0 ? ret : copy_directly(source, target, progress, err);
-	table_init(&table, &to->schema, target, progress);
-	return table_add_map(&table, from, err) ?: store_table(target, &table, false, err);
 }

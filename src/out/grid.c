@@ -33,13 +33,11 @@ void grid_cell(struct grid *grid, const char *text, size_t size)
 void grid_cellf(struct grid *grid, const char *format, ...)
 {
 	auto_free char *safe = NULL;
-	char text[1024];
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	safe = text_safe_format(format, args);
 	va_end(args);
-	safe = text_safe(text);
 	grid_cell(grid, safe, strlen(safe));
 }
 

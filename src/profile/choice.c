@@ -50,14 +50,21 @@ static int try_method(struct chooser *chooser, enum method_id id, struct target 
 	return 0;
 }
 
+static bool needs_counters(const struct profile *profile)
+{
+	vec_each(counter, &profile->events.counters.list)
+		if (!counter->refusal)
+			return true;
+	return false;
+}
+
 /* The part of the question that only probes can answer, or NULL. */
 static const char *why_probes(const struct profile *profile)
 {
 	const struct question *question = profile->question;
 
-	vec_each(counter, &profile->events.counters.list)
-		if (!counter->refusal)
-			return "only probes read counters around every run";
+	if (needs_counters(profile))
+		return "only probes read counters around every run";
 	if (question->func)
 		return "only probes measure one function";
 	return question->hist || question->by ? "only probes see each run by itself" : NULL;
@@ -77,6 +84,8 @@ static const char *rank_methods(const struct profile *profile, const struct targ
 				const enum method_id **order)
 {
 	static const enum method_id for_counters[] = { METHOD_PROBE, METHOD_SAMPLE, METHOD_STATS };
+	static const enum method_id for_single_runs[] = { METHOD_PROBE, METHOD_STATS,
+							  METHOD_SAMPLE };
 	static const enum method_id for_time[] = { METHOD_STATS, METHOD_PROBE, METHOD_SAMPLE };
 	static const enum method_id for_tail_calls[] = { METHOD_SAMPLE, METHOD_STATS,
 							 METHOD_PROBE };
@@ -85,7 +94,9 @@ static const char *rank_methods(const struct profile *profile, const struct targ
 		*order = for_tail_calls;
 		return "only samples see a program that is entered by a tail call";
 	}
-	*order = why_probes(profile) ? for_counters : for_time;
+	*order = needs_counters(profile) ? for_counters :
+		 why_probes(profile)	 ? for_single_runs :
+					   for_time;
 	return why_probes(profile) ?: why_stats(profile);
 }
 

@@ -95,14 +95,6 @@ sampled() {
 	[[ ! -e ran ]]
 }
 
-@test "without the right to see addresses, the error names the setting" {
-	if (($(</proc/sys/kernel/kptr_restrict) == 0 && $(</proc/sys/kernel/perf_event_paranoid) <= 1)); then
-		skip "this machine shows its addresses to everyone"
-	fi
-	run -1 setpriv --bounding-set=-syslog bpfgauge prog hotspots 1 all
-	[[ $output == *"hides its addresses"*kernel.kptr_restrict* ]]
-}
-
 # bats test_tags=x86
 @test "auto samples a tail call's target, and gives its share of a CPU" {
 	keep_running chain_start

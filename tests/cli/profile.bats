@@ -153,3 +153,8 @@ setup_file() {
 	gauge prog profile help
 	[[ $output == *"can count:"*" page-faults"* ]]
 }
+
+@test "a profile raises a low limit on open files" {
+	output=$(prlimit --nofile=10: bpfgauge -j prog profile 10ms all time)
+	holds 'length > 10'
+}

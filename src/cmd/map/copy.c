@@ -1,4 +1,5 @@
 /* map copy */
+#include "bulk/copy.h"
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
 #include "out/progress.h"
@@ -19,7 +20,8 @@ static int run(const void *parsed, const struct context *ctx)
 		return hint(ctx->err,
 			    fail(ctx->err, -EINVAL, "both sides are %s", args->to.typed->map.name),
 			    "to tell two maps of one name apart, use their ids");
-	return store_copy(args->from.typed, args->to.typed, progress_start(&line, false), ctx->err);
+	return copy_entries(args->from.typed, args->to.typed, progress_start(&line, false),
+			    ctx->err);
 }
 
 static const struct param params[] = {

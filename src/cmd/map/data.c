@@ -6,6 +6,7 @@
 #include "cli/selectors.h"
 #include "kernel/prog.h"
 #include "value/readable.h"
+#include "value/words.h"
 
 #define DATA_GRAMMAR                                                                 \
 	"DATA := [hex] BYTE...     one word for each byte\n"                         \

@@ -1,5 +1,6 @@
-# prog profile on a machine with no hardware counters.
+# A machine with no hardware counters, which may hide its addresses too.
 # bats file_tags=x86
+# shellcheck disable=SC2154
 load helpers
 
 setup_file() {
@@ -20,4 +21,11 @@ setup_file() {
 	profile_runs known_1000 2000 "${metrics[@]}"
 	holds "map(.metric) == (\"${metrics[*]}\" | split(\" \")) and all(.run_cnt == 2000 and .value != null)"
 	holds 'row("cpu-clock").value > row("time").value and row("major-faults").value == 0'
+}
+
+@test "where addresses are hidden, hotspots names the setting" {
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	run bpfgauge prog hotspots 1 all
+	echo 0 >/proc/sys/kernel/kptr_restrict
+	[[ $status == 1 && $output == *"hides its addresses"*kernel.kptr_restrict* ]]
 }
