@@ -111,6 +111,7 @@ static void probing_pause(struct method *method)
 		probe_close_window(probe_of(*target));
 	vec_each(target, &method->targets)
 		probe_detach(probe_of(*target));
+	probe_detach(&((struct probing *)method->state)->calibration.probe);
 }
 
 static int probing_read(struct method *method, struct target *target, struct tally *tally,

@@ -4,9 +4,9 @@
 
 #include "base/cleanup.h"
 #include "base/clock.h"
-#include "profile/probe.h"
 
 #define SHORTEST (100 * MILLISECOND)
+#define PATIENT (300 * MILLISECOND)
 #define LONGEST (1500 * MILLISECOND)
 #define FEWEST_BATCHES 8
 
@@ -42,17 +42,28 @@ static int collect(const struct probe *probe, struct series *series, struct batc
 	return ret;
 }
 
+/* A count that only interrupts vary is worth knowing to a half, which takes a good many of them. */
+static bool can_be_sharper(const struct series *series, uint32_t reading)
+{
+	const struct batches *brief = &series->brief[reading];
+
+	return brief->at[0].mean == batches_median(brief) &&
+	       batches_overhead(&series->full[reading]).error > 0.5;
+}
+
 /* Counters that take turns need longer, until each has had its share. */
-static bool has_enough(const struct probe_kit *kit, const struct series *series, int cpu)
+static bool has_enough(const struct probe_kit *kit, const struct series *series, int cpu,
+		       uint64_t spent)
 {
 	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
 		bool counts = i == kit->config.n_events ||
 			      counters_fd(kit->counters, cpu, kit->counter_of[i], false) >= 0;
 
-		if (counts && series->brief[i].added < FEWEST_BATCHES)
+		if (counts && (series->brief[i].added < FEWEST_BATCHES ||
+			       (spent < PATIENT && can_be_sharper(series, i))))
 			return false;
 	}
-	return true;
+	return spent > SHORTEST;
 }
 
 static int measure(const struct probe *probe, struct empty *empty, int cpu, struct series *series,
@@ -64,7 +75,7 @@ static int measure(const struct probe *probe, struct empty *empty, int cpu, stru
 	while (!ret) {
 		uint64_t spent = now_ns() - start;
 
-		if (spent > LONGEST || (spent > SHORTEST && has_enough(probe->kit, series, cpu)))
+		if (spent > LONGEST || has_enough(probe->kit, series, cpu, spent))
 			break;
 		ret = empty_run_batch(empty, err) ?: collect(probe, series, series->full, err);
 		ret = ret ?: empty_run(empty, SHORT_BATCH_RUNS, err);
@@ -123,27 +134,28 @@ int probe_calibrate(struct probe_calibration *calibration, const struct probe_ki
 		    struct empty *empty, uint32_t btf_type, struct error *err)
 {
 	size_t count = (size_t)kit->counters->n_cpus * PROBE_READINGS;
-	cleanup(probe_close) struct probe probe = {};
+	struct probe *probe = &calibration->probe;
 	struct cpus allowed = {};
 	int ret;
 
 	calibration->overhead = xcalloc(count, sizeof(*calibration->overhead));
 	calibration->typical = xcalloc(count, sizeof(*calibration->typical));
-	ret = probe_open(&probe, kit, &empty->prog, btf_type, err);
-	ret = ret ?: probe_attach(&probe, err);
+	ret = probe_open(probe, kit, &empty->prog, btf_type, err);
+	ret = ret ?: probe_attach(probe, err);
 	if (ret)
 		return ret;
-	probe_open_window(&probe);
+	probe_open_window(probe);
 	sched_getaffinity(0, sizeof(allowed), allowed.sets);
 	for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++)
 		if (first_of_its_kind(kit->counters, cpu))
-			ret = calibrate_kind(calibration, &probe, empty, cpu, &allowed, err);
-	calibration->with_stats = run_counter_read(&probe.exits, probe.exit.prog).runs > 0;
+			ret = calibrate_kind(calibration, probe, empty, cpu, &allowed, err);
+	calibration->with_stats = run_counter_read(&probe->exits, probe->exit.prog).runs > 0;
 	return ret;
 }
 
 void probe_calibration_free(struct probe_calibration *calibration)
 {
+	probe_close(&calibration->probe);
 	free(take_ptr(calibration->overhead));
 	free(take_ptr(calibration->typical));
 }

@@ -15,9 +15,11 @@ setup_file() {
 	holds ".[0] | (.p50 | near(100 + $choice; 3))
 		and (.p99 | near(5000 + $choice; 150)) and .max >= .p999 and (.buckets | map(.count) | add) == 50000
 		and (.buckets | all(.hi - .lo <= 0.03 * .lo))"
-	profile_runs one_in_ten 200000 instructions by retval
-	holds "map([.retval, .retval_name, .run_cnt]) == [[1, \"XDP_DROP\", 20000], [2, \"XDP_PASS\", 180000]]
-		and (.[0].per_run | near(5000 + $choice; 50)) and (.[1].per_run | near(100 + $choice; 3))"
+	# That clock is cut to whole instructions, and the median is exact.
+	exact=$(jq '.[0].p50' <<<"$output")
+	profile_runs one_in_ten 600000 instructions by retval
+	holds "map([.retval, .retval_name, .run_cnt]) == [[1, \"XDP_DROP\", 60000], [2, \"XDP_PASS\", 540000]]
+		and (.[0].per_run | near(5000 + $choice; 50)) and (.[1].per_run | near($exact; $exact / 100))"
 }
 
 @test "a function of 300 instructions reads as that, static or global" {
