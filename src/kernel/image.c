@@ -49,6 +49,22 @@ static void add_lines(struct image *image, const struct prog *prog,
 		};
 }
 
+static void find_callers(struct image *image)
+{
+	auto_free unsigned int *calls = xcalloc(image->funcs.len, sizeof(*calls));
+
+	vec_each(caller, &image->funcs) {
+		for (uint64_t after = caller->address;
+		     image->funcs.len > 1 && after <= caller->address + caller->size; after++) {
+			uint64_t target = image_callee(image, caller, after);
+
+			for (size_t i = 1; target && i < image->funcs.len; i++)
+				if (image->funcs.at[i].address == target)
+					image->funcs.at[i].returns_to = calls[i]++ ? 0 : after;
+		}
+	}
+}
+
 int image_read(struct image *image, const struct prog *prog, struct error *err)
 {
 	uint32_t n_funcs = prog->info.nr_jited_ksyms, n_lines = prog->info.nr_jited_line_info;
@@ -86,6 +102,7 @@ int image_read(struct image *image, const struct prog *prog, struct error *err)
 	if (!info.jited_ksyms || !n_funcs || !func_addresses[0])
 		return fail_hidden_addresses(err);
 	add_funcs(image, prog, func_addresses, sizes);
+	find_callers(image);
 	add_lines(image, prog, lines, line_addresses, n_lines);
 	return 0;
 }

@@ -8,6 +8,7 @@ struct image_func {
 	uint32_t size;
 	uint32_t offset; /* in the code of all the functions together */
 	char *name;
+	uint64_t returns_to; /* if just one instruction calls it; otherwise 0 */
 };
 
 struct image_line {

@@ -17,8 +17,11 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 {
 	if (hotspots->total.samples < ENOUGH_SAMPLES)
 		return xasprintf(
-			"too few samples for percentages: %llu landed in the programs, and it takes %d; sample for longer, under more load, or with a higher 'freq'",
-			(unsigned long long)hotspots->total.samples, ENOUGH_SAMPLES);
+			"too few samples for percentages: %llu landed in the programs, and it takes %d; sample for longer, under more load, or with a higher 'freq'%s",
+			(unsigned long long)hotspots->total.samples, ENOUGH_SAMPLES,
+			streq(hotspots->event, "cpu-clock") ?
+				". cpu-clock cannot see a program that runs with interrupts off, as many tracing programs do" :
+				"");
 	if (hotspots->sampler.throttled)
 		return xasprintf(
 			"the kernel throttled the sampling, which may skew the shares; use a lower 'freq'");

@@ -21,7 +21,7 @@ static void put_real(struct jw *jw, const char *key, bool known, double value)
 static void put_figures(struct jw *jw, const struct section *section, const struct row *row)
 {
 	const struct figures *figures = &row->figures;
-	bool known = !row->unavailable, counted = known && !is_estimate(section->target);
+	bool known = !row->unavailable, counted = known && !row->estimate;
 
 	put_count(jw, "run_cnt", section->target->method && !section->target->uncounted,
 		  section->runs);
@@ -33,7 +33,7 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 	put_real(jw, "per_run_error", known, figures->error);
 	put_real(jw, "per_run_measured", known, figures->measured);
 	put_real(jw, "per_run_overhead", known, figures->overhead);
-	if (is_estimate(section->target)) {
+	if (row->estimate) {
 		jw_u64(jw_key(jw, "samples"), figures->samples);
 		jw_double(jw_key(jw, "value_error"), known ? figures->value_error : NAN, 0);
 		put_real(jw, "cpu_percent", known, row->cpu_percent);
@@ -43,7 +43,9 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 		put_real(jw, "ratio", true, row->own_ratio);
 		jw_string(jw_key(jw, "ratio_label"), row->ratio_label);
 	}
-	put_count(jw, "missed", (known && !section->target->uncounted) || row->missed_all,
+	put_count(jw, "missed",
+		  (known && figures->runs == section->runs && !section->target->uncounted) ||
+			  row->missed_all,
 		  section->runs - figures->counted);
 }
 
@@ -86,12 +88,16 @@ static void put_group(struct jw *jw, const struct report *report, const struct s
 		jw_string(jw_key(jw, "retval_name"), section_retval_name(report, section));
 }
 
-static void put_setting(struct jw *jw, const struct report *report, const struct section *section)
+static void put_setting(struct jw *jw, const struct report *report, const struct section *section,
+			const struct row *row)
 {
 	const struct target *target = section->target;
+	bool by_stats = by_samples(target) && !row->estimate;
 	auto_free char *note = report_note(report, target);
 
-	jw_string(jw_key(jw, "method"), target->method ? target->method->ops->name : NULL);
+	jw_string(jw_key(jw, "method"), by_stats       ? stats_method.name :
+					target->method ? target->method->ops->name :
+							 NULL);
 	if (target->why && target->method)
 		jw_string(jw_key(jw, "method_reason"), target->why);
 	jw_u64(jw_key(jw, "prog_id"), target->prog->info.id);
@@ -103,7 +109,7 @@ static void put_setting(struct jw *jw, const struct report *report, const struct
 		jw_double(jw_key(jw, "elapsed"), report->elapsed, 6);
 	put_real(jw, "runs_per_sec", section->seconds > 0 && !target->uncounted,
 		 (double)section->runs / section->seconds);
-	jw_bool(jw_key(jw, "estimate"), is_estimate(target));
+	jw_bool(jw_key(jw, "estimate"), row->estimate);
 	jw_bool(jw_key(jw, "disturbed"), target->disturbance);
 	if (note)
 		jw_string(jw_key(jw, "note"), note);
@@ -125,7 +131,7 @@ void out_profile_json(struct out *out, const struct report *report, bool periodi
 				put_group(jw, report, section);
 			if (periodic)
 				jw_double(jw_key(jw, "timestamp"), report->timestamp, 3);
-			put_setting(jw, report, section);
+			put_setting(jw, report, section, row);
 			if (report->question->hist)
 				put_distribution(jw, row);
 			jw_end(jw);

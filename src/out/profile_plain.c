@@ -141,10 +141,13 @@ static void put_footer(struct out *out, const struct report *report, const struc
 		out_text(out, ", %.0f runs/s", (double)section->runs / section->seconds);
 	vec_each(row, &section->rows)
 		put_share(out, row);
-	out_text(out, ", method %s%s", target->method->ops->name,
-		 is_estimate(target) ? " (estimates)" : "");
+	out_text(out, ", method %s", target->method->ops->name);
 	vec_each(row, &section->rows)
-		if (!row->unavailable)
+		if (by_samples(target) && row->metric->is_time)
+			out_text(out, "%s",
+				 row->estimate ? " (estimates)" : " (estimates; time by stats)");
+	vec_each(row, &section->rows)
+		if (!row->unavailable && !row->estimate)
 			missed = MAX(missed, section->runs - row->figures.counted);
 	if (missed)
 		out_text(out, ", %llu runs missed", (unsigned long long)missed);
@@ -239,6 +242,8 @@ static void put_row_figures(struct out *out, const struct row *row)
 
 	if (row->unavailable) {
 		out_text(out, " %s", absence(row));
+		if (row->estimate || row->missed_all)
+			out_string(out, NULL, ": %s", row->unavailable);
 		return;
 	}
 	put_number(out, 10, figures->own);
@@ -275,7 +280,7 @@ void out_profile_rows(struct out *out, const struct report *report, bool with_he
 			out_text(out, " %-*s", label_width(report), label_of(row));
 			put_row_figures(out, row);
 			put_share(out, row);
-			out_text(out, "%s", is_estimate(section->target) ? "  estimate" : "");
+			out_text(out, "%s", row->estimate ? "  estimate" : "");
 			out_text(out, "%s\n", section->target->disturbance ? "  disturbed" : "");
 		}
 	}

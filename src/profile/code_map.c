@@ -1,7 +1,5 @@
 #include "profile/code_map.h"
 
-#include <sys/param.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -188,19 +186,41 @@ static bool lost_helper(const struct code_map *map, const struct span *caller,
 	       helper->func != callee->func;
 }
 
+/*
+ * At the very start and end of a function its frame is not there, and unwinding skips its caller.
+ * Where only one place calls it, that is put back. Returns the depth of the mended CHAIN.
+ */
+static size_t mend_chain(const struct code_map *map, const struct sample *sample, uint64_t *chain,
+			 size_t room)
+{
+	const struct span *leaf =
+		sample->depth ? span_at(map, sample->chain[0], sample->time) : NULL;
+	uint64_t caller = leaf ? map->images.at[leaf->image].funcs.at[leaf->func].returns_to : 0;
+	size_t depth = 0;
+
+	for (size_t i = 0; i < sample->depth && depth + 1 < room; i++) {
+		chain[depth++] = sample->chain[i];
+		if (!i && caller && (sample->depth == 1 || sample->chain[1] != caller))
+			chain[depth++] = caller;
+	}
+	return depth;
+}
+
 enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sample,
 				  struct frame *frames, size_t *count)
 {
-	size_t depth = MIN(sample->depth, MAX_FRAMES / 2), entry = 0;
+	uint64_t chain[MAX_FRAMES / 2];
+	size_t depth, entry = 0;
 	const struct span *spans[MAX_FRAMES / 2], *innermost = NULL;
 	struct frame found[MAX_FRAMES / 2];
 
 	if (!map->sorted && map->spans.len)
 		qsort(map->spans.at, map->spans.len, sizeof(struct span), by_address);
 	map->sorted = true;
+	depth = mend_chain(map, sample, chain, ARRAY_SIZE(chain));
 	/* Frames outside an interrupt belong to whatever it interrupted. */
 	for (size_t i = 0; i < depth; i++) {
-		uint64_t address = sample->chain[i] - (i > 0);
+		uint64_t address = chain[i] - (i > 0);
 
 		spans[i] = span_at(map, address, sample->time);
 		found[i] = frame_at(map, spans[i], address);
@@ -216,7 +236,7 @@ enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sam
 	for (size_t i = entry + 1; i--;) {
 		frames[(*count)++] = found[i];
 		if (i && spans[i] &&
-		    lost_helper(map, spans[i], sample->chain[i], &found[i - 1], &frames[*count]))
+		    lost_helper(map, spans[i], chain[i], &found[i - 1], &frames[*count]))
 			++*count;
 	}
 	return IN_PROGRAM;

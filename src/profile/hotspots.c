@@ -81,11 +81,33 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	return 0;
 }
 
+/* Program arrays may have been given other programs since. */
+static void follow_chains(struct hotspots *hotspots)
+{
+	cleanup(progs_close) struct progs progs = {};
+	struct error ignored;
+
+	vec_each(id, &hotspots->wanted)
+		progs_add(&progs, &(struct selector){ BY_ID, *id }, &ignored);
+	progs_add_chains(&progs);
+	vec_each(prog, &progs)
+		if (!ids_hold(&hotspots->wanted, prog->info.id))
+			*vec_add(&hotspots->wanted) = prog->info.id;
+	hotspots->next_chain_scan = now_ns() + SECOND / 4;
+}
+
+void hotspots_drain(struct hotspots *hotspots)
+{
+	if (hotspots->ended || now_ns() >= hotspots->next_chain_scan)
+		follow_chains(hotspots);
+	sampler_drain(&hotspots->sampler);
+}
+
 void hotspots_stop(struct hotspots *hotspots)
 {
 	sampler_enable(&hotspots->sampler, false);
 	hotspots->ended = now_ns();
-	sampler_drain(&hotspots->sampler);
+	hotspots_drain(hotspots);
 }
 
 void hotspots_close(struct hotspots *hotspots)

@@ -25,6 +25,7 @@ struct hotspots {
 	uint64_t hz;
 	bool everything;
 	struct ids wanted; /* otherwise */
+	uint64_t next_chain_scan;
 
 	struct keyset calls;
 	VEC(struct call_count) counts; /* for each call */
@@ -44,6 +45,10 @@ struct hotspots {
  */
 int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
 		   struct error *err);
+
+/* Takes in the samples that wait. Call it every second or so. */
+void hotspots_drain(struct hotspots *hotspots);
+
 void hotspots_stop(struct hotspots *hotspots);
 void hotspots_close(struct hotspots *hotspots);
 

@@ -32,6 +32,12 @@ struct target {
 	uint64_t reported_ns;
 };
 
+/* May some of its runs be such as neither probes nor statistics see? */
+static inline bool runs_unseen(const struct target *target)
+{
+	return target->tail_called || target->prog->info.type == BPF_PROG_TYPE_EXT;
+}
+
 /* The question's events, in the order in which they are grouped. */
 struct event_plan {
 	struct counters counters;

@@ -4,12 +4,14 @@
 #include "kernel/run_stats.h"
 #include "profile/code_map.h"
 #include "profile/method.h"
+#include "profile/stats_calibration.h"
 
 struct sampling {
 	struct sampler sampler;
 	struct code_map code;
 	char *refusals[MAX_METRICS + 1]; /* for the metrics that cannot be sampled */
-	int stats;			 /* the descriptor that keeps the run counts on */
+	struct stats_calibration calibration;
+	int stats; /* the descriptor that keeps the run counts on */
 };
 
 struct sampled {
@@ -48,6 +50,7 @@ static int sampling_open(struct method *method, struct error *err)
 	sampling->sampler =
 		(struct sampler){ &metrics->pmus, on_sample, NULL, method, .epoll = -1 };
 	sampling->stats = -1;
+	sampling->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
 	ret = metric_event(&clock, "cpu-clock", &metrics->pmus, err);
 	ret = ret ?: sampler_add(&sampling->sampler, &clock, "cpu-clock", metrics->time, hz, err);
 	for (size_t i = 0; !ret && i < events->counters.list.len; i++) {
@@ -74,7 +77,8 @@ static bool samples_a_counter(const struct method *method)
 
 static int sampling_add(struct method *method, struct target *target, struct error *err)
 {
-	bool uncounted = target->tail_called || target->prog->info.type == BPF_PROG_TYPE_EXT;
+	struct sampling *sampling = method->state;
+	int ret;
 
 	if (method->question->func)
 		return hint(err, fail(err, -EOPNOTSUPP, "samples cannot count a function's runs"),
@@ -82,21 +86,27 @@ static int sampling_add(struct method *method, struct target *target, struct err
 	if (!target->prog->info.jited_prog_len)
 		return fail_not_compiled(target->prog, err);
 	/* For time alone, the kernel's statistics do better. */
-	if (!method->question->method && !uncounted && !samples_a_counter(method))
+	if (!method->question->method && !runs_unseen(target) && !samples_a_counter(method))
 		return fail(err, -EOPNOTSUPP, "none of the events can be sampled");
-	target->uncounted = uncounted;
-	target->state = xcalloc(1, sizeof(struct sampled));
-	return 0;
+	ret = stats_calibration_include(&sampling->calibration, target->prog->info.type, err);
+	if (!ret)
+		target->state = xcalloc(1, sizeof(struct sampled));
+	return ret;
+}
+
+static int sampling_calibrate(struct method *method, struct error *err)
+{
+	return stats_calibrate(&((struct sampling *)method->state)->calibration, err);
 }
 
 static int sampling_resume(struct method *method, struct error *err)
 {
 	struct sampling *sampling = method->state;
 
+	sampling->stats = run_stats_enable(err);
+	if (sampling->stats < 0)
+		return sampling->stats;
 	vec_each(target, &method->targets) {
-		if (!(*target)->uncounted && sampling->stats < 0 &&
-		    (sampling->stats = run_stats_enable(err)) < 0)
-			return sampling->stats;
 		run_counter_open(&((struct sampled *)(*target)->state)->runs, (*target)->prog->fd);
 		(*target)->observing = true;
 	}
@@ -133,13 +143,21 @@ static int sampling_read(struct method *method, struct target *target, struct ta
 	const struct sampling *sampling = method->state;
 	const struct sampled *sampled = target->state;
 	struct cell *cell = tally_add_cell(tally, NO_CPU);
+	struct run_stats direct = run_counter_read(&sampled->runs, target->prog->fd);
+	bool by_choice = method->question->method == METHOD_AUTO;
 
-	if (!target->uncounted)
-		cell->runs = cell->paired = run_counter_read(&sampled->runs, target->prog->fd).runs;
+	target->uncounted = runs_unseen(target) && !(by_choice && direct.runs);
+	cell->runs = cell->paired = target->uncounted ? 0 : direct.runs;
 	for (size_t i = 0; i < tally->n_metrics; i++)
 		cell->sums[i] = (struct sums){ .total = sampled->totals[i],
+					       .estimated = true,
 					       .samples = sampled->samples[i],
 					       .refusal = sampling->refusals[i] };
+	/* The statistics are on for the run count anyway, and know the time better than samples do.
+	 */
+	if (by_choice && !target->uncounted)
+		cell->sums[method->question->metrics.time] =
+			stats_sums(&sampling->calibration, target->prog->info.type, &direct);
 	return 0;
 }
 
@@ -153,6 +171,7 @@ static void sampling_close(struct method *method)
 		free(sampling->refusals[i]);
 	sampler_close(&sampling->sampler);
 	code_map_close(&sampling->code);
+	stats_calibration_close(&sampling->calibration);
 	closep(&sampling->stats);
 	free(sampling);
 }
@@ -161,6 +180,7 @@ const struct method_ops sample_method = {
 	.name = "sample",
 	.open = sampling_open,
 	.add = sampling_add,
+	.calibrate = sampling_calibrate,
 	.resume = sampling_resume,
 	.pause = sampling_pause,
 	.poll = sampling_poll,

@@ -84,14 +84,8 @@ static int stats_read(struct method *method, struct target *target, struct tally
 	struct cell *cell = tally_add_cell(tally, NO_CPU);
 
 	cell->runs = cell->paired = counted.runs;
-	cell->sums[method->question->metrics.time] = (struct sums){
-		.runs = counted.runs,
-		.total = counted.time_ns,
-		.enabled = counted.time_ns,
-		.running = counted.time_ns,
-		.overhead = stats_overhead(&((struct stats *)method->state)->calibration,
-					   target->prog->info.type),
-	};
+	cell->sums[method->question->metrics.time] = stats_sums(
+		&((struct stats *)method->state)->calibration, target->prog->info.type, &counted);
 	return 0;
 }
 

@@ -133,14 +133,6 @@ static void watch_tracers(struct profile *profile, bool afresh)
 	}
 }
 
-static bool counts_sampled_runs(const struct profile *profile)
-{
-	vec_each(target, &profile->methods[METHOD_SAMPLE].targets)
-		if (!(*target)->uncounted)
-			return true;
-	return false;
-}
-
 int profile_open(struct profile *profile, const struct question *question, struct error *err)
 {
 	auto_close int stats = -1;
@@ -154,7 +146,8 @@ int profile_open(struct profile *profile, const struct question *question, struc
 	ret = choose_methods(profile, err);
 	/* Probes cost more while the statistics are on, and sampling switches those on for its
 	 * counts. */
-	if (!ret && counts_sampled_runs(profile) && (stats = run_stats_enable(err)) < 0)
+	if (!ret && profile->methods[METHOD_SAMPLE].targets.len &&
+	    (stats = run_stats_enable(err)) < 0)
 		return stats;
 	each_method_in_use(method, profile)
 		if (!ret && method->ops->calibrate)

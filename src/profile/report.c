@@ -29,10 +29,11 @@ static void explain_gaps(struct row *row, const struct target *target,
 		row->supported = counter->crowded_out;
 	} else if (!target->method) {
 		row->unavailable = target->why;
-	} else if (is_estimate(target)) {
-		if (!row->unavailable && !figures->samples && (figures->runs || target->uncounted))
+	} else if (row->estimate) {
+		if (!row->unavailable && !figures->samples &&
+		    (figures->runs || runs_unseen(target)))
 			row->unavailable =
-				"no sample landed in the program; a longer profile may catch some";
+				"no sample landed in the program: it ran too little, or with interrupts off";
 	} else if (counter && !by_probes(target)) {
 		row->unavailable = target->probe_refusal ?: "method stats measures only time";
 	} else if (figures->runs && !figures->counted) {
@@ -53,8 +54,10 @@ static void add_row(struct section *section, const struct profile *profile,
 
 	row->metric = &profile->question->metrics.at[metric];
 	row->raw_ratio = row->own_ratio = row->cpu_percent = row->cpu_percent_error = NAN;
-	if (is_estimate(section->target)) {
-		figures_of_samples(&row->figures, cells->at[0], metric);
+	row->estimate = cells->at[0]->sums[metric].estimated;
+	if (row->estimate) {
+		figures_of_samples(&row->figures, &cells->at[0]->sums[metric],
+				   runs_unseen(section->target) ? 0 : cells->at[0]->runs);
 		row->unavailable = cells->at[0]->sums[metric].refusal;
 	} else {
 		figures_of(&row->figures, cells->at, cells->len, metric);
@@ -64,7 +67,7 @@ static void add_row(struct section *section, const struct profile *profile,
 		row->cpu_percent_error = 100 * row->figures.value_error / SECOND / section->seconds;
 	}
 	explain_gaps(row, section->target, profile_counter(profile, metric));
-	section->runs = MAX(section->runs, row->figures.runs);
+	section->runs = MAX(section->runs, row->estimate ? cells->at[0]->runs : row->figures.runs);
 }
 
 static void add_ratios(struct section *section, const struct metrics *metrics)
@@ -218,8 +221,8 @@ char *report_note(const struct report *report, const struct target *target)
 			note,
 			"; it is entered %s, so it has no run count, and only its share of a CPU is estimated",
 			target->tail_called ? "by a tail call" : "as an extension");
-	else if (is_estimate(target) && prog_makes_tail_calls(target->prog))
-		TEXT_APPEND(note, "; the programs that it tail-calls are not in these figures");
+	else if (by_samples(target) && !target->tail_called && prog_makes_tail_calls(target->prog))
+		TEXT_APPEND(note, "; the programs that it tail-calls are not in the estimates");
 	else if (target->tail_called && !target->func.first_insn)
 		TEXT_APPEND(
 			note,
@@ -240,8 +243,10 @@ bool report_complete(const struct report *report)
 	vec_each(section, &report->sections) {
 		/* The ungrouped rest of a grouped result may be just a few skipped runs. */
 		bool rest = report->question->by && !section->grouped;
+		const struct target *target = section->target;
 
-		if (lacks_single_runs(report->question, section->target))
+		if (lacks_single_runs(report->question, target) ||
+		    (target->tail_called && !by_samples(target) && !target->func.first_insn))
 			return false;
 		vec_each(row, &section->rows)
 			if (row->unavailable && !row->metric->optional && !(rest && row->supported))

@@ -8,6 +8,7 @@ struct row {
 	const char *unavailable; /* why it has no figures, or NULL */
 	bool supported;		 /* it could be counted, and was not */
 	bool missed_all;	 /* it was counting, but not through any whole run */
+	bool estimate;
 	struct figures figures;
 
 	/* For an estimate of time; otherwise NAN. */
@@ -40,7 +41,7 @@ int report_take(struct report *report, struct profile *profile, uint64_t elapsed
 		struct error *err);
 void report_free(struct report *report);
 
-static inline bool is_estimate(const struct target *target)
+static inline bool by_samples(const struct target *target)
 {
 	return target->method && target->method->ops == &sample_method;
 }

@@ -1,7 +1,6 @@
 #include "profile/stats_calibration.h"
 
 #include "base/clock.h"
-#include "kernel/run_stats.h"
 
 #define FIRST_CALIBRATION (60 * MILLISECOND)
 #define FEWEST_BATCHES 3
@@ -52,6 +51,18 @@ struct overhead stats_overhead(const struct stats_calibration *calibration, uint
 {
 	return prog_type == BPF_PROG_TYPE_XDP ? calibration->xdp.overhead :
 						calibration->other.overhead;
+}
+
+struct sums stats_sums(const struct stats_calibration *calibration, uint32_t prog_type,
+		       const struct run_stats *counted)
+{
+	return (struct sums){
+		.runs = counted->runs,
+		.total = counted->time_ns,
+		.enabled = counted->time_ns,
+		.running = counted->time_ns,
+		.overhead = stats_overhead(calibration, prog_type),
+	};
 }
 
 void stats_calibration_close(struct stats_calibration *calibration)

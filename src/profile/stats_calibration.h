@@ -1,8 +1,9 @@
 /* What the kernel's statistics read for an empty program. */
 #pragma once
 
+#include "kernel/run_stats.h"
 #include "profile/empty.h"
-#include "profile/overhead.h"
+#include "profile/tally.h"
 
 struct stats_calibration {
 	struct stats_series {
@@ -29,4 +30,9 @@ int stats_calibrate(struct stats_calibration *calibration, struct error *err);
 int stats_recalibrate(struct stats_calibration *calibration, struct error *err);
 
 struct overhead stats_overhead(const struct stats_calibration *calibration, uint32_t prog_type);
+
+/* What the kernel has COUNTED, as the sums of the metric time. */
+struct sums stats_sums(const struct stats_calibration *calibration, uint32_t prog_type,
+		       const struct run_stats *counted);
+
 void stats_calibration_close(struct stats_calibration *calibration);

@@ -33,6 +33,8 @@ static const struct cell *same_cell(const struct tally *tally, const struct cell
 	return NULL;
 }
 
+static const struct sums nothing;
+
 /* A reading taken in the middle of a run's update may count that run as good too early. */
 static uint64_t change_in(uint64_t now, uint64_t earlier, uint64_t most)
 {
@@ -44,6 +46,9 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 {
 	uint64_t top = 0;
 
+	/* A program's first direct run makes its time a count, where it was an estimate. */
+	if (now->estimated != earlier->estimated)
+		earlier = &nothing;
 	*since = *now;
 	since->runs = change_in(now->runs, earlier->runs, paired);
 	since->total -= earlier->total;
@@ -66,8 +71,6 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier)
 {
-	static const struct sums nothing;
-
 	*since = (struct tally){ now->n_metrics };
 	vec_each(cell, &now->cells) {
 		const struct cell *before = same_cell(earlier, cell);
@@ -143,24 +146,23 @@ void figures_of(struct figures *figures, const struct cell *const *cells, size_t
 	figures->error = hypot(error_of_mean(figures, squares), overhead_error / weights);
 }
 
-void figures_of_samples(struct figures *figures, const struct cell *cell, size_t metric)
+void figures_of_samples(struct figures *figures, const struct sums *sums, uint64_t count)
 {
-	const struct sums *sums = &cell->sums[metric];
-	double total = (double)sums->total, runs = cell->runs ? (double)cell->runs : NAN;
+	double total = (double)sums->total, runs = count ? (double)count : NAN;
 	double samples = (double)sums->samples;
 	/* The wider side of the interval of a Poisson count, as a share of it. */
 	double error = sums->samples ? total * (1.96 * sqrt(samples + 1) + 2) / samples : NAN;
 
 	*figures = (struct figures){
-		.runs = cell->runs,
-		.paired = cell->runs,
-		.counted = cell->runs,
+		.runs = count,
+		.paired = count,
+		.counted = count,
 		.value = sums->total,
 		.value_scaled = total,
 		.value_error = error,
 		.samples = sums->samples,
 		.measured = total / runs,
-		.overhead = cell->runs ? 0 : NAN,
+		.overhead = count ? 0 : NAN,
 		.own = total / runs,
 		.error = error / runs,
 	};

@@ -18,6 +18,7 @@ struct sums {
 	struct overhead overhead;
 
 	/* From sampling, there are only these and TOTAL. */
+	bool estimated;
 	uint64_t samples;
 	const char *refusal;
 };
@@ -59,8 +60,8 @@ struct figures {
 void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
 		size_t metric);
 
-/* The same, for a cell whose totals are estimated from samples. */
-void figures_of_samples(struct figures *figures, const struct cell *cell, size_t metric);
+/* The same, for sums that are estimated from the samples of COUNT runs; 0 if that is unknown. */
+void figures_of_samples(struct figures *figures, const struct sums *sums, uint64_t count);
 
 /* The value that SHARE of the counted runs do not exceed. */
 double figures_percentile(const struct figures *figures, double share);

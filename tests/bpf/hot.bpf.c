@@ -31,6 +31,22 @@ int two_funcs(struct xdp_md *ctx)
 	return (first + heavier((int)ctx->ingress_ifindex)) & 1;
 }
 
+static __noinline __u32 tiny(__u32 value)
+{
+	return value * 3;
+}
+
+SEC("xdp")
+int calls_often(struct xdp_md *ctx)
+{
+	__u32 value = ctx->ingress_ifindex;
+
+#pragma nounroll
+	for (int i = 0; i < 100; i++)
+		value = tiny(value); /* the only call */
+	return (int)(value & 1);
+}
+
 SEC("xdp")
 int looks_up(struct xdp_md *ctx)
 {

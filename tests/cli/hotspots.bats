@@ -34,9 +34,9 @@ sampled() {
 }
 
 @test "a line's share includes what it calls" {
-	sampled two_funcs 1000000 -j
-	holds "(.rows[] | select(.line == $(line_of 'first + heavier'))).samples
-		>= (.rows | map(select(.func == \"heavier\").samples) | add)"
+	sampled calls_often 2000000 -j
+	holds "(.rows[] | select(.line == $(line_of 'the only call'))).samples
+		>= (.rows | map(select(.func == \"tiny\").samples) | add | select(. > 0))"
 }
 
 # bats test_tags=x86
@@ -47,6 +47,11 @@ sampled() {
 
 @test "by prog separates a chain of tail calls" {
 	sampled chain_start 1000000 -j by prog
+	holds '.rows | map(.prog_name) == ["chain_end", "chain_start"]'
+	bpftool map delete pinned "$MAPS/jumps" key 0 0 0 0
+	gauge -j prog hotspots pinned "$PINS/chain_start" by prog -- sh -c "
+		bpftool map update pinned $MAPS/jumps key 0 0 0 0 value pinned $PINS/chain_end
+		bpftool prog run pinned $PINS/chain_start data_in $PACKET repeat 1000000"
 	holds '.rows | map(.prog_name) == ["chain_end", "chain_start"]'
 }
 
@@ -103,8 +108,15 @@ sampled() {
 		and .cpu_percent > 0 and .cpu_percent < 101 and .cpu_percent_error > 0'
 }
 
-@test "auto samples counters where probes cannot attach" {
+@test "a program in a program array that is called directly keeps its run count and time" {
+	profile_runs chain_end 1000 time
+	holds '.[0] | .method == "stats" and .run_cnt == 1000 and .per_run_measured > 0 and (.estimate | not)'
+	gauge_status 1 prog profile 10ms pinned "$PINS/chain_end" time method stats strict
+}
+
+@test "auto samples counters where probes cannot attach, and time is still counted" {
 	profile_runs no_btf 5000000 cpu-clock
+	holds 'row("time") | .method == "stats" and (.estimate | not) and .per_run_overhead > 0'
 	holds '.[0] | .method == "sample" and .estimate and .run_cnt == 5000000 and .per_run_error > 0
 		and (. as $r | .per_run | near($r.value / 5000000; 0.001))'
 }

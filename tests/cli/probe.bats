@@ -83,7 +83,8 @@ setup_file() {
 	start_profile pinned "$PINS/empty" time hist duty 20
 	seen=
 	until [[ $seen == *probes*none*probes* ]]; do
-		links=$(bpftool link show)
+		# bpftool fails on a link that is being made.
+		links=$(bpftool link show) || continue
 		seen+=" ${links:+probes}${links:-none}"
 		((SECONDS < 600))
 	done

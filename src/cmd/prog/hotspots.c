@@ -72,7 +72,7 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 	end = args->duration ? hotspots->began + args->duration : NEVER;
 	while (watch_readable(watch, hotspots->sampler.epoll, MIN(end, now_ns() + SECOND)) &&
 	       now_ns() < end)
-		sampler_drain(&hotspots->sampler);
+		hotspots_drain(hotspots);
 	hotspots_stop(hotspots);
 	return 0;
 }

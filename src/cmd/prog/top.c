@@ -52,7 +52,7 @@ static void draw(struct top *top)
 {
 	follow_opened(top);
 	if (top->sampled && !top->refused && !top->view.paused)
-		sampler_drain(&top->hotspots.sampler);
+		hotspots_drain(&top->hotspots);
 	top_view_draw(&top->view, &top->census, &top->hotspots,
 		      top->refused ? top->refusal.message : NULL);
 }
