@@ -197,8 +197,7 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 		class = class_of_run(cpu, ctx);
 	cpu->classes[class].runs++;
 
-	/* One slot is enough: a run that another came into has that one's cost in it, and is left
-	 * out. */
+	/* One slot is enough: a run that another came into has its cost too, and is left out. */
 	frame = cpu->frame;
 	cpu->frame = 0;
 	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window), 0)) {

@@ -46,7 +46,7 @@ lint-man:
 	mandoc -Tlint -Wwarning man/*.8
 
 lint-gcc lint-clang: lint-%:
-	$(MAKE) BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' all
+	$(MAKE) BUILD=$(BUILD)/$@ CC=$* CFLAGS='-O2 -Werror' all
 
 $(BUILD)/tidy/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o .clang-tidy
 	clang-tidy --quiet $< -- $(BPF_FLAGS) 2>/dev/null

@@ -15,8 +15,7 @@ struct update {
 int store_update(const struct map *map, struct table *keys, const struct update *update,
 		 struct error *err);
 
-/* Writes the table's entries. REPLACE first removes the keys that it lacks, or in an array zeroes
- * them. */
+/* Writes the table's entries. REPLACE first removes the others, or in an array zeroes them. */
 int store_table(const struct map *map, const struct table *table, bool replace, struct error *err);
 
 /* Adds the number of keys that were there to *DELETED. */

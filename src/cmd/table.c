@@ -1,5 +1,4 @@
-/* The command table. bpftool's words stand in bpftool's order, which decides what a prefix means.
- */
+/* The command table. bpftool's words stand in its order, which decides what a prefix means. */
 #include "cmd/commands.h"
 
 static const struct command prog = {

@@ -22,8 +22,7 @@ struct top_list {
 void top_list_make(struct top_list *list, const struct census *census, enum top_order order,
 		   const char *filter);
 
-/* Narrows the type and the owner, so that the names are whole on a screen of COLUMNS if they can
- * be. */
+/* Narrows the type and the owner, to keep the names whole on a screen of COLUMNS. */
 void top_list_fit(struct top_list *list, int columns);
 
 /* A line of the table, safe to show, or with no RESIDENT its heading. The caller frees it. */

@@ -144,8 +144,7 @@ int profile_open(struct profile *profile, const struct question *question, struc
 		return ret;
 	watch_tracers(profile, true);
 	ret = choose_methods(profile, err);
-	/* Probes cost more while the statistics are on, and sampling switches those on for its
-	 * counts. */
+	/* Sampling has the statistics on for its run counts, and probes cost more then. */
 	if (!ret && profile->methods[METHOD_SAMPLE].targets.len &&
 	    (stats = run_stats_enable(err)) < 0)
 		return stats;

@@ -148,6 +148,16 @@ int send_record(struct xdp_md *ctx)
 	return XDP_PASS;
 }
 
+__u32 looks, absences;
+
+SEC("xdp")
+int watch_key(struct xdp_md *ctx)
+{
+	looks++;
+	absences += !bpf_map_lookup_elem(&rules, &(struct prefix){ 32, 0x0100000a });
+	return XDP_PASS;
+}
+
 /* Adds one odd key and deletes another, in a hash and in a trie. The even keys stay. */
 SEC("xdp")
 int churn(struct xdp_md *ctx)

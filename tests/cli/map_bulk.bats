@@ -11,6 +11,7 @@ setup() {
 }
 
 teardown() {
+	stop_what_was_started
 	rm -rf "$PINS"
 }
 
@@ -155,6 +156,22 @@ fill_first() {
 	on first update key 9 value .mark=2
 	on first restore file snapshot
 	[[ $(raw_entries first | wc -l) == 4 ]]
+}
+
+@test "while replace runs, a key that is in both is never absent" {
+	for network in 1 2; do
+		{ echo 10.0.0.1 && seq -f "10.$network.0.%g" 200; } | on rules update keys - value .port="$network"
+		on rules save file "$network"
+		on rules clear
+	done
+	on rules restore file 1
+	keep_running watch_key
+	for _ in {1..30}; do
+		bpfgauge map restore pinned "$MAPS/rules" file 2 replace
+		bpfgauge map restore pinned "$MAPS/rules" file 1 replace
+	done
+	output=$(bpftool -j map dump pinned "$MAPS/maps_bss")
+	holds '.[0].formatted.value[".bss"] | add | .looks > 0 and .absences == 0'
 }
 
 @test "a snapshot that was cut short, anywhere, is recognised" {

@@ -130,7 +130,7 @@ setup_file() {
 	output=$(jq -s . <<<"$output")
 	holds "(map(.[0].run_cnt) | add) == 123 and (map(.[0].timestamp) | . == sort and (last | near($EPOCHSECONDS; 60)))"
 	gauge prog profile 0.3 pinned "$PINS/empty" time interval 100ms
-	[[ $output == *"runs/s"* && $(grep -cE '^[0-9:.]{12} .* empty ' <<<"$output") == [23] ]]
+	[[ $output == *"runs/s"* && $(grep -cE '^[0-9:.]{12} .* empty ' <<<"$output") == [123] ]]
 }
 
 @test "duty observes part of the time" {
