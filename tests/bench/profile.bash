@@ -33,7 +33,7 @@ under_profile() {
 }
 
 small=$pins/known/known_100
-for _ in {1..7}; do
+for _ in {1..15}; do
 	echo "[$(test_run "$small" 30000000), $(under_profile duty 5), $(under_profile)]"
 done >rounds
 kept=$(calculate "$(jq '100 * .[0] / .[1][0]' rounds | median)")
