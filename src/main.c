@@ -39,6 +39,8 @@ int main(int argc, char **argv)
 
 	/* A closed pipe ends us quietly, whatever our parent does with the signal. */
 	signal(SIGPIPE, SIG_DFL);
+	/* If our parent left this ignored, our children's statuses would be lost. */
+	signal(SIGCHLD, SIG_DFL);
 	if (argc > 1 && streq(argv[1], COMPLETE_WORD)) {
 		out_open(&out, false, false, false);
 		libbpf_log_start(false);
@@ -46,7 +48,7 @@ int main(int argc, char **argv)
 		return 0;
 	}
 
-	ret = options_parse(&options, argc, argv, &err);
+	ret = options_parse(&options, &cmd_root, argc, argv, &err);
 	out_open(&out, options.json, options.pretty, options.human);
 	libbpf_log_start(options.debug);
 	if (!ret)

@@ -1,9 +1,9 @@
 #include "base/watch.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include "base/cleanup.h"
@@ -21,8 +21,6 @@ int watch_open(struct watch *watch, struct error *err)
 	files = (struct rlimit){ watch->old_files.rlim_max, watch->old_files.rlim_max };
 	setrlimit(RLIMIT_NOFILE, &files);
 
-	/* If our parent left SIGCHLD ignored, the child's status would be lost. */
-	signal(SIGCHLD, SIG_DFL);
 	sigemptyset(&ours);
 	sigaddset(&ours, SIGINT);
 	sigaddset(&ours, SIGTERM);
@@ -32,42 +30,66 @@ int watch_open(struct watch *watch, struct error *err)
 	return watch->fd < 0 ? fail_sys(err, -errno, "cannot watch for signals") : 0;
 }
 
-static void become_child(const struct watch *watch, char *const *argv, bool stdout_to_stderr,
-			 int report)
+void watch_leave(const struct watch *watch)
 {
-	int cause;
-
-	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	sigprocmask(SIG_SETMASK, &watch->old_mask, NULL);
 	setrlimit(RLIMIT_NOFILE, &watch->old_files);
+}
+
+/* GATE tells the child when to go, and its parent why it could not. */
+static void become_child(const struct watch *watch, char *const *argv, bool stdout_to_stderr,
+			 int gate)
+{
+	int cause;
+	char go;
+
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	watch_leave(watch);
 	if (stdout_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
+	if (read(gate, &go, 1) != 1)
+		_exit(126);
 	execvp(argv[0], argv);
 	cause = errno;
-	_exit(write(report, &cause, sizeof(cause)) < 0 ? 126 : 127);
+	_exit(write(gate, &cause, sizeof(cause)) < 0 ? 126 : 127);
+}
+
+int watch_fork(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err)
+{
+	auto_close int theirs = -1;
+	int ends[2];
+	pid_t child;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return fail_sys(err, -errno, "cannot run %s", argv[0]);
+	watch->gate = ends[0];
+	theirs = ends[1];
+	child = fork();
+	if (child < 0)
+		return fail_sys(err, -errno, "cannot run %s", argv[0]);
+	if (child == 0) {
+		close(watch->gate);
+		become_child(watch, argv, stdout_to_stderr, theirs);
+	}
+	watch->child = child;
+	watch->program = argv[0];
+	return 0;
+}
+
+int watch_release(struct watch *watch, struct error *err)
+{
+	auto_close int gate = take_fd(&watch->gate);
+	int cause;
+
+	if (send(gate, "", 1, MSG_NOSIGNAL) == 1 && read(gate, &cause, sizeof(cause)) == sizeof(cause))
+		return hint(err, fail_sys(err, -cause, "cannot run %s", watch->program),
+			    "COMMAND is a program and its arguments, with no shell");
+	return 0;
 }
 
 int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err)
 {
-	auto_close int reader = -1, writer = -1;
-	int ends[2], cause;
-	pid_t child;
-
-	if (pipe2(ends, O_CLOEXEC))
-		return fail_sys(err, -errno, "cannot run %s", argv[0]);
-	reader = ends[0];
-	writer = ends[1];
-	child = fork();
-	if (child < 0)
-		return fail_sys(err, -errno, "cannot run %s", argv[0]);
-	if (child == 0)
-		become_child(watch, argv, stdout_to_stderr, writer);
-	watch->child = child;
-	closep(&writer);
-	if (read(reader, &cause, sizeof(cause)) == sizeof(cause))
-		return hint(err, fail_sys(err, -cause, "cannot run %s", argv[0]),
-			    "the words after -- are a program and its arguments, with no shell");
-	return 0;
+	return watch_fork(watch, argv, stdout_to_stderr, err) ?: watch_release(watch, err);
 }
 
 static void read_signals(struct watch *watch)
@@ -76,8 +98,8 @@ static void read_signals(struct watch *watch)
 	int status;
 
 	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal))
-		if (signal.ssi_signo != SIGCHLD)
-			watch->ended = true;
+		watch->interruptions += signal.ssi_signo != SIGCHLD;
+	watch->ended |= watch->interruptions > 0;
 	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
 		return;
 	/* Ctrl-C reaches the child too. That is no failure of the child's. */
@@ -113,11 +135,12 @@ bool watch_readable(struct watch *watch, int fd, uint64_t deadline)
 	return !watch->ended;
 }
 
-void watch_close(struct watch *watch)
+void watch_end_child(struct watch *watch)
 {
 	uint64_t deadline = now_ns() + GRACE;
 
 	watch->ended = true;
+	closep(&watch->gate);
 	if (watch->child)
 		kill(watch->child, SIGTERM);
 	while (watch->child && await_event(watch, -1, deadline))
@@ -127,5 +150,10 @@ void watch_close(struct watch *watch)
 		waitpid(watch->child, NULL, 0);
 		watch->child = 0;
 	}
+}
+
+void watch_close(struct watch *watch)
+{
+	watch_end_child(watch);
 	closep(&watch->fd);
 }

@@ -39,6 +39,7 @@ struct param {
 	const char *help;
 	const char *syntax;	    /* replaces the type's; may be NULL */
 	const char *const *choices; /* for param_choice */
+	const char *alias; /* another spelling of the keyword; may be NULL */
 };
 
 /* A row of a table of params. Each file names its arguments "struct args". */
@@ -69,6 +70,7 @@ struct command {
 
 	const struct param *params;
 	size_t args_size;
+	bool takes_flags; /* as perf does; the global options then stand before its name */
 	/* Returns the exit status, or a negative errno with ctx->err described. */
 	int (*run)(const void *args, const struct context *ctx);
 	const char *details; /* may be NULL */

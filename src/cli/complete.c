@@ -22,11 +22,11 @@ void complete(const struct command *root, int argc, char **argv, struct out *out
 
 	if (argc < 2)
 		return;
-	options_parse(&options, argc - 1, argv, &ignored);
+	options_parse(&options, root, argc - 1, argv, &ignored);
 	parser_init(&parser, &options, &ignored);
 	parser.cursor = argv[argc - 1];
 	parser.out = out;
-	if (*parser.cursor == '-' && options.dashes == SIZE_MAX)
+	if (*parser.cursor == '-' && options.dashes == SIZE_MAX && !options.raw)
 		offer_options(&parser);
 	else
 		parser_run(&parser, root);

@@ -4,6 +4,7 @@
 #include <getopt.h>
 
 #include "base/text.h"
+#include "cli/command.h"
 
 #define FIELD(name) offsetof(struct options, name)
 
@@ -45,7 +46,15 @@ static void set_option(struct options *options, int letter)
 	}
 }
 
-int options_parse(struct options *options, int argc, char **argv, struct error *err)
+static bool takes_flags(const struct command *root, const char *word)
+{
+	for (const struct verb *verb = root->verbs; verb->word; verb++)
+		if (verb->command && verb->command->takes_flags && streq(verb->word, word))
+			return true;
+	return false;
+}
+
+int options_parse(struct options *options, const struct command *root, int argc, char **argv, struct error *err)
 {
 	struct option names[ARRAY_SIZE(table) + 1] = {};
 	char letters[2 * ARRAY_SIZE(table) + 3] = "+:";
@@ -60,7 +69,8 @@ int options_parse(struct options *options, int argc, char **argv, struct error *
 		char *word = argv[optind];
 		int letter;
 
-		if (options->dashes != SIZE_MAX || !is_option(word)) {
+		if (options->raw || options->dashes != SIZE_MAX || !is_option(word)) {
+			options->raw |= !options->words.len && takes_flags(root, word);
 			*vec_add(&options->words) = argv[optind++];
 			continue;
 		}

@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "out/out.h"
 
+struct command;
+
 struct options {
 	bool json, pretty, human, debug, help, version;
 	bool show_pins, no_mount, map_compat, legacy;
@@ -12,10 +14,11 @@ struct options {
 
 	VEC(char *) words; /* the rest, and after them a NULL */
 	size_t dashes;	   /* how many of the words stood before "--", or SIZE_MAX */
+	bool raw; /* the first word is a command with flags of its own, which are among the words */
 };
 
 /* Reads every option, even after a bad one, so that the error comes in the form asked for. */
-int options_parse(struct options *options, int argc, char **argv, struct error *err);
+int options_parse(struct options *options, const struct command *root, int argc, char **argv, struct error *err);
 void options_free(struct options *options);
 
 void options_help(struct out *out);

@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "cli/flags.h"
 #include "cli/help.h"
 #include "cli/params.h"
 
@@ -19,6 +20,7 @@ void parser_init(struct parser *parser, const struct options *options, struct er
 
 void parser_free(struct parser *parser)
 {
+	strings_free(&parser->respelt);
 	if (!parser->args)
 		return;
 	for (const struct param *param = parser->command->params; param && param->type; param++)
@@ -159,7 +161,8 @@ static bool is_open(const struct param *params, const struct param *param, param
 static bool announces(const char *word, const struct param *param)
 {
 	if (param->keyword)
-		return word_matches(word, param->keyword, param->flags);
+		return word_matches(word, param->keyword, param->flags) ||
+		       (param->alias && streq(word, param->alias));
 	return param->type->starts && param->type->starts(word);
 }
 
@@ -194,6 +197,8 @@ static int offer_params(struct parser *parser, const struct param *params, param
 	for (const struct param *param = params; param->type; param++) {
 		if (!is_open(params, param, given))
 			continue;
+		if (param->alias && parser->command->takes_flags)
+			parser_offer(parser, param->alias);
 		if (param->keyword)
 			parser_offer(parser, param->keyword);
 		else
@@ -270,14 +275,14 @@ static int parse_params(struct parser *parser)
 
 static int parse_words(struct parser *parser)
 {
-	while (parser->command->verbs && (parser_peek(parser) || parser_at_cursor(parser))) {
-		int ret = parse_verb(parser);
+	int ret = 0;
 
-		if (ret)
-			return ret;
-	}
-	if (parser->wants_help)
-		return 0;
+	while (!ret && parser->command->verbs && (parser_peek(parser) || parser_at_cursor(parser)))
+		ret = parse_verb(parser);
+	if (!ret && parser->command->takes_flags)
+		ret = flags_respell(parser);
+	if (ret || parser->wants_help)
+		return ret;
 	if (parser->command->verbs && !parser->command->by_default) {
 		parser->wants_help = true;
 		return 0;

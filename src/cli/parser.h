@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/split.h"
 #include "cli/command.h"
 
 /* What a parse returns when it has met the cursor. */
@@ -21,6 +22,7 @@ struct parser {
 	char path[64];		       /* its words, spelt out: "bpfgauge prog show" */
 	void *args;
 	bool wants_help;
+	struct strings respelt; /* holds the words, for a command that takes flags */
 };
 
 void parser_init(struct parser *parser, const struct options *options, struct error *err);

@@ -12,11 +12,20 @@
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
 		     struct error *err)
 {
-	LIBBPF_OPTS(bpf_object_open_opts, opts, .relaxed_maps = relaxed_maps);
+	return object_file_open_as(file, path, path, relaxed_maps, err);
+}
+
+int object_file_open_as(struct object_file *file, const char *source, const char *path,
+			bool relaxed_maps, struct error *err)
+{
+	/* libbpf names the maps of global variables after the object. */
+	auto_free char *name = must(strndup(basename(path), strcspn(basename(path), ".")));
+	LIBBPF_OPTS(bpf_object_open_opts, opts, .relaxed_maps = relaxed_maps,
+		    .object_name = source == path ? NULL : name);
 	int ret;
 
 	*file = (struct object_file){ .path = path };
-	if (access(path, R_OK))
+	if (access(source, R_OK))
 		return fail_sys(err, -errno, "cannot open %s", path);
 	if (libbpf_log_debugging()) {
 		opts.kernel_log_level = 1 | 2 | 4;
@@ -27,7 +36,7 @@ int object_file_open(struct object_file *file, const char *path, bool relaxed_ma
 		opts.kernel_log_buf = file->log = file->log ?: xcalloc(1, SMALL_LOG_SIZE);
 	}
 	libbpf_log_clear();
-	file->object = bpf_object__open_file(path, &opts);
+	file->object = bpf_object__open_file(source, &opts);
 	if (file->object)
 		return 0;
 	ret = fail(err, -ENOEXEC, "%s is not a BPF object that libbpf can open", path);
@@ -49,10 +58,42 @@ static bool needs_trampoline(const struct bpf_object *object)
 	return false;
 }
 
-int object_file_load(struct object_file *file, struct error *err)
+int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err)
 {
-	int ret;
+	struct bpf_program *program;
 
+	bpf_object__for_each_program(program, file->object)
+		if (bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC)
+			return hint(err,
+				    fail(err, -EINVAL, "the section '%s' names no program type",
+					 bpf_program__section_name(program)),
+				    "%s", remedy);
+	return 0;
+}
+
+/* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
+static int expect_pins(const struct object_file *file, struct pinning *pinning, struct error *err)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object) {
+		const char *path = bpf_map__pin_path(map);
+		int ret = path ? pinning_check(pinning, path, err) : 0;
+
+		if (ret)
+			return ret;
+		if (path && access(path, F_OK))
+			*vec_add(&pinning->made) = must(strdup(path));
+	}
+	return 0;
+}
+
+int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err)
+{
+	int ret = expect_pins(file, pinning, err);
+
+	if (ret)
+		return ret;
 	libbpf_log_clear();
 	ret = bpf_object__load(file->object);
 	if (!ret)
@@ -74,6 +115,20 @@ int object_file_load(struct object_file *file, struct error *err)
 	ret = fail_sys(err, ret, "cannot load %s", file->path);
 	error_keep_tail(err, libbpf_log_warnings());
 	return hint(err, ret, "--debug shows all that libbpf did");
+}
+
+int object_file_map(const struct object_file *file, const char *name, struct bpf_map **map,
+		    struct error *err)
+{
+	char names[768] = "";
+
+	bpf_object__for_each_map(*map, file->object) {
+		if (streq(bpf_map__name(*map), name))
+			return 0;
+		TEXT_LIST(names, bpf_map__name(*map));
+	}
+	return hint(err, fail(err, -ENOENT, "%s has no map '%s'", file->path, name), "its maps: %s",
+		    *names ? names : "none");
 }
 
 void object_file_close(struct object_file *file)

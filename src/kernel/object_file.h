@@ -3,7 +3,9 @@
 
 #include <bpf/libbpf.h>
 
-#include "base/error.h"
+#include "kernel/bpffs.h"
+
+DEFINE_CLEANUP(struct bpf_link *, bpf_link__destroy)
 
 struct object_file {
 	struct bpf_object *object;
@@ -13,5 +15,19 @@ struct object_file {
 
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
 		     struct error *err);
-int object_file_load(struct object_file *file, struct error *err);
+
+/* The same for the object at SOURCE, which was compiled from PATH. */
+int object_file_open_as(struct object_file *file, const char *source, const char *path,
+			bool relaxed_maps, struct error *err);
+
+/* Refuses a program whose section names no type. REMEDY is the hint. */
+int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err);
+
+/* Maps that ask to be pinned by name are. The new pins join PINNING. */
+int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
+
+/* The map or, for a name such as "rules", an error that lists the object's. */
+int object_file_map(const struct object_file *file, const char *name, struct bpf_map **map,
+		    struct error *err);
+
 void object_file_close(struct object_file *file);

@@ -1,5 +1,6 @@
 #include "kernel/symbols.h"
 
+#include "base/search.h"
 #include "base/text.h"
 
 /* The list has no sizes. A function ends at the next, or after this much. */
@@ -24,8 +25,20 @@ static int by_address(const void *a, const void *b)
 {
 	const struct symbol *x = a, *y = b;
 
-	return x->address != y->address ? (x->address > y->address) - (x->address < y->address) :
-					  (x->name > y->name) - (x->name < y->name);
+	return by_first_u64(a, b) ?: (x->name > y->name) - (x->name < y->name);
+}
+
+void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, const char *name,
+		 size_t length)
+{
+	*vec_add(&symbols->all) = (struct symbol){ address, symbols->names.len, longest };
+	memcpy(vec_add_many(&symbols->names, length + 1), name, length);
+}
+
+void symbols_sort(struct symbols *symbols)
+{
+	if (symbols->all.len)
+		qsort(symbols->all.at, symbols->all.len, sizeof(struct symbol), by_address);
 }
 
 int symbols_read(struct symbols *symbols, struct error *err)
@@ -41,20 +54,16 @@ int symbols_read(struct symbols *symbols, struct error *err)
 		char *rest;
 		uint64_t address = strtoull(line, &rest, 16);
 		bool from_bpf = ends_with(rest, "[bpf]\n");
-		size_t length;
 
 		if (!address || strlen(rest) < 4 || !strchr("tTwW", rest[1]) ||
 		    starts_with(rest + 3, from_bpf ? "bpf_prog_" : "__pfx_"))
 			continue;
-		length = strcspn(rest + 3, "\t\n");
-		*vec_add(&symbols->all) =
-			(struct symbol){ address, symbols->names.len,
-					 from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION };
-		memcpy(vec_add_many(&symbols->names, length + 1), rest + 3, length);
+		symbols_add(symbols, address, from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION,
+			    rest + 3, strcspn(rest + 3, "\t\n"));
 	}
 	if (!symbols->all.len)
 		return fail_hidden_addresses(err);
-	qsort(symbols->all.at, symbols->all.len, sizeof(struct symbol), by_address);
+	symbols_sort(symbols);
 	return 0;
 }
 
@@ -66,19 +75,19 @@ void symbols_free(struct symbols *symbols)
 
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address)
 {
-	size_t low = 0, high = symbols->all.len;
+	size_t low = vec_count_up_to(&symbols->all, address);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (symbols->all.at[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (!low || address - symbols->all.at[low - 1].address >= symbols->all.at[low - 1].longest)
 		return NO_SYMBOL;
 	return low - 1;
+}
+
+uint64_t symbols_address(const struct symbols *symbols, const char *name)
+{
+	vec_each(symbol, &symbols->all)
+		if (streq(symbols->names.at + symbol->name, name))
+			return symbol->address;
+	return 0;
 }
 
 const char *symbols_name(const struct symbols *symbols, uint32_t number)

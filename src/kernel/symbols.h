@@ -1,4 +1,4 @@
-/* The kernel's functions, by address. BPF programs are not among them: see image.h. */
+/* Functions by address: the kernel's, or a file's. For BPF programs, see image.h. */
 #pragma once
 
 #include <stdint.h>
@@ -13,12 +13,22 @@ struct symbols {
 	VEC(char) names;
 };
 
+/* Reads the kernel's. */
 int symbols_read(struct symbols *symbols, struct error *err);
+
+/* For others. A function ends at the next, or after LONGEST bytes. */
+void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, const char *name,
+		 size_t length);
+void symbols_sort(struct symbols *symbols);
+
 void symbols_free(struct symbols *symbols);
 
 /* The number of the function that holds ADDRESS, or NO_SYMBOL. */
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address);
 const char *symbols_name(const struct symbols *symbols, uint32_t number);
+
+/* 0 if there is no such function. */
+uint64_t symbols_address(const struct symbols *symbols, const char *name);
 
 /* Is it where the CPU enters the kernel on an interrupt? */
 bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number);

@@ -31,5 +31,8 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 /* Opens ATTR for all that runs on CPU. Returns the descriptor or a negative errno. */
 int event_open(struct perf_event_attr *attr, int cpu, int group_fd);
 
+/* The same, for one thread; or with -1, for all. */
+int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd);
+
 /* Why event_open() gave CODE. The caller frees it. */
 char *event_refusal(const struct event *event, const struct pmus *pmus, int code);

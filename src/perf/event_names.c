@@ -2,9 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/file.h"
-#include "base/number.h"
 #include "base/text.h"
+#include "kernel/tracefs.h"
 
 static int folded(char c)
 {
@@ -18,21 +17,28 @@ bool event_names_equal(const char *a, const char *b)
 	return !*a && !*b;
 }
 
+FILE *tracepoint_open(const char *name, const char *file)
+{
+	int system = (int)strcspn(name, ":");
+	auto_free char *path = NULL;
+
+	if (!name[system] || strpbrk(name, "/."))
+		return NULL;
+	path = xasprintf("events/%.*s/%.*s/%s", system, name, (int)strcspn(name + system + 1, ":"),
+			 name + system + 1, file);
+	return tracefs_open(path);
+}
+
 static int parse_tracepoint(struct event *event, const char *name)
 {
-	static const char *const mounts[] = { "/sys/kernel/tracing", "/sys/kernel/debug/tracing" };
-	const char *colon = strchr(name, ':');
+	auto_fclose FILE *file = strchr(name, ':') == strrchr(name, ':') ? tracepoint_open(name, "id") : NULL;
+	char id[24];
 
-	for (size_t i = 0; colon && !strpbrk(name, "/.") && i < ARRAY_SIZE(mounts); i++) {
-		auto_free char *id = file_line("%s/events/%.*s/%s/id", mounts[i],
-					       (int)(colon - name), name, colon + 1);
-
-		if (id && !parse_u64(id, 10, UINT64_MAX, &event->codes[0].config[0])) {
-			event->codes[event->n_codes++].type = PERF_TYPE_TRACEPOINT;
-			return 0;
-		}
-	}
-	return -ENOENT;
+	if (!file || !fgets(id, sizeof(id), file))
+		return -ENOENT;
+	event->codes[event->n_codes++] =
+		(struct event_code){ .type = PERF_TYPE_TRACEPOINT, .config = { strtoull(id, NULL, 10) } };
+	return 0;
 }
 
 /* Cuts them off NAME. They follow a colon, or the last slash of "pmu/terms/". */

@@ -14,6 +14,9 @@ int event_parse(struct event *event, const char *name, const struct pmus *pmus, 
 /* Calls VISIT with the names that event_parse() knows, but for tracepoints. */
 void event_names_each(const struct pmus *pmus, event_visitor *visit, void *context);
 
+/* Opens a FILE, such as "format", of the tracepoint "system:name". NULL if there is none. */
+FILE *tracepoint_open(const char *name, const char *file);
+
 /* In a name, - and _ are the same, and so are upper and lower case. */
 bool event_names_equal(const char *a, const char *b);
 

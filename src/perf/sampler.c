@@ -1,14 +1,13 @@
 #include "perf/sampler.h"
 
-#include <sys/epoll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 #include <time.h>
 
 #include "base/file.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "perf/ring.h"
 
 #define RING_BYTES (512 << 10)
 #define CHANGES_RING_BYTES (128 << 10)
@@ -17,9 +16,7 @@
 struct ring {
 	int fd;
 	size_t event; /* or OF_CHANGES */
-	struct perf_event_mmap_page *page;
-	size_t mapped;
-	uint64_t head;		   /* how far to read */
+	struct perf_ring records;
 	uint64_t enabled, running; /* at the last drain */
 	double scale;
 };
@@ -54,8 +51,7 @@ static void close_rings(struct sampler *sampler, size_t keep)
 	while (sampler->rings.len > keep) {
 		struct ring *ring = &sampler->rings.at[--sampler->rings.len];
 
-		if (ring->page)
-			munmap(ring->page, ring->mapped);
+		perf_ring_unmap(&ring->records);
 		close(ring->fd);
 	}
 }
@@ -64,40 +60,29 @@ static int add_ring(struct sampler *sampler, struct perf_event_attr *attr, int c
 {
 	size_t bytes = event == OF_CHANGES ? CHANGES_RING_BYTES : RING_BYTES;
 	struct ring *ring;
-	void *memory;
 	int fd;
 
 	attr->use_clockid = attr->watermark = true;
 	attr->clockid = CLOCK_MONOTONIC;
 	/* A new program must be looked at before it goes again. */
 	attr->wakeup_watermark = event == OF_CHANGES ? 1 : bytes / 4;
-	if (sampler->epoll < 0 && (sampler->epoll = epoll_create1(EPOLL_CLOEXEC)) < 0)
-		return -errno;
 	fd = event_open(attr, cpu, -1);
 	if (fd < 0)
 		return fd;
 	ring = vec_add(&sampler->rings);
-	*ring = (struct ring){ fd, event, .mapped = getpagesize() + bytes, .scale = 1 };
-	memory = mmap(NULL, ring->mapped, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	if (memory == MAP_FAILED)
-		return -errno;
-	ring->page = memory;
-	/* Edge-triggered, or the event of a CPU that went offline would always be ready. */
-	return epoll_ctl(sampler->epoll, EPOLL_CTL_ADD, fd,
-			 &(struct epoll_event){ EPOLLIN | EPOLLET }) ?
-		       -errno :
-		       0;
+	*ring = (struct ring){ fd, event, .scale = 1 };
+	return perf_ring_map(&ring->records, fd, bytes, &sampler->epoll);
 }
 
-static int explain(const struct sampler *sampler, const struct event *event, const char *name,
-		   int code, struct error *err)
+int fail_to_sample(const struct event *event, const char *name, const struct pmus *pmus, int code,
+		   struct error *err)
 {
-	auto_free char *refusal = event_refusal(event, sampler->pmus, code);
+	auto_free char *refusal = event_refusal(event, pmus, code);
 	bool only_counts = code == -EINVAL || code == -EOPNOTSUPP;
 
 	return hint(err,
 		    fail(err, code, "cannot sample on %s: %s", name,
-			 only_counts && (sampler->pmus->n_core || !event_needs_counter(event)) ?
+			 only_counts && (pmus->n_core || !event_needs_counter(event)) ?
 				 "it can be counted at most, and raises no interrupt" :
 				 refusal),
 		    "the event cpu-clock can be sampled on any machine, as root");
@@ -126,7 +111,7 @@ int sampler_add(struct sampler *sampler, const struct event *event, const char *
 	if (!ret && sampler->rings.len > before)
 		return 0;
 	close_rings(sampler, before);
-	return explain(sampler, event, name, ret ?: -ENOENT, err);
+	return fail_to_sample(event, name, sampler->pmus, ret ?: -ENOENT, err);
 }
 
 int sampler_follow_programs(struct sampler *sampler, struct error *err)
@@ -171,67 +156,59 @@ static void deliver_sample(const struct sampler *sampler, const struct ring *rin
 	sampler->on_sample(sampler->context, &sample);
 }
 
+bool code_change_parse(const struct perf_event_header *header, uint64_t time,
+		       struct code_change *change)
+{
+	const struct {
+		uint64_t address;
+		uint32_t size;
+		uint16_t type, flags;
+		char name[];
+	} *symbol = (const void *)(header + 1);
+	const struct {
+		uint16_t type, flags;
+		uint32_t id;
+	} *program = (const void *)(header + 1);
+
+	*change = (struct code_change){ .time = time };
+	if (header->type == PERF_RECORD_BPF_EVENT) {
+		change->prog_id = program->id;
+		return program->type == PERF_BPF_EVENT_PROG_LOAD;
+	}
+	if (header->type != PERF_RECORD_KSYMBOL)
+		return false;
+	change->address = symbol->address;
+	change->size = symbol->size;
+	change->gone = symbol->flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
+	change->symbol = symbol->name;
+	return true;
+}
+
 static void deliver(struct sampler *sampler, const struct ring *ring,
 		    const struct perf_event_header *header)
 {
 	const uint64_t *words = (const uint64_t *)(header + 1);
-	struct code_change change = { .time = words[header->size / sizeof(*words) - 2] };
-	struct {
-		uint32_t size;
-		uint16_t type, flags;
-	} symbol;
-	struct {
-		uint16_t type, flags;
-		uint32_t id;
-	} program;
+	struct code_change change;
 
-	switch (header->type) {
-	case PERF_RECORD_SAMPLE:
+	if (header->type == PERF_RECORD_SAMPLE)
 		deliver_sample(sampler, ring, words);
-		break;
-	case PERF_RECORD_LOST:
+	else if (header->type == PERF_RECORD_LOST)
 		sampler->lost += words[1];
-		break;
-	case PERF_RECORD_THROTTLE:
+	else if (header->type == PERF_RECORD_THROTTLE)
 		sampler->throttled++;
-		break;
-	case PERF_RECORD_KSYMBOL:
-		memcpy(&symbol, &words[1], sizeof(symbol));
-		change.address = words[0];
-		change.size = symbol.size;
-		change.gone = symbol.flags & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
-		change.symbol = (const char *)&words[2];
+	else if (code_change_parse(header, words[header->size / sizeof(*words) - 2], &change))
 		sampler->on_change(sampler->context, &change);
-		break;
-	case PERF_RECORD_BPF_EVENT:
-		memcpy(&program, words, sizeof(program));
-		change.prog_id = program.id;
-		if (program.type == PERF_BPF_EVENT_PROG_LOAD)
-			sampler->on_change(sampler->context, &change);
-		break;
-	default:
-		break;
-	}
 }
 
 static void drain_ring(struct sampler *sampler, struct ring *ring)
 {
-	const char *data = (const char *)ring->page + ring->page->data_offset;
-	uint64_t size = ring->page->data_size, tail = ring->page->data_tail;
-	uint64_t whole[(UINT16_MAX + 1) / sizeof(uint64_t)];
+	const struct perf_event_header *record;
+	struct whole_record room;
 
-	while (tail < ring->head) {
-		const struct perf_event_header *header = (const void *)(data + tail % size);
-		size_t length = header->size, before_end = size - tail % size;
-
-		if (length > before_end) {
-			memcpy(mempcpy(whole, header, before_end), data, length - before_end);
-			header = (const void *)whole;
-		}
-		deliver(sampler, ring, header);
-		tail += length;
+	while ((record = perf_ring_peek(&ring->records, &room))) {
+		deliver(sampler, ring, record);
+		perf_ring_pop(&ring->records, record);
 	}
-	__atomic_store_n(&ring->page->data_tail, tail, __ATOMIC_RELEASE);
 }
 
 /* An event that takes turns on the PMU sees only its share of what happens. */
@@ -246,22 +223,14 @@ static void update_scale(struct ring *ring)
 	ring->running = now[2];
 }
 
-static uint64_t head_of(const struct ring *ring)
-{
-	return __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
-}
-
 void sampler_drain(struct sampler *sampler)
 {
-	struct epoll_event ready[64];
-
-	while (epoll_wait(sampler->epoll, ready, ARRAY_SIZE(ready), 0) == ARRAY_SIZE(ready))
-		;
+	perf_rings_acknowledge(sampler->epoll);
 	vec_each(ring, &sampler->rings)
-		ring->head = head_of(ring);
+		perf_ring_refresh(&ring->records);
 	vec_each(ring, &sampler->rings) {
 		if (ring->event == OF_CHANGES) {
-			ring->head = head_of(ring);
+			perf_ring_refresh(&ring->records);
 			drain_ring(sampler, ring);
 		}
 	}

@@ -24,6 +24,10 @@ struct code_change {
 	const char *symbol;
 };
 
+/* Returns false for a record of another kind. */
+bool code_change_parse(const struct perf_event_header *header, uint64_t time,
+		       struct code_change *change);
+
 struct sampler {
 	const struct pmus *pmus;
 	void (*on_sample)(void *context, const struct sample *sample);
@@ -48,6 +52,10 @@ int sampler_check_frequency(uint64_t hz, struct error *err);
 
 /* The usual frequency, or the kernel's limit if that is lower. */
 uint64_t sampler_usual_frequency(void);
+
+/* Says why the kernel gave CODE for sampling on an event. */
+int fail_to_sample(const struct event *event, const char *name, const struct pmus *pmus, int code,
+		   struct error *err);
 
 /* Adds an event, which samples will name by INDEX. If that fails, the sampler is as it was. */
 int sampler_add(struct sampler *sampler, const struct event *event, const char *name, size_t index,

@@ -1,6 +1,7 @@
 #include "profile/code_map.h"
 
 #include "base/clock.h"
+#include "base/search.h"
 #include "base/text.h"
 
 #define SYMBOL_PREFIX "bpf_prog_0123456789abcdef_"
@@ -127,26 +128,18 @@ void code_map_close(struct code_map *map)
 	symbols_free(&map->symbols);
 }
 
-static int by_address(const void *a, const void *b)
+static void sort_spans(struct code_map *map)
 {
-	const struct span *x = a, *y = b;
-
-	return (x->address > y->address) - (x->address < y->address);
+	if (!map->sorted && map->spans.len)
+		qsort(map->spans.at, map->spans.len, sizeof(struct span), by_first_u64);
+	map->sorted = true;
 }
 
 static const struct span *span_at(const struct code_map *map, uint64_t address, uint64_t time)
 {
+	size_t low = vec_count_up_to(&map->spans, address);
 	const struct span *best = NULL;
-	size_t low = 0, high = map->spans.len;
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (map->spans.at[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	while (low-- && address - map->spans.at[low].address < LARGEST_FUNCTION) {
 		const struct span *span = &map->spans.at[low];
 
@@ -172,6 +165,12 @@ static struct frame frame_at(const struct code_map *map, const struct span *span
 			       line || !image->n_insns ?
 				       NONE :
 				       image_estimate_insn(image, func, address) };
+}
+
+struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t time)
+{
+	sort_spans(map);
+	return frame_at(map, span_at(map, address, time), address);
 }
 
 /* A helper that ends in a jump has left the call chain. The call instruction still names it. */
@@ -214,9 +213,7 @@ enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sam
 	const struct span *spans[MAX_FRAMES / 2], *innermost = NULL;
 	struct frame found[MAX_FRAMES / 2];
 
-	if (!map->sorted && map->spans.len)
-		qsort(map->spans.at, map->spans.len, sizeof(struct span), by_address);
-	map->sorted = true;
+	sort_spans(map);
 	depth = mend_chain(map, sample, chain, ARRAY_SIZE(chain));
 	/* Frames outside an interrupt belong to whatever it interrupted. */
 	for (size_t i = 0; i < depth; i++) {

@@ -30,6 +30,8 @@ int code_map_open(struct code_map *map, struct error *err);
 void code_map_change(struct code_map *map, const struct code_change *change);
 void code_map_close(struct code_map *map);
 
+struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t time);
+
 enum whereabouts {
 	IN_PROGRAM,
 	ELSEWHERE,

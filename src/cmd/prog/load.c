@@ -9,8 +9,6 @@
 #include "kernel/map.h"
 #include "kernel/object_file.h"
 
-DEFINE_CLEANUP(struct bpf_link *, bpf_link__destroy)
-
 struct prog_type {
 	bool given;
 	enum bpf_prog_type type;
@@ -124,11 +122,6 @@ static int configure(const struct object_file *file, const struct args *args, st
 		if (args->type.given) {
 			bpf_program__set_type(program, args->type.type);
 			bpf_program__set_expected_attach_type(program, args->type.attach_type);
-		} else if (bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC) {
-			return hint(err,
-				    fail(err, -EINVAL, "the section '%s' names no program type",
-					 bpf_program__section_name(program)),
-				    "add 'type TYPE', such as 'type xdp'");
 		}
 	}
 	bpf_object__for_each_map(map, file->object)
@@ -140,24 +133,7 @@ static int configure(const struct object_file *file, const struct args *args, st
 		if (ret)
 			return ret;
 	}
-	return 0;
-}
-
-/* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
-static int load(struct object_file *file, struct pinning *pinning, struct error *err)
-{
-	struct bpf_map *map;
-
-	bpf_object__for_each_map(map, file->object) {
-		const char *path = bpf_map__pin_path(map);
-		int ret = path ? pinning_check(pinning, path, err) : 0;
-
-		if (ret)
-			return ret;
-		if (path && access(path, F_OK))
-			*vec_add(&pinning->made) = must(strdup(path));
-	}
-	return object_file_load(file, err);
+	return object_file_check_types(file, "add 'type TYPE', such as 'type xdp'", err);
 }
 
 static int pin_program(struct pinning *pinning, struct bpf_program *program, const char *path,
@@ -212,7 +188,7 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 
 	ret = ret ?: configure(&file, args, err);
 	ret = ret ?: pinning_check(&pinning, args->path, err);
-	ret = ret ?: load(&file, &pinning, err);
+	ret = ret ?: object_file_load(&file, &pinning, err);
 	while (!ret && (program = bpf_object__next_program(file.object, program))) {
 		auto_free char *own = xasprintf("%s/%s", args->path, bpf_program__name(program));
 

@@ -1,0 +1,16 @@
+/* Running another program over files in memory, which nobody else sees and no kill leaves behind. */
+#pragma once
+
+#include "base/file.h"
+
+/* A file that has no name but /proc/self/fd/N, and that programs we run do not inherit. */
+int memory_file(const void *data, size_t size, struct error *err);
+
+/* The caller frees it. */
+char *memory_file_path(int fd);
+
+/*
+ * Runs ARGV to its end, with INPUT (or nothing, if negative) as its stdin and with our stderr.
+ * Returns a file in memory with its stdout, or -ECHILD if it failed.
+ */
+int tool_run(char *const *argv, int input, struct error *err);
