@@ -12,10 +12,11 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wund
 	-Wno-unused-parameter -Wno-missing-field-initializers
 HARDENING = -fPIE -fstack-protector-strong -U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2
 TARGET_FLAGS = $(if $(SYSROOT),--sysroot=$(SYSROOT))
-SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE $(FEATURES) -Isrc -I. -isystem $(BUILD) $(WARNINGS)
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE $(FEATURES) -Isrc -I. -Iinclude -isystem $(BUILD) $(WARNINGS)
 COMPILE = $(CC) $(TARGET_FLAGS) $(SOURCE_FLAGS) $(HARDENING) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS)
-LIBS = -lbpf -lelf -lz -ljson-c -lm -pthread
+# The exported symbols are for the hooks that "record" loads.
+LIBS = -Wl,--export-dynamic-symbol='perf_map_*' -lbpf -lelf -lz -ljson-c -lm -pthread
 
 # Optional libraries are built in where their headers are found. "make LIBPFM=" leaves one out.
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
@@ -49,6 +50,8 @@ $(BUILD)/bpfgauge: $(OBJECTS)
 $(BUILD)/%.o: %.c $(BUILD)/flags | $(SKELETONS)
 	@mkdir -p $(@D)
 	$(COMPILE) -MD -MP -c -o $@ $<
+
+$(BUILD)/src/record/compile.o: include/bpfgauge/hooks.h
 
 $(BUILD)/%.bpf.o: %.bpf.c $(BUILD)/flags
 	@mkdir -p $(@D)

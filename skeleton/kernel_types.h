@@ -12,3 +12,25 @@ struct task_struct {
 	unsigned long nvcsw;
 	unsigned long nivcsw;
 } relocated;
+
+struct perf_sample_data {
+	unsigned long long sample_flags;
+	unsigned long long ip, id, time, addr, period, txn;
+	unsigned long long phys_addr, code_page_size, data_page_size;
+	struct {
+		unsigned int pid, tid;
+	} tid_entry;
+	struct {
+		unsigned int cpu;
+	} cpu_entry;
+	union {
+		unsigned long long full;
+	} weight;
+	union {
+		unsigned long long val;
+	} data_src;
+} relocated;
+
+struct bpf_perf_event_data_kern {
+	struct perf_sample_data *data;
+} relocated;

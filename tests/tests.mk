@@ -2,10 +2,11 @@
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
-BENCH_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 BPF_SOURCES := $(wildcard skeleton/*.bpf.c examples/*.bpf.c tests/bpf/*.bpf.c)
-HOST_SOURCES := $(SOURCES) $(wildcard tests/unit/*.c tests/bench/*.c)
-C_FILES := $(shell find src skeleton examples tests -name '*.[ch]')
+HOST_SOURCES := $(SOURCES) $(wildcard tests/unit/*.c tests/tools/*.c)
+RECORD_SOURCES := $(wildcard examples/record/*.c tests/cli/record/*.c)
+C_FILES := $(shell find src include skeleton examples tests -name '*.[ch]')
 SCRIPTS := $(shell grep -rlE '^\#(!.*[ /](ba)?sh$$| shellcheck shell=)' \
 	.ci bash-completion examples tests) $(wildcard tests/*/*.bats tests/*/*.bash)
 
@@ -16,10 +17,10 @@ test: packages
 	@tests/run
 
 bench: packages
-	@$(MAKE) -s -j$$(nproc) all $(BENCH_TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+	@$(MAKE) -s -j$$(nproc) all $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
 	@tests/bench/run $(BENCHMARKS)
 
-test-programs: all unit-tests $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+test-programs: all unit-tests $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE unit-tests
 
 unit-tests: $(UNIT_TESTS)
@@ -28,13 +29,14 @@ $(BUILD)/product.a: $(filter-out %/main.o,$(OBJECTS))
 	$(RM) $@
 	$(AR) qcs $@ $^
 
-$(UNIT_TESTS) $(BENCH_TOOLS): %: %.o $(BUILD)/product.a
+$(UNIT_TESTS) $(TOOLS): %: %.o $(BUILD)/product.a
 	$(LINK) -o $@ $^ $(LIBS) -lcmocka
 
+$(BUILD)/tests/tools/workload.o: private override CFLAGS += -O0 -fno-omit-frame-pointer
 $(BUILD)/tests/bpf/no_btf.bpf.o: private BPF_FLAGS += -g0
 
 lint: lint-format lint-scripts lint-man lint-gcc lint-clang \
-	$(HOST_SOURCES:%=$(BUILD)/tidy/%.ok) $(BPF_SOURCES:%=$(BUILD)/tidy/%.ok)
+	$(patsubst %,$(BUILD)/tidy/%.ok,$(HOST_SOURCES) $(BPF_SOURCES) $(RECORD_SOURCES))
 
 lint-format:
 	clang-format --dry-run --Werror $(C_FILES)
@@ -47,6 +49,10 @@ lint-man:
 
 lint-gcc lint-clang: lint-%:
 	$(MAKE) BUILD=$(BUILD)/$@ CC=$* CFLAGS='-O2 -Werror' all
+
+$(RECORD_SOURCES:%=$(BUILD)/tidy/%.ok): $(BUILD)/tidy/%.ok: % .clang-tidy
+	clang-tidy --quiet $< -- $(BPF_FLAGS) -Iinclude -D__$$(uname -m)__ 2>/dev/null
+	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/tidy/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o .clang-tidy
 	clang-tidy --quiet $< -- $(BPF_FLAGS) 2>/dev/null

@@ -21,7 +21,7 @@ char *memory_file_path(int fd)
 	return xasprintf("/proc/self/fd/%d", fd);
 }
 
-int tool_run(char *const *argv, int input, struct error *err)
+int tool_run(char *const *argv, int input, const int *shared, struct error *err)
 {
 	auto_close int output = memory_file(NULL, 0, err);
 	posix_spawn_file_actions_t actions;
@@ -36,6 +36,8 @@ int tool_run(char *const *argv, int input, struct error *err)
 	else
 		posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+	for (; *shared >= 0; shared++)
+		posix_spawn_file_actions_adddup2(&actions, *shared, *shared);
 	ret = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	if (ret)

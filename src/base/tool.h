@@ -1,4 +1,5 @@
-/* Running another program over files in memory, which nobody else sees and no kill leaves behind. */
+/* Running another program over files in memory, which nobody else sees and no kill leaves behind.
+ */
 #pragma once
 
 #include "base/file.h"
@@ -11,6 +12,7 @@ char *memory_file_path(int fd);
 
 /*
  * Runs ARGV to its end, with INPUT (or nothing, if negative) as its stdin and with our stderr.
+ * It inherits the descriptors in SHARED, which ends with -1.
  * Returns a file in memory with its stdout, or -ECHILD if it failed.
  */
-int tool_run(char *const *argv, int input, struct error *err);
+int tool_run(char *const *argv, int input, const int *shared, struct error *err);

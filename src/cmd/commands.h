@@ -4,6 +4,7 @@
 #include "cli/command.h"
 
 extern const struct command cmd_root;
+extern const struct command cmd_record;
 extern const struct command cmd_version;
 
 extern const struct command cmd_prog_hotspots;

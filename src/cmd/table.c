@@ -66,6 +66,7 @@ const struct command cmd_root = {
 			{ "prog", &prog, SHORTENS },
 			{ "map", &map, SHORTENS },
 			{ "version", &cmd_version, SHORTENS },
+			{ "record", &cmd_record },
 			{},
 		},
 	.examples = "bpfgauge prog profile 5 name xdp_firewall\n"

@@ -1,9 +1,12 @@
 #include "kernel/object_file.h"
 
+#include <fcntl.h>
+
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "kernel/libbpf_log.h"
 #include "kernel/object.h"
+#include "kernel/tracefs.h"
 
 /* The most that older kernels take. They keep a log's start, and it is the end that matters. */
 #define LOG_SIZE ((1 << 30) - 1)
@@ -117,15 +120,60 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 	return hint(err, ret, "--debug shows all that libbpf did");
 }
 
-int object_file_map(const struct object_file *file, const char *name, struct bpf_map **map,
-		    struct error *err)
+struct attachment {
+	const struct bpf_program *program;
+	struct bpf_link *link;
+};
+
+static int attach(void *context)
+{
+	struct attachment *attachment = context;
+
+	attachment->link = bpf_program__attach(attachment->program);
+	return attachment->link ? 0 : -errno;
+}
+
+int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err)
+{
+	const char *section = bpf_program__section_name(program);
+	struct attachment attachment = { program };
+	int ret;
+
+	/* Without these, libbpf would make a probe in tracefs, which a kill would leave there. */
+	if (bpf_program__type(program) == BPF_PROG_TYPE_KPROBE && *section == 'k' &&
+	    access("/sys/bus/event_source/devices/kprobe", F_OK)) {
+		*link = NULL;
+		return hint(
+			err,
+			fail(err, -ENOENT, "cannot attach %s to %s: this kernel has no kprobes",
+			     bpf_program__name(program), section),
+			"use a tracepoint, such as SEC(\"tracepoint/syscalls/sys_enter_close\")");
+	}
+	libbpf_log_clear();
+	ret = with_tracefs(attach, &attachment);
+	*link = attachment.link;
+	if (!ret || (ret == -EOPNOTSUPP && !*libbpf_log_warnings()))
+		return 0;
+	ret = fail_bpf(err, ret, "cannot attach %s to %s", bpf_program__name(program), section);
+	error_keep_tail(err, libbpf_log_warnings());
+	return ret == -ENOENT ?
+		       hint(err, ret,
+			    "check the name after the slash; 'perf list tracepoint' has the tracepoints") :
+		       ret;
+}
+
+int object_file_map_fd(const struct object_file *file, const char *name, struct error *err)
 {
 	char names[768] = "";
+	struct bpf_map *map;
 
-	bpf_object__for_each_map(*map, file->object) {
-		if (streq(bpf_map__name(*map), name))
-			return 0;
-		TEXT_LIST(names, bpf_map__name(*map));
+	bpf_object__for_each_map(map, file->object) {
+		if (streq(bpf_map__name(map), name)) {
+			int fd = fcntl(bpf_map__fd(map), F_DUPFD_CLOEXEC, 0);
+
+			return fd < 0 ? fail_sys(err, -errno, "cannot open the map %s", name) : fd;
+		}
+		TEXT_LIST(names, bpf_map__name(map));
 	}
 	return hint(err, fail(err, -ENOENT, "%s has no map '%s'", file->path, name), "its maps: %s",
 		    *names ? names : "none");

@@ -26,8 +26,10 @@ int object_file_check_types(const struct object_file *file, const char *remedy, 
 /* Maps that ask to be pinned by name are. The new pins join PINNING. */
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
 
-/* The map or, for a name such as "rules", an error that lists the object's. */
-int object_file_map(const struct object_file *file, const char *name, struct bpf_map **map,
-		    struct error *err);
+/* Attaches by the section's name. *LINK is NULL if that names nothing to attach to. */
+int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err);
+
+/* A new descriptor for one of the loaded object's maps. */
+int object_file_map_fd(const struct object_file *file, const char *name, struct error *err);
 
 void object_file_close(struct object_file *file);

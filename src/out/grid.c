@@ -82,3 +82,10 @@ void grid_end(struct grid *grid)
 	vec_free(&grid->widths);
 	grid->n_rows = 0;
 }
+
+void grid_row(struct grid *grid, const char *const *cells)
+{
+	for (; *cells; cells++)
+		grid_cell(grid, *cells, strlen(*cells));
+	grid_end_row(grid);
+}

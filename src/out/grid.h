@@ -22,5 +22,9 @@ void grid_cellf(struct grid *grid, const char *format, ...) printf_like(2);
 
 void grid_end_row(struct grid *grid);
 
+/* A whole row of our own words. */
+#define grid_heading(grid, ...) grid_row(grid, (const char *const[]){ __VA_ARGS__, NULL })
+void grid_row(struct grid *grid, const char *const *cells);
+
 /* Prints what is held back, and frees the grid. */
 void grid_end(struct grid *grid);

@@ -31,13 +31,15 @@ FILE *tracepoint_open(const char *name, const char *file)
 
 static int parse_tracepoint(struct event *event, const char *name)
 {
-	auto_fclose FILE *file = strchr(name, ':') == strrchr(name, ':') ? tracepoint_open(name, "id") : NULL;
+	auto_fclose FILE *file =
+		strchr(name, ':') == strrchr(name, ':') ? tracepoint_open(name, "id") : NULL;
 	char id[24];
 
 	if (!file || !fgets(id, sizeof(id), file))
 		return -ENOENT;
 	event->codes[event->n_codes++] =
-		(struct event_code){ .type = PERF_TYPE_TRACEPOINT, .config = { strtoull(id, NULL, 10) } };
+		(struct event_code){ .type = PERF_TYPE_TRACEPOINT,
+				     .config = { strtoull(id, NULL, 10) } };
 	return 0;
 }
 
@@ -72,6 +74,28 @@ int event_parse(struct event *event, const char *name, const struct pmus *pmus, 
 	event->exclude_user = *modifiers && !strchr(modifiers, 'u');
 	event->exclude_kernel = *modifiers && !strchr(modifiers, 'k');
 	return ret;
+}
+
+static void consider(void *near, const char *name)
+{
+	near_names_consider(near, name);
+}
+
+int event_lookup(struct event *event, const char *name, const char *noun, const struct pmus *pmus,
+		 struct error *err)
+{
+	struct near_names near = { .word = name };
+	int ret = event_parse(event, name, pmus, err);
+
+	if (ret != -ENOENT)
+		return ret;
+	ret = fail_usage(err, "unknown %s '%s'", noun, name);
+	if (streq(noun, "metric"))
+		consider(&near, "time");
+	event_names_each(pmus, consider, &near);
+	return hint(err, ret,
+		    "%s%s%s'bpfgauge prog profile help' lists what this machine can count",
+		    *near.list ? "did you mean " : "", near.list, *near.list ? "? " : "");
 }
 
 void event_names_each(const struct pmus *pmus, event_visitor *visit, void *context)

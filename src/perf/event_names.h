@@ -11,6 +11,10 @@ typedef void event_visitor(void *context, const char *name);
  */
 int event_parse(struct event *event, const char *name, const struct pmus *pmus, struct error *err);
 
+/* The same, and an unknown name is wrong usage, with near names. NOUN is what it should be. */
+int event_lookup(struct event *event, const char *name, const char *noun, const struct pmus *pmus,
+		 struct error *err);
+
 /* Calls VISIT with the names that event_parse() knows, but for tracepoints. */
 void event_names_each(const struct pmus *pmus, event_visitor *visit, void *context);
 

@@ -159,12 +159,7 @@ static void deliver_sample(const struct sampler *sampler, const struct ring *rin
 bool code_change_parse(const struct perf_event_header *header, uint64_t time,
 		       struct code_change *change)
 {
-	const struct {
-		uint64_t address;
-		uint32_t size;
-		uint16_t type, flags;
-		char name[];
-	} *symbol = (const void *)(header + 1);
+	const struct ksymbol_record *symbol = (const void *)header;
 	const struct {
 		uint16_t type, flags;
 		uint32_t id;

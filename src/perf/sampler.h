@@ -24,6 +24,14 @@ struct code_change {
 	const char *symbol;
 };
 
+struct ksymbol_record {
+	struct perf_event_header header;
+	uint64_t address;
+	uint32_t size;
+	uint16_t type, flags;
+	char name[];
+};
+
 /* Returns false for a record of another kind. */
 bool code_change_parse(const struct perf_event_header *header, uint64_t time,
 		       struct code_change *change);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kernel/tail_call.h"
+#include "perf/event_names.h"
 #include "profile/metric.h"
 
 static bool is_wanted(const struct hotspots *hotspots, const struct image *image)
@@ -45,7 +46,7 @@ static int add_event(struct hotspots *hotspots, const char *name, struct error *
 	struct event event;
 
 	hotspots->event = name;
-	return metric_event(&event, streq(name, "time") ? "cpu-clock" : name, &hotspots->pmus, err) ?:
+	return event_lookup(&event, streq(name, "time") ? "cpu-clock" : name, "metric", &hotspots->pmus, err) ?:
 		       sampler_add(&hotspots->sampler, &event, name, 0, hotspots->hz, err);
 }
 

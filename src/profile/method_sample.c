@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "kernel/run_stats.h"
+#include "perf/event_names.h"
 #include "profile/code_map.h"
 #include "profile/method.h"
 #include "profile/stats_calibration.h"
@@ -51,7 +52,7 @@ static int sampling_open(struct method *method, struct error *err)
 		(struct sampler){ &metrics->pmus, on_sample, NULL, method, .epoll = -1 };
 	sampling->stats = -1;
 	sampling->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
-	ret = metric_event(&clock, "cpu-clock", &metrics->pmus, err);
+	ret = event_lookup(&clock, "cpu-clock", "event", &metrics->pmus, err);
 	ret = ret ?: sampler_add(&sampling->sampler, &clock, "cpu-clock", metrics->time, hz, err);
 	for (size_t i = 0; !ret && i < events->counters.list.len; i++) {
 		const struct metric *metric = &metrics->at[events->metric_of[i]];

@@ -28,26 +28,6 @@ static const struct {
 	{ "stalled-cycles-backend", "cycles", 100, "% of cycles" },
 };
 
-static void consider(void *near, const char *name)
-{
-	near_names_consider(near, name);
-}
-
-int metric_event(struct event *event, const char *name, const struct pmus *pmus, struct error *err)
-{
-	struct near_names near = { .word = name };
-	int ret = event_parse(event, name, pmus, err);
-
-	if (ret != -ENOENT)
-		return ret;
-	ret = fail_usage(err, "unknown metric '%s'", name);
-	consider(&near, "time");
-	event_names_each(pmus, consider, &near);
-	return hint(err, ret,
-		    "%s%s%s'bpfgauge prog profile help' lists what this machine can count",
-		    *near.list ? "did you mean " : "", near.list, *near.list ? "? " : "");
-}
-
 static int add_metric(struct metrics *metrics, const char *name, struct error *err)
 {
 	struct metric *metric = &metrics->at[metrics->len];
@@ -63,7 +43,7 @@ static int add_metric(struct metrics *metrics, const char *name, struct error *e
 	}
 	if (metrics->len >= MAX_METRICS)
 		return fail_usage(err, "a profile takes at most %d metrics", MAX_METRICS);
-	ret = metric_event(&metric->event, name, &metrics->pmus, err);
+	ret = event_lookup(&metric->event, name, "metric", &metrics->pmus, err);
 	if (ret)
 		return ret;
 	metrics->len++;

@@ -26,9 +26,6 @@ int metrics_parse(struct metrics *metrics, const char *const *names, size_t coun
 		  struct error *err);
 void metrics_free(struct metrics *metrics);
 
-/* Like event_parse(), and an unknown name is an error that suggests others. */
-int metric_event(struct event *event, const char *name, const struct pmus *pmus, struct error *err);
-
 struct ratio {
 	size_t base; /* the metric to divide by */
 	double scale;

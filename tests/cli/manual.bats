@@ -19,6 +19,13 @@ squeezed() {
 	done
 }
 
+@test "each flag of record is in its man page" {
+	for flag in $(bpfgauge __complete record - | cut -d' ' -f2); do
+		squeezed <"$TOP/man/bpfgauge-record.8" | grep -qe "$flag"
+	done
+	[[ $flag == -- ]]
+}
+
 @test "each option is in the main page" {
 	for option in $(bpfgauge __complete -- | cut -d' ' -f2); do
 		squeezed <"$TOP/man/bpfgauge.8" | grep -qe "$option"

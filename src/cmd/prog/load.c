@@ -140,15 +140,13 @@ static int pin_program(struct pinning *pinning, struct bpf_program *program, con
 		       bool autoattach, struct error *err)
 {
 	cleanup(bpf_link__destroyp) struct bpf_link *link = NULL;
+	int ret = autoattach ? program_attach(program, &link, err) : 0;
 
-	if (autoattach && !(link = bpf_program__attach(program))) {
-		if (errno != EOPNOTSUPP)
-			return fail_bpf(err, -errno, "cannot attach %s to %s",
-					bpf_program__name(program),
-					bpf_program__section_name(program));
+	if (ret)
+		return ret;
+	if (autoattach && !link)
 		out_warn("the section of %s names nothing to attach to, so it is only pinned",
 			 bpf_program__name(program));
-	}
 	if (!link)
 		return pinning_add(pinning, bpf_program__fd(program), path, err);
 	/* Destroying a perf event's link would also disable its event, pinned or not. */

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
+/*
+ * For hooks: functions in a BPF source file that "bpfgauge record" runs as ordinary host code.
+ *
+ *	SEC("perfhook:record_start") void start(void *ctx) { ... }
+ *	SEC("perfhook:record_end") void end(void *ctx) { ... }
+ *
+ * CTX is the hook's argument, and MAP the address of one of the file's maps. Each call returns 0 or
+ * a negative errno. In a per-CPU map, a value has a slot for each possible CPU, of its size rounded
+ * up to 8. See bpfgauge-record(8).
+ */
+#ifndef BPFGAUGE_HOOKS_H
+#define BPFGAUGE_HOOKS_H
+
+/* FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. */
+int perf_map_update_elem(void *ctx, const void *map, const void *key, const void *value,
+			 unsigned long flags);
+
+int perf_map_lookup_elem(void *ctx, const void *map, const void *key, void *value);
+
+/* A null KEY gives the first. After the last comes -ENOENT. */
+int perf_map_get_next_key(void *ctx, const void *map, const void *key, void *next_key);
+
+/* PATH is in bpffs. The map then outlasts the recording. */
+int perf_map_pin(void *ctx, const void *map, const char *path);
+
+#endif

@@ -1,0 +1,200 @@
+#include "record/compile.h"
+
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "base/tool.h"
+#include "record/halves.h"
+#include "record/old_style.h"
+
+/*
+ * libc's and the kernel's headers go by the host's macro. Without it they do not parse for the BPF
+ * target, or give structs another machine's layout.
+ */
+#if defined(__x86_64__)
+#define ARCH_MACRO "-D__x86_64__"
+#define ARCH_FLAGS "-D__TARGET_ARCH_x86", "-idirafter", "/usr/include/x86_64-linux-gnu"
+#elif defined(__aarch64__)
+#define ARCH_MACRO "-D__aarch64__"
+#define ARCH_FLAGS "-D__TARGET_ARCH_arm64", "-idirafter", "/usr/include/aarch64-linux-gnu"
+#endif
+
+/* clang sees our header here, so that it is found wherever the binary is. */
+#define OWN_INCLUDES "/bpfgauge-built-in"
+
+__asm__(".pushsection .rodata\n"
+	"hooks_header: .incbin \"include/bpfgauge/hooks.h\"\n"
+	".byte 0\n"
+	".popsection");
+extern const char hooks_header[] __attribute__((visibility("hidden")));
+
+const char *const hook_names[N_HOOKS] = { "record_start", "record_end" };
+
+#define FLAGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static void add_all(struct strings *argv, const char *const *words)
+{
+	for (; *words; words++)
+		strings_add(argv, must(strdup(*words)));
+}
+
+/* STEP follows the user's flags. Without TEXT to read, clang reads the source file. */
+static int clang(const struct source_file *source, bool for_host, const char *const *step, int text,
+		 struct error *err)
+{
+	auto_close int header = memory_file(hooks_header, strlen(hooks_header), err);
+	auto_free char *mapping = xasprintf(
+		"{version: 0, use-external-names: false, roots: [{type: file, name: '" OWN_INCLUDES
+		"/bpfgauge/hooks.h', external-contents: '/proc/self/fd/%d'}]}",
+		header);
+	auto_close int overlay = header < 0 ? header : memory_file(mapping, strlen(mapping), err);
+	cleanup(strings_free) struct strings argv = {};
+	int ret;
+
+	if (overlay < 0)
+		return overlay;
+	add_all(&argv, FLAGS(getenv("CLANG") ?: "clang", "-O2", "-Qunused-arguments", ARCH_FLAGS,
+			     "-I" OWN_INCLUDES, "-ivfsoverlay"));
+	strings_add(&argv, memory_file_path(overlay));
+	add_all(&argv, for_host ? FLAGS("-fPIC", "-fstack-protector-strong",
+					"-DBPF_NO_PRESERVE_ACCESS_INDEX") :
+				  FLAGS("-g", "-target", "bpf", "-mcpu=v3", ARCH_MACRO));
+	vec_each(flag, source->flags)
+		if (!for_host || !starts_with(*flag, "-m"))
+			strings_add(&argv, must(strdup(*flag)));
+	add_all(&argv, step);
+	if (text < 0)
+		strings_add(&argv,
+			    xasprintf("%s%s", *source->path == '-' ? "./" : "", source->path));
+	ret = tool_run(argv.at, text, (int[]){ header, overlay, -1 }, err);
+	if (ret == -ENOENT)
+		return hint(err, ret, "install clang, or name it in $CLANG; a .o file needs none");
+	if (ret != -ECHILD)
+		return ret;
+	return old_style_in_source(source->path, err) ?:
+							hint(err,
+							     fail(err, -EINVAL, "clang could not compile %s%s",
+				  for_host ? "the hooks of " : "", source->path),
+							     "its messages are above; --clang-opt adds flags");
+}
+
+struct preprocessed {
+	struct blob text;
+	struct halves halves;
+};
+
+static void preprocessed_free(struct preprocessed *preprocessed)
+{
+	halves_free(&preprocessed->halves);
+	blob_free(&preprocessed->text);
+}
+
+static int preprocess(struct preprocessed *result, const struct source_file *source, bool for_host,
+		      struct error *err)
+{
+	auto_close int fd = clang(source, for_host, FLAGS("-w", "-E"), -1, err);
+	auto_free char *path = memory_file_path(fd);
+	struct stat status;
+	int ret = fd < 0	     ? fd :
+		  fstat(fd, &status) ?:
+				       file_read(path, status.st_size, &result->text, err);
+
+	if (!ret)
+		halves_find(&result->halves, result->text.data);
+	return ret;
+}
+
+static int check_hook(const struct declaration *hook, const char *path, struct error *err)
+{
+	auto_free char *section = must(strndup(hook->section.at, hook->section.length));
+	const char *name = section + strlen(HOOK_SECTION);
+
+	if (streq(name, hook_names[HOOK_START]) || streq(name, hook_names[HOOK_END]))
+		return 0;
+	return hint(err, fail(err, -EINVAL, "%s has the unknown hook '%s'", path, name),
+		    "the hooks are " HOOK_SECTION "%s and " HOOK_SECTION "%s",
+		    hook_names[HOOK_START], hook_names[HOOK_END]);
+}
+
+/* Compiles one half, with TAIL after it. Its warnings have been shown already. */
+static int compile_half(const struct source_file *source, const struct halves *halves,
+			bool for_host, const char *tail, struct error *err)
+{
+	auto_free char *text = NULL;
+	auto_close int fd = -1;
+	size_t size;
+	FILE *file = must(open_memstream(&text, &size));
+
+	halves_write(halves, for_host, file);
+	fputs(tail, file);
+	fclose(file);
+	fd = memory_file(text, size, err);
+	return fd < 0 ? fd :
+			clang(source, for_host,
+			      FLAGS("-w", "-c", "-o", "-", "-x", "cpp-output", "-"), fd, err);
+}
+
+int compile_programs(struct source_file *source, struct error *err)
+{
+	cleanup(preprocessed_free) struct preprocessed whole = {};
+	auto_close int checked = -1;
+	int ret;
+
+	if (access(source->path, R_OK))
+		return fail_sys(err, -errno, "cannot open %s", source->path);
+	ret = preprocess(&whole, source, false, err);
+	vec_each(declaration, &whole.halves.declarations) {
+		source->has_hooks |= declaration->is_hook;
+		if (!ret && declaration->is_hook)
+			ret = check_hook(declaration, source->path, err);
+	}
+	if (ret)
+		return ret;
+	if (!source->has_hooks)
+		return clang(source, false, FLAGS("-c", "-o", "-"), -1, err);
+	/* Messages about the file as it was written come from a run of their own. */
+	checked = clang(source, false, FLAGS("-fsyntax-only"), -1, err);
+	return checked < 0 ? checked : compile_half(source, &whole.halves, false, "", err);
+}
+
+/* As C, since what is static has no symbol to look up. */
+static char *host_table(const struct halves *halves, const struct strings *names)
+{
+	char *text;
+	size_t size;
+	FILE *file = must(open_memstream(&text, &size));
+
+	fputs("\nconst struct { const char *name; void *address; unsigned long size; } " HOST_TABLE
+	      "[] = {\n",
+	      file);
+	vec_each(hook, &halves->declarations)
+		if (hook->is_hook)
+			fprintf(file, "{ \"%.*s\", (void *)%.*s },\n", (int)hook->section.length,
+				hook->section.at, (int)hook->name.length, hook->name.at);
+	vec_each(name, names)
+		if (halves_on_host(halves, *name))
+			fprintf(file, "{ \"%s\", (void *)&%s, sizeof(%s) },\n", *name, *name,
+				*name);
+	fputs("{ 0 } };\n", file);
+	fclose(file);
+	return text;
+}
+
+int compile_hooks(const struct source_file *source, const struct strings *names, struct error *err)
+{
+	cleanup(preprocessed_free) struct preprocessed whole = {};
+	auto_free char *table = NULL;
+	auto_close int object = -1;
+	int ret = preprocess(&whole, source, true, err);
+
+	if (ret)
+		return ret;
+	table = host_table(&whole.halves, names);
+	object = compile_half(source, &whole.halves, true, table, err);
+	/* Without -Bsymbolic, a map named "read" or "time" would be libc's function. */
+	return object < 0 ? object :
+			    clang(source, true,
+				  FLAGS("-shared", "-Wl,-Bsymbolic,--no-as-needed,/proc/self/fd/0",
+					"-lm", "-o", "/proc/self/fd/1"),
+				  object, err);
+}

@@ -1,0 +1,244 @@
+#include "record/halves.h"
+
+#include <ctype.h>
+#include <sys/param.h>
+
+#include "base/text.h"
+
+static bool is_word_char(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+static bool is(struct piece piece, const char *text)
+{
+	return piece.length == strlen(text) && !memcmp(piece.at, text, piece.length);
+}
+
+/* The token after PREVIOUS: a word, a literal or one mark. It is empty at the end. */
+static struct piece after(struct piece previous)
+{
+	const char *at = previous.at + previous.length, *end;
+
+	/* All that starts with # by now is a line marker or a pragma. */
+	while (*(at += strspn(at, " \t\r\n\v\f")) == '#')
+		at += strcspn(at, "\n");
+	end = at + (*at != '\0');
+	if (is_word_char(*at)) {
+		while (is_word_char(*end))
+			end++;
+	} else if (*at == '"' || *at == '\'') {
+		while (*end && *end != *at)
+			end += *end == '\\' && end[1] ? 2 : 1;
+		end += *end != '\0';
+	}
+	return (struct piece){ at, end - at };
+}
+
+static bool opens(struct piece token)
+{
+	return token.length == 1 && strchr("([{", *token.at);
+}
+
+/* From a bracket to the one that closes it. */
+static struct piece group_at(struct piece token)
+{
+	const char *start = token.at;
+
+	for (size_t depth = 1; depth && token.length;) {
+		token = after(token);
+		depth += opens(token);
+		depth -= token.length == 1 && strchr(")]}", *token.at);
+	}
+	return (struct piece){ start, token.at + token.length - start };
+}
+
+#define each_token(token, whole)                                       \
+	for (struct piece token = after((struct piece){ (whole).at }); \
+	     token.length && token.at < (whole).at + (whole).length; token = after(token))
+
+static void read_attribute(struct declaration *declaration, struct piece group)
+{
+	each_token(token, group) {
+		struct piece name = after(after(token));
+
+		if ((is(token, "section") || is(token, "__section__")) && *name.at == '"' &&
+		    name.length > 1)
+			declaration->section = (struct piece){ name.at + 1, name.length - 2 };
+	}
+}
+
+static bool is_annotation(struct piece token)
+{
+	return is(token, "__attribute__") || is(token, "__attribute") || is(token, "__asm__") ||
+	       is(token, "asm");
+}
+
+/* Reads from TOKEN to a comma, a semicolon or the end of a function's body, and returns that. */
+static struct piece read_declaration(struct declaration *declaration, struct piece token)
+{
+	struct piece previous = { "" }, constant = {};
+	bool initialising = false, is_volatile = false;
+
+	for (; token.length && !is(token, ";") && !is(token, ","); token = after(token)) {
+		if (is_annotation(token) && is(after(token), "(")) {
+			token = group_at(after(token));
+			read_attribute(declaration, token);
+			continue;
+		}
+		if (opens(token))
+			token = group_at(token);
+		initialising |= is(token, "=");
+		if (initialising)
+			continue;
+		if (*token.at == '{' && *previous.at == '(') {
+			declaration->body = token;
+			break;
+		}
+		if (is_word_char(*token.at))
+			declaration->name = token;
+		if (*token.at == '(' || is_word_char(*token.at))
+			declaration->is_function = *token.at == '(';
+		constant = is(token, "const") ? token : constant;
+		is_volatile |= is(token, "volatile");
+		previous = token;
+	}
+	if (is_volatile && !declaration->is_function)
+		declaration->constant = constant;
+	return token;
+}
+
+static int compare_names(struct piece a, struct piece b)
+{
+	return (a.length > b.length) - (a.length < b.length) ?: memcmp(a.at, b.at, a.length);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return compare_names((*(struct declaration *const *)a)->name,
+			     (*(struct declaration *const *)b)->name);
+}
+
+/* Where the declarations of NAME start in BY_NAME. Returns how many there are. */
+static size_t named(const struct halves *halves, struct piece name, struct declaration ***first)
+{
+	size_t low = 0, high = halves->by_name.len, count = 0;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (compare_names(halves->by_name.at[middle]->name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*first = halves->by_name.at + low;
+	while (low + count < halves->by_name.len && !compare_names((*first)[count]->name, name))
+		count++;
+	return count;
+}
+
+/* A prototype may have the section that the definition lacks, as with libbpf's BPF_PROG(). */
+static void settle_section(const struct halves *halves, struct declaration *definition)
+{
+	struct declaration **same;
+
+	for (size_t i = named(halves, definition->name, &same); i--;)
+		if (!definition->section.at)
+			definition->section = same[i]->section;
+	definition->is_hook =
+		definition->section.at && starts_with(definition->section.at, HOOK_SECTION);
+}
+
+static bool is_program(const struct declaration *declaration)
+{
+	return declaration->body.at && declaration->section.at && !declaration->is_hook;
+}
+
+/* Marks the hooks or the programs, and all that they mention. */
+static void mark_used(const struct halves *halves, bool by_hooks)
+{
+	auto_vec VEC(struct declaration *) pending = {};
+
+	vec_each(root, &halves->declarations)
+		if (by_hooks ? root->is_hook : is_program(root))
+			*vec_add(&pending) = root;
+	while (pending.len) {
+		struct declaration *user = pending.at[--pending.len], **used;
+		bool *mark = by_hooks ? &user->on_host : &user->in_kernel;
+
+		if (*mark || (by_hooks ? is_program(user) : user->is_hook))
+			continue;
+		*mark = true;
+		each_token(token, user->text)
+			for (size_t i = is_word_char(*token.at) ? named(halves, token, &used) : 0;
+			     i--;)
+				if (!(by_hooks ? used[i]->on_host : used[i]->in_kernel))
+					*vec_add(&pending) = used[i];
+	}
+}
+
+void halves_find(struct halves *halves, const char *preprocessed)
+{
+	halves->text = preprocessed;
+	for (struct piece token = after((struct piece){ preprocessed }); token.length;) {
+		struct declaration *declaration = vec_add(&halves->declarations);
+		struct piece last = read_declaration(declaration, token);
+
+		declaration->text = (struct piece){ token.at, last.at + last.length - token.at };
+		token = after(last);
+	}
+	vec_each(declaration, &halves->declarations)
+		if (declaration->name.at)
+			*vec_add(&halves->by_name) = declaration;
+	if (halves->by_name.len)
+		qsort(halves->by_name.at, halves->by_name.len, sizeof(void *), by_name);
+	vec_each(declaration, &halves->declarations)
+		if (declaration->body.at && declaration->name.at)
+			settle_section(halves, declaration);
+	mark_used(halves, true);
+	mark_used(halves, false);
+}
+
+void halves_free(struct halves *halves)
+{
+	vec_free(&halves->declarations);
+	vec_free(&halves->by_name);
+}
+
+bool halves_on_host(const struct halves *halves, const char *name)
+{
+	struct declaration **same;
+
+	return named(halves, (struct piece){ name, strlen(name) }, &same) && same[0]->on_host;
+}
+
+/* Writes the text up to PIECE, then INSTEAD, and of PIECE only its newlines and line markers. */
+static const char *replace(const char *from, struct piece piece, const char *instead, FILE *file)
+{
+	const char *end = piece.at + piece.length;
+
+	fwrite(from, 1, piece.at - from, file);
+	fputs(instead, file);
+	for (const char *at = piece.at; (at = memchr(at, '\n', end - at)); at++)
+		fwrite(at, 1, at[1] == '#' ? 1 + strcspn(at + 1, "\n") : 1, file);
+	return end;
+}
+
+void halves_write(const struct halves *halves, bool for_host, FILE *file)
+{
+	const char *from = halves->text;
+
+	vec_each(declaration, &halves->declarations) {
+		bool has_body = declaration->body.at;
+
+		/* A map may hold a program's address, so on the host it stays, and is empty. */
+		if (for_host && has_body && !declaration->on_host)
+			from = replace(from, declaration->body, "{}", file);
+		else if (for_host && declaration->constant.at)
+			from = replace(from, declaration->constant, " ", file);
+		else if (!for_host && has_body && declaration->on_host && !declaration->in_kernel)
+			from = replace(from, declaration->body, ";", file);
+	}
+	fputs(from, file);
+}

@@ -1,0 +1,29 @@
+/* The inside of the process that runs a file's hooks. */
+#pragma once
+
+#include "record/compile.h"
+#include "record/variables.h"
+
+/* What hooks get as their argument. */
+struct hook_host {
+	const struct object_file *file;
+	bool no_mount;
+	const struct host_symbol *symbols;
+
+	/* The hooks have their own copy of each variable. These hold what both sides last agreed
+	 * on. */
+	struct variables variables;
+	VEC(void *) agreed;
+};
+
+/* Before any setting changes the object's variables. */
+void hook_host_init(struct hook_host *host, const struct object_file *file, bool no_mount);
+void hook_host_free(struct hook_host *host);
+
+/* Appends the names that the hooks may use: the maps' and the variables'. */
+void hook_host_names(const struct hook_host *host, struct strings *names);
+
+int hook_host_load(struct hook_host *host, int library, struct error *err);
+
+/* Runs the functions in HOOK's section. They see the variables as the programs do, and back. */
+int hook_host_run(struct hook_host *host, enum hook hook, struct error *err);

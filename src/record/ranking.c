@@ -1,0 +1,33 @@
+#include "record/ranking.h"
+
+#include "base/search.h"
+
+struct ranked *ranking_count(struct ranking *ranking, const struct ranked_key *key)
+{
+	size_t number;
+
+	ranking->keys.key_size = sizeof(*key);
+	number = keyset_add(&ranking->keys, key);
+	if (number == ranking->rows.len)
+		vec_add(&ranking->rows)->key = *key;
+	ranking->total++;
+	ranking->rows.at[number].count++;
+	return &ranking->rows.at[number];
+}
+
+static int most_first(const void *a, const void *b)
+{
+	return -by_first_u64(a, b);
+}
+
+void ranking_sort(struct ranking *ranking)
+{
+	if (ranking->rows.len)
+		qsort(ranking->rows.at, ranking->rows.len, sizeof(struct ranked), most_first);
+}
+
+void ranking_free(struct ranking *ranking)
+{
+	keyset_free(&ranking->keys);
+	vec_free(&ranking->rows);
+}

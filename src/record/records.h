@@ -1,0 +1,69 @@
+/* The layout of the records that the kernel writes for a recording's events. */
+#pragma once
+
+#include <linux/perf_event.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Every event samples these, so that each record has its time and event at a known place. */
+#define COMMON_FIELDS                                                                   \
+	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
+	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_CPU)
+
+struct sample_head {
+	struct perf_event_header header;
+	uint64_t identifier, ip;
+	uint32_t pid, tid;
+	uint64_t time, addr, id;
+	uint32_t cpu, reserved;
+};
+
+/* What ends each record that is no sample. */
+struct record_tail {
+	uint32_t pid, tid;
+	uint64_t time, id;
+	uint32_t cpu, reserved;
+	uint64_t identifier;
+};
+
+struct comm_record {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	char name[];
+};
+
+struct fork_record {
+	struct perf_event_header header;
+	uint32_t pid, parent_pid, tid, parent_tid;
+};
+
+struct mmap2_record {
+	struct perf_event_header header;
+	uint32_t pid, tid;
+	uint64_t start, length, offset;
+	uint32_t major, minor;
+	uint64_t inode, generation;
+	uint32_t protection, flags;
+	char path[];
+};
+
+/* The fields of one number that may end a sample, in their order. */
+struct extra_field {
+	uint64_t bit;
+	const char *name;
+};
+
+#define N_EXTRA_FIELDS 6
+extern const struct extra_field extra_fields[N_EXTRA_FIELDS];
+
+struct parsed_sample {
+	const struct sample_head *head;
+	uint64_t period;
+	const uint64_t *chain; /* the innermost first, among PERF_CONTEXT_ marks */
+	uint64_t depth;
+	uint64_t extras[N_EXTRA_FIELDS];
+};
+
+uint64_t record_time(const struct perf_event_header *record);
+void sample_parse(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		  struct parsed_sample *sample);
