@@ -20,16 +20,14 @@ LIBS = -Wl,--export-dynamic-symbol='perf_map_*' -lbpf -lelf -lz -ljson-c -lm -pt
 
 # Optional libraries are built in where their headers are found. "make LIBPFM=" leaves one out.
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
-LIBPFM := $(call found,perfmon/pfmlib.h)
-ifneq ($(LIBPFM),)
-FEATURES += -DHAVE_LIBPFM
-LIBS += -lpfm
-endif
-NCURSES := $(call found,curses.h)
-ifneq ($(NCURSES),)
-FEATURES += -DHAVE_NCURSES
-LIBS += -lncursesw -ltinfo
-endif
+define optional
+$(1) := $$(call found,$(2))
+FEATURES += $$(if $$($(1)),-DHAVE_$(1))
+LIBS += $$(if $$($(1)),$(3))
+endef
+$(eval $(call optional,LIBPFM,perfmon/pfmlib.h,-lpfm))
+$(eval $(call optional,NCURSES,curses.h,-lncursesw -ltinfo))
+$(eval $(call optional,LIBPCAP,pcap/pcap.h,-lpcap))
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)

@@ -20,3 +20,9 @@ static inline uint64_t now_ns(void)
 {
 	return clock_ns(CLOCK_MONOTONIC);
 }
+
+/* The start of the period after this one. After a stall it is now, with no catching up. */
+static inline uint64_t next_period(uint64_t start, uint64_t length)
+{
+	return now_ns() > start + length + length / 2 ? now_ns() : start + length;
+}

@@ -292,3 +292,11 @@ void jw_newline(struct jw *jw)
 	putc_unlocked('\n', jw->file);
 	jw->after_value = false;
 }
+
+void jw_optional(struct jw *jw, bool known, uint64_t value)
+{
+	if (known)
+		jw_u64(jw, value);
+	else
+		jw_null(jw);
+}

@@ -45,6 +45,9 @@ void jw_i64(struct jw *jw, int64_t value);
 void jw_bool(struct jw *jw, bool value);
 void jw_null(struct jw *jw);
 
+/* Null unless KNOWN. */
+void jw_optional(struct jw *jw, bool known, uint64_t value);
+
 /* Rounded to DECIMALS places. What is not finite is null. */
 void jw_double(struct jw *jw, double value, int decimals);
 

@@ -4,10 +4,17 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* For qsort(). */
+/* These two are for qsort(). */
 static inline int by_first_u64(const void *a, const void *b)
 {
 	const uint64_t *x = a, *y = b;
+
+	return (*x > *y) - (*x < *y);
+}
+
+static inline int by_double(const void *a, const void *b)
+{
+	const double *x = a, *y = b;
 
 	return (*x > *y) - (*x < *y);
 }

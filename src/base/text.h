@@ -19,6 +19,14 @@ static inline bool starts_with(const char *text, const char *prefix)
 
 bool ends_with(const char *text, const char *suffix);
 
+/* Windows's editors start a UTF-8 file with it. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static inline const char *text_after_bom(const char *text)
+{
+	return starts_with(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+}
+
 /* Appends to the string in BUFFER as much as fits. */
 void text_append(char *buffer, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));

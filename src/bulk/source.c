@@ -7,7 +7,6 @@
 #include "base/text.h"
 
 #define FIRST_SIZE (256 << 10)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* A snapshot's header takes two levels of JSON for each level of a type. */
 #define MAX_DEPTH (2 * SCAN_MAX_DEPTH + 4)

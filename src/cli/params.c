@@ -54,6 +54,17 @@ static int parse_u32(struct parser *parser, const struct param *param, void *fie
 
 const struct param_type param_u32 = { .syntax = "N", .parse = parse_u32 };
 
+static int parse_count(struct parser *parser, const struct param *param, void *field)
+{
+	int ret = parse_u32(parser, param, field);
+
+	if (!ret && !((struct optional_u32 *)field)->value)
+		return fail_usage(parser->err, "the %s must be above 0", param->keyword);
+	return ret;
+}
+
+const struct param_type param_count = { .syntax = "N", .parse = parse_count };
+
 /* A negative duration starts one too, so that it is refused as what it is. */
 static bool starts_duration(const char *word)
 {

@@ -63,6 +63,15 @@ int parser_word(struct parser *parser, const char *what, const char **word)
 	return 0;
 }
 
+bool parser_take(struct parser *parser, const char *keyword)
+{
+	bool next = parser_peek(parser) && streq(parser_peek(parser), keyword);
+
+	parser_offer(parser, keyword);
+	parser->next += next;
+	return next;
+}
+
 int parser_choice(struct parser *parser, const char *const *names, unsigned int flags)
 {
 	char expected[768] = "one of ";

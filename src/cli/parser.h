@@ -44,6 +44,9 @@ bool parser_at_cursor(const struct parser *parser);
 /* Takes the next word. WHAT describes it, should it be missing. */
 int parser_word(struct parser *parser, const char *what, const char **word);
 
+/* Takes the next word if it is KEYWORD, which it offers. */
+bool parser_take(struct parser *parser, const char *keyword);
+
 /* Takes one of NAMES, and returns its index. */
 int parser_choice(struct parser *parser, const char *const *names, unsigned int flags);
 

@@ -99,12 +99,9 @@ static bool starts_progs(const char *word)
 static int parse_progs(struct parser *parser, const struct param *param, void *field)
 {
 	struct prog_selection *selection = field;
-	const char *word = parser_peek(parser);
 
-	parser_offer(parser, "all");
-	if (!word || !streq(word, "all"))
+	if (!parser_take(parser, "all"))
 		return parser_selector(parser, &prog_kind, vec_add(&selection->selectors));
-	parser->next++;
 	selection->all = true;
 	return 0;
 }

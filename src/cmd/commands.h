@@ -4,9 +4,11 @@
 #include "cli/command.h"
 
 extern const struct command cmd_root;
+extern const struct command cmd_export;
 extern const struct command cmd_record;
 extern const struct command cmd_version;
 
+extern const struct command cmd_prog_bench;
 extern const struct command cmd_prog_hotspots;
 extern const struct command cmd_prog_load;
 extern const struct command cmd_prog_loadall;

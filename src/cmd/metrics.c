@@ -130,9 +130,3 @@ int question_open(struct question *question, const struct prog_selection *progs,
 		ret = progs_add(&question->progs, &(struct selector){ BY_NOTHING }, err);
 	return ret;
 }
-
-void question_close(struct question *question)
-{
-	progs_close(&question->progs);
-	metrics_free(&question->metrics);
-}

@@ -19,4 +19,3 @@ void metrics_help(struct out *out);
 /* Fills in the metrics and the programs. */
 int question_open(struct question *question, const struct prog_selection *progs,
 		  const struct metric_names *names, struct error *err);
-void question_close(struct question *question);

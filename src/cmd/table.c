@@ -16,6 +16,7 @@ static const struct command prog = {
 			{ "profile", &cmd_prog_profile, SHORTENS },
 			{ "hotspots", &cmd_prog_hotspots },
 			{ "top", &cmd_prog_top },
+			{ "bench", &cmd_prog_bench },
 			{},
 		},
 	.examples = "bpfgauge prog show\n"
@@ -67,6 +68,7 @@ const struct command cmd_root = {
 			{ "map", &map, SHORTENS },
 			{ "version", &cmd_version, SHORTENS },
 			{ "record", &cmd_record },
+			{ "export", &cmd_export },
 			{},
 		},
 	.examples = "bpfgauge prog profile 5 name xdp_firewall\n"

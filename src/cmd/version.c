@@ -15,6 +15,9 @@ static const char *const features[] = {
 #ifdef HAVE_NCURSES
 	"ncurses",
 #endif
+#ifdef HAVE_LIBPCAP
+	"libpcap",
+#endif
 };
 
 static int run(const void *args, const struct context *ctx)

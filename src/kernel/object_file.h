@@ -23,7 +23,7 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 /* Refuses a program whose section names no type. REMEDY is the hint. */
 int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err);
 
-/* Maps that ask to be pinned by name are. The new pins join PINNING. */
+/* Maps that ask to be pinned by name are. The new pins join PINNING, which is NULL if none asks. */
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
 
 /* Attaches by the section's name. *LINK is NULL if that names nothing to attach to. */

@@ -28,20 +28,12 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 	return NULL;
 }
 
-static void put_optional(struct jw *jw, const char *key, bool known, uint64_t value)
-{
-	if (known)
-		jw_u64(jw_key(jw, key), value);
-	else
-		jw_null(jw_key(jw, key));
-}
-
 static void put_json_row(struct jw *jw, const struct hot_row *row, enum hot_by by)
 {
 	const struct image_line *line = row->place.line;
 
 	jw_object(jw);
-	put_optional(jw, "prog_id", row->place.image->prog_id, row->place.image->prog_id);
+	jw_optional(jw_key(jw, "prog_id"), row->place.image->prog_id, row->place.image->prog_id);
 	jw_string(jw_key(jw, "prog_name"), row->place.image->name);
 	if (by == HOT_BY_HELPER)
 		jw_string(jw_key(jw, "helper"), row->helper);
@@ -49,12 +41,13 @@ static void put_json_row(struct jw *jw, const struct hot_row *row, enum hot_by b
 		jw_string(jw_key(jw, "func"), row->place.func);
 	if (by == HOT_BY_LINE || by == HOT_BY_INSN) {
 		jw_string(jw_key(jw, "file"), line ? line->file : NULL);
-		put_optional(jw, "line", line, line ? line->number : 0);
+		jw_optional(jw_key(jw, "line"), line, line ? line->number : 0);
 		jw_string(jw_key(jw, "source"), line ? line->source : NULL);
 	}
 	if (by == HOT_BY_INSN || (by == HOT_BY_LINE && !line)) {
-		put_optional(jw, "insn", line || row->insn != NONE, line ? line->insn : row->insn);
-		put_optional(jw, "last_insn", line, line ? line->last_insn : 0);
+		jw_optional(jw_key(jw, "insn"), line || row->insn != NONE,
+			    line ? line->insn : row->insn);
+		jw_optional(jw_key(jw, "last_insn"), line, line ? line->last_insn : 0);
 		jw_bool(jw_key(jw, "insn_estimated"), !line);
 	}
 	jw_u64(jw_key(jw, "samples"), row->samples);

@@ -4,14 +4,6 @@
 #include "out/profile.h"
 #include "skeleton/buckets.h"
 
-static void put_count(struct jw *jw, const char *key, bool known, uint64_t value)
-{
-	if (known)
-		jw_u64(jw_key(jw, key), value);
-	else
-		jw_null(jw_key(jw, key));
-}
-
 /* Rare events need more places than times do. */
 static void put_real(struct jw *jw, const char *key, bool known, double value)
 {
@@ -23,11 +15,11 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 	const struct figures *figures = &row->figures;
 	bool known = !row->unavailable, counted = known && !row->estimate;
 
-	put_count(jw, "run_cnt", section->target->method && !section->target->uncounted,
-		  section->runs);
-	put_count(jw, "value", known, figures->value);
-	put_count(jw, "enabled", counted, figures->enabled);
-	put_count(jw, "running", counted, figures->running);
+	jw_optional(jw_key(jw, "run_cnt"), section->target->method && !section->target->uncounted,
+		    section->runs);
+	jw_optional(jw_key(jw, "value"), known, figures->value);
+	jw_optional(jw_key(jw, "enabled"), counted, figures->enabled);
+	jw_optional(jw_key(jw, "running"), counted, figures->running);
 	jw_double(jw_key(jw, "value_scaled"), known ? figures->value_scaled : NAN, 0);
 	put_real(jw, "per_run", known, figures->own);
 	put_real(jw, "per_run_error", known, figures->error);
@@ -43,10 +35,10 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 		put_real(jw, "ratio", true, row->own_ratio);
 		jw_string(jw_key(jw, "ratio_label"), row->ratio_label);
 	}
-	put_count(jw, "missed",
-		  (known && figures->runs == section->runs && !section->target->uncounted) ||
-			  row->missed_all,
-		  section->runs - figures->counted);
+	jw_optional(jw_key(jw, "missed"),
+		    (known && figures->runs == section->runs && !section->target->uncounted) ||
+			    row->missed_all,
+		    section->runs - figures->counted);
 }
 
 static void put_distribution(struct jw *jw, const struct row *row)
@@ -58,7 +50,7 @@ static void put_distribution(struct jw *jw, const struct row *row)
 	put_real(jw, "p90", known, figures_percentile(figures, 0.9));
 	put_real(jw, "p99", known, figures_percentile(figures, 0.99));
 	put_real(jw, "p999", known, figures_percentile(figures, 0.999));
-	put_count(jw, "max", known, figures->max);
+	jw_optional(jw_key(jw, "max"), known, figures->max);
 	jw_key(jw, "buckets");
 	if (!known) {
 		jw_null(jw);

@@ -61,7 +61,8 @@ static void survey(struct census *census)
 		if (traced)
 			traced->disturbed = true;
 	}
-	owners_find(&owners, &prog_kind);
+	if (census->finds_owners)
+		owners_find(&owners, &prog_kind);
 	vec_each(owner, &owners)
 		set_owner(find(census, owner->id), owner->pid);
 }
@@ -113,6 +114,8 @@ static int count_program(struct census *census, struct census *old, int fd, bool
 	if (ends_period)
 		resident->load =
 			prog.info.ifindex ? unknown : load_since(census, resident, &now, time);
+	resident->runs = now.runs - resident->seen.runs;
+	resident->observed_ns = time - resident->seen_at;
 	resident->seen = now;
 	resident->seen_at = time;
 	return 0;
@@ -160,6 +163,20 @@ int census_resume(struct census *census, struct error *err)
 	if (census->stats < 0 && (census->stats = run_stats_enable(err)) < 0)
 		return census->stats;
 	return count_all(census, false, err);
+}
+
+int census_window(struct census *census, uint64_t start, uint64_t interval, double duty,
+		  bool (*wait)(void *context, uint64_t deadline), void *context, struct error *err)
+{
+	uint64_t window = (uint64_t)((double)interval * duty);
+
+	if (duty >= 1)
+		return wait(context, start + interval);
+	census_pause(census);
+	if (!wait(context,
+		  start + (uint64_t)((double)(interval - window) * arc4random() / UINT32_MAX)))
+		return 0;
+	return census_resume(census, err) ?: wait(context, now_ns() + window);
 }
 
 int census_take(struct census *census, struct error *err)

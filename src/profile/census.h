@@ -24,8 +24,9 @@ struct resident {
 	bool uncounted; /* the statistics miss some or all of its runs */
 	bool disturbed;
 
-	struct load load;     /* in the last period */
-	struct load *history; /* a ring of CENSUS_HISTORY */
+	struct load load;	    /* in the last period */
+	uint64_t runs, observed_ns; /* in the same */
+	struct load *history;	    /* a ring of CENSUS_HISTORY */
 	size_t periods;
 
 	struct run_stats seen;
@@ -35,6 +36,7 @@ struct resident {
 struct census {
 	struct stats_calibration calibration;
 	int stats;
+	bool finds_owners;
 	VEC(struct resident) residents; /* by id */
 	uint64_t opened_at, surveyed, next_survey, next_calibration;
 	double timestamp;
@@ -49,6 +51,13 @@ int census_open(struct census *census, struct error *err);
 
 /* Starts a window. */
 int census_resume(struct census *census, struct error *err);
+
+/*
+ * Waits for the end of the period's window. With a DUTY below 1, that is at a random place in the
+ * period. Returns 1, or 0 if WAIT has said to end.
+ */
+int census_window(struct census *census, uint64_t start, uint64_t interval, double duty,
+		  bool (*wait)(void *context, uint64_t deadline), void *context, struct error *err);
 
 /* Ends a period with the window's loads. The next window starts at that instant. */
 int census_take(struct census *census, struct error *err);

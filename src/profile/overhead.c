@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "base/search.h"
+
 #define OUTLIER_RATIO 1.1
 
 void batches_add(struct batches *batches, uint64_t total, uint64_t runs)
@@ -11,12 +13,6 @@ void batches_add(struct batches *batches, uint64_t total, uint64_t runs)
 	if (runs)
 		batches->at[batches->added++ % MAX_BATCHES] =
 			(struct batch){ (double)total / (double)runs, runs };
-}
-
-static int by_value(const void *a, const void *b)
-{
-	return (*(const double *)a > *(const double *)b) -
-	       (*(const double *)a < *(const double *)b);
 }
 
 double batches_median(const struct batches *batches)
@@ -28,7 +24,7 @@ double batches_median(const struct batches *batches)
 		return NAN;
 	for (size_t i = 0; i < count; i++)
 		means[i] = batches->at[i].mean;
-	qsort(means, count, sizeof(*means), by_value);
+	qsort(means, count, sizeof(*means), by_double);
 	return means[(count - 1) / 2];
 }
 

@@ -28,3 +28,9 @@ struct question {
 	enum group_by by;
 	double duty; /* the share of the time to measure for: above 0, and up to 1 */
 };
+
+static inline void question_close(struct question *question)
+{
+	progs_close(&question->progs);
+	metrics_free(&question->metrics);
+}

@@ -68,3 +68,21 @@ instructions_a_run() {
 	holds '.[0] | . as $r | .estimate and .run_cnt == 500000 and .per_run_error < 150
 		and (.per_run | near(1020; 2 * $r.per_run_error))'
 }
+
+@test "bench reports instructions a run" {
+	gauge -j prog bench pinned "$PINS/known_100" data_in "$PACKET" duration 0.01
+	holds '.results[0].instructions_per_run | near(100; 3)'
+}
+
+@test "export's counters have the overhead removed" {
+	bpfgauge export pinned "$PINS/known_1000" instructions interval 1 file "$BATS_TEST_TMPDIR/bpf.prom" 3>&- &
+	profiler=$!
+	eventually counted_something
+	output=$(awk '/^bpf_prog_runs/ { runs = $2 } /^bpf_prog_events/ { print $2 / runs }' "$BATS_TEST_TMPDIR/bpf.prom")
+	holds 'near(1000; 30)'
+}
+
+counted_something() {
+	bpftool prog run pinned "$PINS/known_1000" data_in "$PACKET" repeat 5000
+	grep -qs '^bpf_prog_events_total.*event="instructions"} [1-9]' "$BATS_TEST_TMPDIR/bpf.prom"
+}

@@ -1,13 +1,11 @@
 /* prog run */
-#include <bpf/libbpf.h>
-
 #include "base/cleanup.h"
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/params.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
-#include "kernel/prog.h"
+#include "kernel/test_run.h"
 #include "out/hexdump.h"
 
 #define INPUT_LIMIT (16 << 20)
@@ -65,11 +63,7 @@ static int explain(const struct prog *prog, const struct bpf_test_run_opts *test
 		   struct error *err)
 {
 	if (code == -ENOTSUPP || code == -EOPNOTSUPP)
-		return hint(err,
-			    fail(err, code, "the kernel cannot test-run %s, a %s program",
-				 prog->name,
-				 libbpf_bpf_prog_type_str(prog->info.type) ?: "newer kind of"),
-			    "attach it, and cause its event instead");
+		return fail_no_test_run(prog->name, prog->info.type, err);
 	if (code == -ENOSPC)
 		return hint(err,
 			    fail(err, code, "the output needs %u bytes of data and %u of context",
@@ -88,8 +82,7 @@ static int explain(const struct prog *prog, const struct bpf_test_run_opts *test
 static int test_run(const struct args *args, const struct prog *prog, struct flow *data,
 		    struct flow *context, const struct context *ctx)
 {
-	bool runs_once = prog->info.type == BPF_PROG_TYPE_RAW_TRACEPOINT ||
-			 prog->info.type == BPF_PROG_TYPE_SYSCALL;
+	bool runs_once = test_run_kind(prog->info.type) == TEST_RUN_ONCE;
 	uint32_t repeat = args->repeat.value;
 	LIBBPF_OPTS(bpf_test_run_opts, test, .repeat = runs_once && repeat == 1 ? 0 : (int)repeat,
 		    .data_in = data->in.size ? data->in.data : NULL, .data_size_in = data->in.size,

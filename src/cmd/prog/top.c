@@ -58,8 +58,10 @@ static void draw(struct top *top)
 }
 
 /* Serves the view until DEADLINE, or for as long as it is paused. Returns false to end. */
-static bool wait_until(struct top *top, uint64_t deadline)
+static bool wait_until(void *context, uint64_t deadline)
 {
+	struct top *top = context;
+
 	if (!top->view.screen)
 		return watch_until(&top->watch, deadline);
 	while (!top->view.quit && (top->view.paused || now_ns() < deadline)) {
@@ -72,27 +74,6 @@ static bool wait_until(struct top *top, uint64_t deadline)
 	return !top->view.quit;
 }
 
-/* With duty, each period has one window, at a random place in it. Returns 1 to go on. */
-static int measure_period(struct top *top, uint64_t start, uint64_t interval, double duty,
-			  struct error *err)
-{
-	uint64_t window = (uint64_t)((double)interval * duty);
-	int ret;
-
-	if (duty < 1) {
-		census_pause(&top->census);
-		if (!wait_until(top, start + (uint64_t)((double)(interval - window) * arc4random() /
-							UINT32_MAX)))
-			return 0;
-		ret = census_resume(&top->census, err);
-		if (ret)
-			return ret;
-	}
-	if (!wait_until(top, duty < 1 ? now_ns() + window : start + interval))
-		return 0;
-	return census_take(&top->census, err) ?: 1;
-}
-
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
@@ -100,8 +81,7 @@ static int run(const void *parsed, const struct context *ctx)
 	uint64_t interval = args->interval ?: SECOND, start;
 	int ret;
 
-	if (args->count.given && !args->count.value)
-		return fail_usage(ctx->err, "the count must be above 0");
+	top.census.finds_owners = true;
 	out_start_lines(ctx->out);
 	ret = watch_open(&top.watch, ctx->err) ?: census_open(&top.census, ctx->err);
 	ret = ret ?: census_resume(&top.census, ctx->err);
@@ -111,11 +91,11 @@ static int run(const void *parsed, const struct context *ctx)
 		top_view_open(&top.view);
 	start = now_ns();
 	for (uint32_t done = 0; !ret && (!args->count.given || done < args->count.value); done++) {
-		ret = measure_period(&top, start, interval, args->duty ?: 1, ctx->err);
-		if (ret <= 0)
+		ret = census_window(&top.census, start, interval, args->duty ?: 1, wait_until, &top,
+				    ctx->err);
+		if (ret <= 0 || (ret = census_take(&top.census, ctx->err)))
 			break;
-		/* After a pause or a stall, periods start afresh instead of catching up. */
-		start = now_ns() > start + interval + interval / 2 ? now_ns() : start + interval;
+		start = next_period(start, interval);
 		if (!top.view.screen)
 			out_top(ctx->out, &top.census);
 		ret = top.view.screen ? 0 : out_end_line(ctx->out, ctx->err);
@@ -125,7 +105,7 @@ static int run(const void *parsed, const struct context *ctx)
 
 static const struct param params[] = {
 	PARAM("interval", param_duration, interval, 0, "the length of a period (1)"),
-	PARAM("count", param_u32, count, 0, "stop after this many periods"),
+	PARAM("count", param_count, count, 0, "stop after this many periods"),
 	PARAM("duty", param_duty, duty, 0, "measure only this share of each"),
 	{},
 };

@@ -1,0 +1,142 @@
+#include "bench/baseline.h"
+
+#include <json-c/json.h>
+#include <math.h>
+#include <sys/utsname.h>
+#include <zlib.h>
+
+#include "base/jw.h"
+#include "base/text.h"
+
+#define SIZE_LIMIT (1 << 20)
+
+DEFINE_CLEANUP(struct json_object *, json_object_put)
+
+const char *const circumstance_names[N_CIRCUMSTANCES] = { "kernel", "cpu", "input" };
+
+static const struct {
+	const char *key;
+	size_t offset;
+} figures[] = {
+	{ "ns_per_run", offsetof(struct timing, own.mean) },
+	{ "ns_per_run_error", offsetof(struct timing, own.error) },
+	{ "ns_per_run_spread", offsetof(struct timing, own.spread) },
+	{ "ns_overhead", offsetof(struct timing, overhead) },
+};
+
+/* x86-64 has a model name, and arm64 numbers for the maker and the part. */
+static void describe_cpu(char *text, size_t size)
+{
+	auto_fclose FILE *file = fopen("/proc/cpuinfo", "re");
+	auto_free char *line = NULL;
+	size_t room;
+
+	while (file && getline(&line, &room, file) > 1)
+		if (strstr(line, ": ") &&
+		    (starts_with(line, "model name") || starts_with(line, "CPU implementer") ||
+		     starts_with(line, "CPU part")))
+			text_append(text, size, " %.*s", (int)strcspn(strstr(line, ": ") + 2, "\n"),
+				    strstr(line, ": ") + 2);
+}
+
+void baseline_of(struct baseline *baseline, const struct bench *bench)
+{
+	const struct bench_result *last = &bench->results[bench->count - 1];
+	const struct packets *packets = &bench->packets;
+	uLong sum = crc32_z(0, (const Bytef *)bench->context.data, bench->context.size);
+	struct utsname machine;
+
+	*baseline = (struct baseline){ .timing = last->timing };
+	uname(&machine);
+	TEXT_APPEND(baseline->name, "%s", last->contender.prog.name);
+	TEXT_APPEND(baseline->circumstances[ON_KERNEL], "%s", machine.release);
+	TEXT_APPEND(baseline->circumstances[ON_CPU], "%s", machine.machine);
+	describe_cpu(baseline->circumstances[ON_CPU], sizeof(*baseline->circumstances));
+	TEXT_APPEND(baseline->circumstances[ON_INPUT], "%llu packets, CRC %08lx",
+		    (unsigned long long)bench->n_packets,
+		    crc32_z(sum, packets->bytes.at, packets->bytes.len));
+}
+
+void baseline_write(const struct baseline *baseline, FILE *file)
+{
+	struct jw jw = { file, true };
+
+	jw_object(&jw);
+	jw_string(jw_key(&jw, "format"), BASELINE_FORMAT);
+	jw_u64(jw_key(&jw, "version"), BASELINE_VERSION);
+	jw_string(jw_key(&jw, "name"), baseline->name);
+	for (size_t i = 0; i < N_CIRCUMSTANCES; i++)
+		jw_string(jw_key(&jw, circumstance_names[i]), baseline->circumstances[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
+		jw_double(jw_key(&jw, figures[i].key),
+			  *(const double *)((const char *)&baseline->timing + figures[i].offset),
+			  3);
+	jw_end(&jw);
+	jw_newline(&jw);
+}
+
+static int read_text(struct json_object *root, const char *key, char *text, size_t size,
+		     struct error *err)
+{
+	struct json_object *value = json_object_object_get(root, key);
+
+	if (!json_object_is_type(value, json_type_string))
+		return fail(err, -EINVAL, "'%s' is missing, or no text", key);
+	snprintf(text, size, "%s", json_object_get_string(value));
+	return 0;
+}
+
+/* A run of one round has no error and no spread. */
+static int read_figure(struct json_object *root, const char *key, bool may_be_null, double *figure,
+		       struct error *err)
+{
+	struct json_object *value;
+	bool present = json_object_object_get_ex(root, key, &value);
+	bool is_number = json_object_is_type(value, json_type_double) ||
+			 json_object_is_type(value, json_type_int);
+
+	*figure = is_number ? json_object_get_double(value) : NAN;
+	if ((isfinite(*figure) && *figure >= 0) || (present && !value && may_be_null))
+		return 0;
+	return fail(err, -EINVAL, "'%s' is missing, or no number from 0 up", key);
+}
+
+static int read_fields(struct baseline *baseline, struct json_object *root, struct error *err)
+{
+	struct json_object *version = json_object_object_get(root, "version");
+	char format[sizeof(BASELINE_FORMAT) + 1];
+	int ret = read_text(root, "format", format, sizeof(format), err);
+
+	if (ret || !streq(format, BASELINE_FORMAT))
+		return fail(err, -EINVAL, "its 'format' is not " BASELINE_FORMAT);
+	if (!json_object_is_type(version, json_type_int) ||
+	    json_object_get_int64(version) != BASELINE_VERSION)
+		return fail(err, -EINVAL, "its version is %s, and this bpfgauge reads version %d",
+			    json_object_to_json_string(version), BASELINE_VERSION);
+	ret = read_text(root, "name", baseline->name, sizeof(baseline->name), err);
+	for (size_t i = 0; !ret && i < N_CIRCUMSTANCES; i++)
+		ret = read_text(root, circumstance_names[i], baseline->circumstances[i],
+				sizeof(*baseline->circumstances), err);
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(figures); i++)
+		ret = read_figure(root, figures[i].key, i == 1 || i == 2,
+				  (double *)((char *)&baseline->timing + figures[i].offset), err);
+	return ret;
+}
+
+int baseline_read(struct baseline *baseline, const char *path, struct error *err)
+{
+	cleanup(json_object_putp) struct json_object *root = NULL;
+	cleanup(blob_free) struct blob file = {};
+	enum json_tokener_error cause;
+	int ret = file_read(path, SIZE_LIMIT, &file, err);
+
+	if (ret)
+		return ret;
+	root = json_tokener_parse_verbose(text_after_bom(file.data), &cause);
+	ret = cause ? fail(err, -EINVAL, "its JSON is damaged: %s",
+			   json_tokener_error_desc(cause)) :
+		      read_fields(baseline, root, err);
+	return ret ? hint(err, within(err, ret, "cannot use the baseline %s", path),
+			  "make one with 'prog bench ... save FILE'") :
+		     0;
+}

@@ -1,0 +1,105 @@
+#include "bench/bench.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "bench/round.h"
+#include "perf/cpus.h"
+
+#define FEWEST_ROUNDS 50
+
+static int load_all(struct bench *bench, struct error *err)
+{
+	int ret = 0;
+
+	/* In turn, as the first to be loaded may always get the better place. */
+	for (size_t i = 0; !ret && i < bench->count; i++)
+		ret = contender_load(&bench->results[(i + bench->loads) % bench->count].contender,
+				     bench->restores, err);
+	bench->loads++;
+	return ret;
+}
+
+int bench_open(struct bench *bench, struct error *err)
+{
+	struct cpus one = {};
+
+	bench->cpu = sched_getcpu();
+	cpus_add(&one, bench->cpu);
+	if (sched_setaffinity(0, sizeof(one.sets), one.sets))
+		return fail_sys(err, -errno, "cannot stay on CPU %d", bench->cpu);
+	return load_all(bench, err);
+}
+
+/* Returns whether the figures are tight. */
+static bool add_round(struct bench *bench, const struct round *round)
+{
+	struct bench_result *first = bench->results;
+	struct estimate difference;
+	double own[2] = {};
+
+	for (size_t i = 0; i < bench->count; i++) {
+		struct bench_result *result = &bench->results[i];
+		double overhead = round->ns[empty_of(bench, i)];
+
+		own[i] = *vec_add(&result->own_rounds) = round->ns[i] - overhead;
+		*vec_add(&result->overhead_rounds) = overhead;
+		result->timing = (struct timing){
+			estimate_of(result->own_rounds.at, result->own_rounds.len),
+			estimate_of(result->overhead_rounds.at, result->overhead_rounds.len).mean
+		};
+		result->timing.own.mean = fmax(result->timing.own.mean, 0);
+	}
+	if (bench->count == 1)
+		return is_tight(&first->timing.own, first->timing.own.mean);
+	*vec_add(&bench->difference_rounds) = own[1] - own[0];
+	difference = estimate_of(bench->difference_rounds.at, bench->difference_rounds.len);
+	bench->change = change_of(&first->timing.own, &difference);
+	return is_tight(&difference, first->timing.own.mean);
+}
+
+/*
+ * Two copies of one program differ by a few percent, with their place in memory and their hashes'
+ * seeds. So rounds get new copies, for up to half of the time, and the interval covers that.
+ */
+int bench_time(struct bench *bench, uint64_t limit, struct error *err)
+{
+	uint64_t start = now_ns(), loading = 0, last_load = 0, longest = 0;
+	struct round round = {};
+	bool done = false;
+	int ret = round_run(bench, &round, err); /* to warm up */
+
+	for (size_t rounds = 1; !ret && !done; rounds++) {
+		uint64_t began = now_ns();
+
+		if (rounds > 1 && 2 * loading <= began - start &&
+		    began + last_load < start + limit) {
+			ret = load_all(bench, err);
+			last_load = now_ns() - began;
+			loading += last_load;
+		}
+		began = now_ns();
+		ret = ret ?: round_run(bench, &round, err);
+		longest = MAX(longest, now_ns() - began);
+		done = !ret && add_round(bench, &round) && rounds >= FEWEST_ROUNDS;
+		done |= now_ns() + longest > start + limit;
+	}
+	return ret;
+}
+
+void bench_close(struct bench *bench)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(bench->results); i++) {
+		struct bench_result *result = &bench->results[i];
+
+		contender_close(&result->contender);
+		vec_free(&result->retvals);
+		vec_free(&result->own_rounds);
+		vec_free(&result->overhead_rounds);
+		free(result->no_instructions);
+	}
+	vec_free(&bench->difference_rounds);
+	packets_free(&bench->packets);
+	blob_free(&bench->context);
+}

@@ -1,0 +1,100 @@
+#include "bench/packets.h"
+
+#ifdef HAVE_LIBPCAP
+
+#include <linux/if_ether.h>
+#include <pcap/pcap.h>
+#include <string.h>
+
+DEFINE_CLEANUP(pcap_t *, pcap_close)
+
+#define ABSENT (-1)
+
+/* Where a link's own header has what an Ethernet header needs. */
+static const struct link {
+	int type;
+	uint32_t size;
+	int protocol, source;
+} links[] = {
+	{ DLT_EN10MB },
+	{ DLT_LINUX_SLL, 16, 14, 6 },
+	{ DLT_LINUX_SLL2, 20, 0, 12 },
+	{ DLT_RAW, 0, ABSENT, ABSENT },
+	{ DLT_IPV4, 0, ABSENT, ABSENT },
+	{ DLT_IPV6, 0, ABSENT, ABSENT },
+};
+
+static void add_packet(struct packets *packets, const struct link *link, const unsigned char *bytes,
+		       uint32_t size)
+{
+	struct ethhdr *header;
+
+	if (link->type == DLT_EN10MB || size <= link->size) {
+		size = link->type == DLT_EN10MB ? size : 0;
+		memcpy(packets_add(packets, size), bytes, size);
+		return;
+	}
+	header = (struct ethhdr *)packets_add(packets, ETH_HLEN + size - link->size);
+	memcpy(header + 1, bytes + link->size, size - link->size);
+	if (link->source != ABSENT)
+		memcpy(header->h_source, bytes + link->source, ETH_ALEN);
+	if (link->protocol != ABSENT)
+		memcpy(&header->h_proto, bytes + link->protocol, sizeof(header->h_proto));
+	else
+		header->h_proto = htobe16(*bytes >> 4 == 6 ? ETH_P_IPV6 : ETH_P_IP);
+}
+
+int packets_read_capture(struct packets *packets, const char *path, struct error *err)
+{
+	char cause[PCAP_ERRBUF_SIZE];
+	cleanup(pcap_closep) pcap_t *capture = pcap_open_offline(path, cause);
+	const struct link *link = links;
+	const unsigned char *bytes;
+	struct pcap_pkthdr *head;
+	int ret;
+
+	if (!capture && access(path, R_OK))
+		return fail_sys(err, -errno, "cannot open %s", path);
+	if (!capture)
+		return hint(
+			err,
+			fail(err, -EINVAL, "%s is empty, cut short or no capture: %s", path, cause),
+			"'pcap' takes what tcpdump -w writes, and 'data_in' one packet's bytes");
+	while (link->type != pcap_datalink(capture))
+		if (++link == links + ARRAY_SIZE(links))
+			return hint(
+				err,
+				fail(err, -EINVAL,
+				     "%s has the link type %s, and programs run on Ethernet frames",
+				     path,
+				     pcap_datalink_val_to_description_or_dlt(
+					     pcap_datalink(capture))),
+				"capture on an Ethernet or IP device, or with tcpdump -i any");
+	while ((ret = pcap_next_ex(capture, &head, &bytes)) == 1) {
+		packets->has_more =
+			packets->all.len == MAX_PACKETS || packets->bytes.len >= MAX_PACKET_BYTES;
+		if (packets->has_more)
+			return 0;
+		packets->truncated += head->caplen < head->len;
+		add_packet(packets, link, bytes, head->caplen);
+	}
+	if (ret != PCAP_ERROR_BREAK)
+		return hint(err,
+			    fail(err, -EINVAL, "%s is cut short or damaged after %zu packets: %s",
+				 path, packets->all.len, pcap_geterr(capture)),
+			    "tcpdump -r FILE -w NEW keeps the packets that are whole");
+	if (!packets->all.len)
+		return hint(err, fail(err, -ENODATA, "%s is empty: it holds no packets", path),
+			    "capture while there is traffic");
+	return 0;
+}
+
+#else
+
+int packets_read_capture(struct packets *packets, const char *path, struct error *err)
+{
+	return hint(err, fail(err, -EOPNOTSUPP, "this bpfgauge was built without libpcap"),
+		    "build it with libpcap's headers installed, or use 'data_in'");
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* A program under benchmark: one that is loaded, or one from an object, which can be loaded anew.
+ */
+#pragma once
+
+#include "kernel/object_file.h"
+#include "kernel/test_run.h"
+
+struct contender_spec {
+	struct selector prog;
+	const char *path, *name; /* instead of PROG; NAME may be NULL */
+};
+
+/* Snapshots to fill an object's maps from. */
+struct restores {
+	struct restore {
+		const char *map, *path;
+	} * at;
+	size_t len, cap;
+};
+
+struct contender {
+	const struct contender_spec *spec;
+	struct object_file file;
+	struct prog prog;
+	int empty; /* a program of the same type that only returns */
+};
+
+#define CONTENDER_INIT                         \
+	{                                      \
+		.prog = PROG_INIT, .empty = -1 \
+	}
+
+/* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
+int contender_load(struct contender *contender, const struct restores *restores, struct error *err);
+
+bool contender_has_map(const struct contender *contender, const char *name);
+void contender_close(struct contender *contender);

@@ -1,0 +1,49 @@
+#include <math.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "bench/round.h"
+#include "profile/report.h"
+
+#define FEWEST_RUNS 2000
+
+static int count(const struct bench *bench, struct bench_result *result, struct error *err)
+{
+	cleanup(question_close) struct question question = { .method = METHOD_PROBE, .duty = 1 };
+	cleanup(profile_close) struct profile profile = {};
+	cleanup(report_free) struct report report = {};
+	const struct prog *prog = &result->contender.prog;
+	size_t n_packets = bench->packets.all.len;
+	struct bpf_test_run_opts test;
+	const struct row *row;
+	int ret = metrics_parse(&question.metrics, (const char *[]){ "instructions" }, 1, err);
+
+	if (!ret && !question.metrics.pmus.n_core)
+		return fail(err, -ENOENT, "this machine has no PMU");
+	ret = ret ?: progs_add(&question.progs, &(struct selector){ BY_ID, prog->info.id }, err);
+	ret = ret ?: profile_open(&profile, &question, err);
+	ret = ret ?: profile_resume(&profile, err);
+	for (size_t i = 0; !ret && i < roundup(FEWEST_RUNS, n_packets); i++)
+		run_packet(bench, prog, prog->fd, &bench->packets.all.at[i % n_packets], NULL,
+			   &test);
+	profile_pause(&profile);
+	ret = ret ?: report_take(&report, &profile, 0, err);
+	if (ret)
+		return ret;
+	row = report.sections.at->rows.at;
+	if (row->unavailable)
+		return fail(err, -ENODATA, "%s", row->unavailable);
+	result->instructions = row->figures.own;
+	return 0;
+}
+
+void bench_count_instructions(struct bench *bench)
+{
+	for (size_t i = 0; i < bench->count; i++) {
+		struct error why;
+
+		bench->results[i].instructions = NAN;
+		if (count(bench, &bench->results[i], &why))
+			bench->results[i].no_instructions = must(strdup(why.message));
+	}
+}

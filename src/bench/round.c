@@ -1,0 +1,103 @@
+#include "bench/round.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+
+#define ROUND_TIME (3 * MILLISECOND)
+
+/* Programs take turns after this many runs, which is far less time than the machine needs to drift.
+ */
+#define TURN 64
+
+/* In ns. No interrupt is shorter. */
+#define INTERRUPTION 1000
+
+int run_packet(const struct bench *bench, const struct prog *like, int fd,
+	       const struct packet *packet, void *output, struct bpf_test_run_opts *test)
+{
+	bool untimed = test_run_kind(like->info.type) == TEST_RUN_ONCE;
+	/* What a syscall program writes to its context comes back in the same buffer. */
+	auto_free void *copy = untimed && bench->context.size ?
+				       xmemdup(bench->context.data, bench->context.size) :
+				       NULL;
+	uint64_t start = untimed ? now_ns() : 0;
+	int ret;
+
+	*test = (struct bpf_test_run_opts){ sizeof(*test), .ctx_size_in = bench->context.size };
+	test->ctx_in = copy ?: bench->context.size ? bench->context.data : NULL;
+	if (packet->size) {
+		test->data_in = bench->packets.bytes.at + packet->offset;
+		test->data_size_in = packet->size;
+		test->data_out = output;
+		test->data_size_out = output ? OUTPUT_SIZE : 0;
+	}
+	while ((ret = bpf_prog_test_run_opts(fd, test)) == -EINTR)
+		;
+	if (untimed)
+		test->duration = now_ns() - start;
+	return ret;
+}
+
+/* Gives the next program to run, with the contenders in alternate orders. Returns false for none.
+ */
+static bool whose_turn(const struct bench *bench, const struct round *round, size_t step,
+		       size_t *who)
+{
+	static const unsigned char orders[2][4] = { { 0, 2, 1, 3 }, { 1, 2, 0, 3 } };
+
+	*who = orders[round->turns % 2][step];
+	return *who % 2 < bench->count && (*who != 3 || empty_of(bench, 1) == 3);
+}
+
+static int run_as(const struct bench *bench, size_t who, size_t index,
+		  struct bpf_test_run_opts *test, struct error *err)
+{
+	const struct contender *contender = &bench->results[who % 2].contender;
+	const struct packet *packet = &bench->packets.all.at[index % bench->packets.all.len];
+	int ret = run_packet(bench, &contender->prog,
+			     who < 2 ? contender->prog.fd : contender->empty, packet, NULL, test);
+
+	return ret ? fail_bpf(err, ret, "cannot run %s on packet %u", contender->prog.name,
+			      packet->number) :
+		     0;
+}
+
+/*
+ * The first run of a turn meets the caches as another program left them, and is not counted. A run
+ * that may have been interrupted is done again: one that is slow by itself will be again.
+ */
+static int take_turn(const struct bench *bench, size_t who, size_t first, size_t count,
+		     double usual, uint64_t *total, struct error *err)
+{
+	struct bpf_test_run_opts test;
+	int ret = run_as(bench, who, first + bench->packets.all.len - 1, &test, err);
+
+	for (size_t i = first; !ret && i < first + count; i++) {
+		ret = run_as(bench, who, i, &test, err);
+		if (!ret && test.duration > 2 * usual + INTERRUPTION)
+			ret = run_as(bench, who, i, &test, err);
+		*total += test.duration;
+	}
+	return ret;
+}
+
+/* Whole passes over the packets, so that each counts the same. */
+int round_run(const struct bench *bench, struct round *round, struct error *err)
+{
+	size_t n_packets = bench->packets.all.len, pass = n_packets * MAX(TURN / n_packets, 1), who;
+	uint64_t end = now_ns() + ROUND_TIME, totals[4] = {}, runs = 0;
+	int ret = 0;
+
+	do {
+		for (size_t first = 0; first < pass; first += TURN, round->turns++)
+			for (size_t step = 0; !ret && step < 4; step++)
+				if (whose_turn(bench, round, step, &who))
+					ret = take_turn(bench, who, first, MIN(TURN, pass - first),
+							round->ns[who], &totals[who], err);
+		runs += pass;
+	} while (!ret && now_ns() < end);
+	for (who = 0; who < 4; who++)
+		round->ns[who] = (double)totals[who] / (double)runs;
+	return ret;
+}

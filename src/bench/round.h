@@ -1,0 +1,29 @@
+/*
+ * One round of a benchmark. Each run is a system call, with a fresh packet. The kernel's own loop
+ * would give a program its own output, and for XDP takes tens of milliseconds to start.
+ */
+#pragma once
+
+#include "bench/bench.h"
+
+/* Programs 0 and 1 are the contenders, and 2 and 3 their empty ones. */
+struct round {
+	double ns[4]; /* for a run; the last round's tell the next what to expect */
+	size_t turns;
+};
+
+static inline size_t empty_of(const struct bench *bench, size_t contender)
+{
+	return contender && bench->results[0].contender.prog.info.type !=
+				       bench->results[1].contender.prog.info.type ?
+		       3 :
+		       2;
+}
+
+int round_run(const struct bench *bench, struct round *round, struct error *err);
+
+#define OUTPUT_SIZE (512 << 10)
+
+/* Runs FD, of LIKE's type. OUTPUT may be NULL. TEST gets the results, the time among them. */
+int run_packet(const struct bench *bench, const struct prog *like, int fd,
+	       const struct packet *packet, void *output, struct bpf_test_run_opts *test);

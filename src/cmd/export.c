@@ -1,0 +1,89 @@
+/* export */
+#include <sys/stat.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "cli/params.h"
+#include "cmd/commands.h"
+#include "cmd/metrics.h"
+#include "out/prometheus.h"
+
+struct args {
+	struct prog_selection progs;
+	struct metric_names metrics;
+	uint64_t interval;
+	struct optional_u32 count;
+	double duty;
+	const char *path;
+};
+
+/* With no EXPORTER, this only finds out whether the file can be written. */
+static int write_file(const char *path, const struct exporter *exporter, struct error *err)
+{
+	cleanup(new_file_close) struct new_file file = {};
+	int ret = new_file_open(&file, path, 0644, err);
+
+	if (ret || !exporter)
+		return ret;
+	/* node_exporter runs as another user, whatever our umask is. */
+	if (!file.direct)
+		fchmod(fileno(file.stream), 0644);
+	out_prometheus(&(struct out){ .jw.file = file.stream }, exporter);
+	return new_file_commit(&file, err);
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(exporter_close) struct exporter exporter = EXPORTER_INIT;
+	const char *path = args->path && !streq(args->path, "-") ? args->path : NULL;
+	uint64_t periods = args->count.given ? args->count.value : args->interval ? UINT64_MAX : 1;
+	struct metrics *metrics = &exporter.question.metrics;
+	int ret;
+
+	exporter.selectors = args->progs.selectors.at;
+	exporter.n_selectors = args->progs.all ? 0 : args->progs.selectors.len;
+	exporter.question.duty = args->duty ?: 1;
+	exporter.warn = out_warn;
+	ret = metrics_parse(metrics, args->metrics.at ?: (const char *[]){ "time" },
+			    args->metrics.len ?: 1, ctx->err);
+	metrics->n_asked = metrics->len;
+	if (!ret && path)
+		ret = write_file(path, NULL, ctx->err);
+	if (!path)
+		out_start_lines(ctx->out);
+	ret = ret ?: exporter_open(&exporter, ctx->err);
+	while (!ret && periods-- && !exporter.watch.ended) {
+		ret = exporter_measure(&exporter, args->interval ?: SECOND, ctx->err);
+		if (!ret && !path)
+			out_prometheus(ctx->out, &exporter);
+		ret = ret	   ?:
+			      path ? write_file(path, &exporter, ctx->err) :
+				     out_end_line(ctx->out, ctx->err);
+	}
+	return ret;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_progs, progs, REPEATS, "only these programs, and their maps",
+	      .syntax = "PROG"),
+	PARAM(NULL, param_metrics, metrics, REPEATS, "counters to add to runs and time"),
+	PARAM("interval", param_duration, interval, 0,
+	      "write after each such period, until stopped"),
+	PARAM("count", param_count, count, 0, "stop after this many periods"),
+	PARAM("duty", param_duty, duty, 0, "measure only this share of each"),
+	PARAM("file", param_path, path, 0, "replace this file each time", .syntax = "PATH"),
+	{},
+};
+
+const struct command cmd_export = {
+	.summary = "Write the programs' costs and the maps' sizes for Prometheus",
+	.details = "With no interval it measures for one second. It opens no port.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples =
+		"bpfgauge export\n"
+		"bpfgauge export interval 15 duty 10 file /var/lib/prometheus/node-exporter/bpf.prom",
+};

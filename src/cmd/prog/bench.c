@@ -1,0 +1,208 @@
+/* prog bench */
+#include "out/bench.h"
+
+#include "base/clock.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/params.h"
+#include "cli/parser.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+
+#define USUAL_LIMIT (3 * SECOND)
+#define INPUT_LIMIT (1 << 20)
+
+struct input {
+	const char *path;
+	bool is_capture;
+};
+
+struct gate {
+	bool given;
+	double percent;
+};
+
+struct args {
+	struct contender_spec first, second;
+	struct input input;
+	const char *context, *save, *baseline;
+	struct restores restores;
+	struct gate gate;
+	uint64_t limit;
+};
+
+static bool starts_target(const char *word)
+{
+	return streq(word, "file") || param_prog.starts(word);
+}
+
+static int parse_target(struct parser *parser, const struct param *param, void *field)
+{
+	struct contender_spec *spec = field;
+	int ret;
+
+	if (!parser_take(parser, "file"))
+		return parser_selector(parser, &prog_kind, &spec->prog);
+	ret = param_path.parse(parser, param, &spec->path);
+	return ret || !parser_take(parser, "name") ?
+		       ret :
+		       parser_word(parser, "a program's name", &spec->name);
+}
+
+static const struct param_type param_target = {
+	.syntax = "TARGET",
+	.grammar = "TARGET := PROG | file OBJECT [name NAME]\n" PROG_GRAMMAR,
+	.starts = starts_target,
+	.parse = parse_target,
+};
+
+static int parse_input(struct parser *parser, const struct param *param, void *field)
+{
+	struct input *input = field;
+
+	input->is_capture = streq(param->keyword, "pcap");
+	return param_path.parse(parser, param, &input->path);
+}
+
+static const struct param_type param_input = { .syntax = "FILE", .parse = parse_input };
+
+static int parse_restore(struct parser *parser, const struct param *param, void *field)
+{
+	struct restore *restore = vec_add((struct restores *)field);
+	int ret = parser_word(parser, "a map's name", &restore->map) ?:
+			  param_path.parse(parser, param, &restore->path);
+
+	if (!ret && streq(restore->path, "-"))
+		return fail_usage(
+			parser->err,
+			"a snapshot is read for each load, so it cannot be standard input");
+	return ret;
+}
+
+static const struct param_type param_restore = { .syntax = "MAP_NAME FILE",
+						 .parse = parse_restore,
+						 .release = vec_free };
+
+static int parse_gate(struct parser *parser, const struct param *param, void *field)
+{
+	struct gate *gate = field;
+	const char *word;
+	int ret = parser_word(parser, "a percentage", &word);
+
+	gate->given = true;
+	if (!ret && parse_decimal(word, "%", &gate->percent))
+		return fail_usage(parser->err, "the gate is a percentage from 0 up, not '%s'",
+				  word);
+	return ret;
+}
+
+static const struct param_type param_gate = { .syntax = "PERCENT", .parse = parse_gate };
+
+static int read_input(struct bench *bench, const struct args *args, struct error *err)
+{
+	cleanup(blob_free) struct blob packet = {};
+	int ret = args->context ? file_read(args->context, INPUT_LIMIT, &bench->context, err) : 0;
+
+	if (ret || !args->input.path)
+		return ret;
+	if (args->input.is_capture)
+		return packets_read_capture(&bench->packets, args->input.path, err);
+	ret = file_read(args->input.path, INPUT_LIMIT, &packet, err);
+	if (!ret)
+		memcpy(packets_add(&bench->packets, packet.size), packet.data, packet.size);
+	return ret;
+}
+
+static int check_maps(const struct bench *bench, struct error *err)
+{
+	const struct contender *first = &bench->results[0].contender;
+	const struct contender *last = &bench->results[bench->count - 1].contender;
+
+	vec_each(restore, bench->restores) {
+		const struct contender *object = first->spec->path ? first : last;
+		bool in_first = contender_has_map(first, restore->map);
+
+		if (!object->spec->path)
+			return fail_usage(
+				err,
+				"'restore' fills an object's maps, and never a loaded program's");
+		if (!in_first && !contender_has_map(last, restore->map))
+			return object_file_map_fd(&object->file, restore->map, err);
+		if (in_first != contender_has_map(last, restore->map))
+			out_warn("%s is restored only for the %s target", restore->map,
+				 in_first ? "first" : "second");
+	}
+	for (size_t i = 0; i < bench->count; i++)
+		if (!bench->results[i].contender.spec->path)
+			out_warn("%s is loaded, so these runs read and change its live maps",
+				 bench->results[i].contender.prog.name);
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(bench_close) struct bench bench = BENCH_INIT;
+	cleanup(new_file_close) struct new_file saved = {};
+	struct baseline then, now;
+	struct error *err = ctx->err;
+	int ret;
+
+	bench.count = args->second.path || args->second.prog.by ? 2 : 1;
+	bench.results[0].contender.spec = &args->first;
+	bench.results[1].contender.spec = &args->second;
+	bench.restores = &args->restores;
+	if (args->baseline && bench.count == 2)
+		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
+	if (args->gate.given && !args->baseline && bench.count == 1)
+		return fail_usage(err,
+				  "'gate' needs something to compare with: 'vs' or 'baseline'");
+	ret = args->baseline ? baseline_read(&then, args->baseline, err) : 0;
+	if (!ret && args->save)
+		ret = new_file_open(&saved, args->save, 0666, err);
+	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
+	ret = ret ?: check_maps(&bench, err) ?: bench_rehearse(&bench, err);
+	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
+	if (ret)
+		return ret;
+	bench_count_instructions(&bench);
+	baseline_of(&now, &bench);
+	if (args->baseline)
+		bench.change = change_since(&then.timing, &now.timing);
+	if (args->save)
+		baseline_write(&now, saved.stream);
+	if (args->save && (ret = new_file_commit(&saved, err)))
+		return ret;
+	out_bench(ctx->out, &bench, args->baseline ? &then : NULL);
+	if (!args->gate.given || !change_exceeds(&bench.change, args->gate.percent))
+		return 0;
+	out_warn("the slowdown is beyond the gate of %g%%, and beyond the noise",
+		 args->gate.percent);
+	return STATUS_DIFFERENT;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_target, first, REQUIRED, "the program"),
+	PARAM("vs", param_target, second, 0, "another, to compare with it"),
+	PARAM("data_in", param_input, input, 0, "one packet"),
+	PARAM("pcap", param_input, input, 0, "or a capture, in pcap or pcapng"),
+	PARAM("ctx_in", param_path, context, 0, "the context"),
+	PARAM("restore", param_restore, restores, REPEATS,
+	      "first fill an object's map from a snapshot"),
+	PARAM("save", param_path, save, 0, "keep the last target's result"),
+	PARAM("baseline", param_path, baseline, 0, "compare with a result that was kept"),
+	PARAM("gate", param_gate, gate, 0, "exit with 3 if it is this much slower"),
+	PARAM("duration", param_duration, limit, 0, "time it for at most this long (3)"),
+	{},
+};
+
+const struct command cmd_prog_bench = {
+	.summary = "Time a program on your packets, or compare two",
+	.details =
+		"A loaded program reads and changes its live maps. An object gets maps of its own.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge prog bench file old.o vs file new.o pcap traffic.pcap gate 5\n"
+		    "bpfgauge prog bench file fw.o data_in packet.bin restore rules rules.jsonl",
+};

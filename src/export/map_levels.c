@@ -1,0 +1,96 @@
+#include "export/map_levels.h"
+
+#include <sys/param.h>
+
+#include "base/clock.h"
+#include "base/search.h"
+#include "base/text.h"
+#include "kernel/cursor.h"
+#include "kernel/prog.h"
+
+/* Counting may take this share of the time, may save up a second, and gives a map up after two. */
+#define SHARE 0.004
+#define MOST_CREDIT SECOND
+#define LONGEST_COUNT (2 * SECOND)
+
+static void add_level(struct map_levels *levels, struct map_levels *old, uint32_t id)
+{
+	cleanup(map_close) struct map map = MAP_INIT;
+	size_t at = vec_count_up_to(&old->all, id);
+	struct identity identity;
+	struct map_level *level;
+	struct error ignored;
+
+	if (map_adopt(&map, map_kind.open_id(id), &ignored) ||
+	    starts_with(map.info.name, OWN_PREFIX))
+		return;
+	level = vec_add(&levels->all);
+	if (at && old->all.at[at - 1].id == id) {
+		*level = old->all.at[at - 1];
+		old->all.at[at - 1].name = NULL;
+	} else {
+		map_kind.identify(map.fd, true, &identity);
+		*level = (struct map_level){ id, map.info.type, map.info.max_entries,
+					     must(strdup(identity.name)) };
+		level->can_fill = map_is(&map, MAP_WALKABLE) && !map_is(&map, MAP_INDEXED) &&
+				  map.info.max_entries && map.info.type != BPF_MAP_TYPE_STRUCT_OPS;
+	}
+	level->has_memory = object_fdinfo(SELF, map.fd, "memlock", &level->memory);
+}
+
+static void count_entries(struct map_level *level)
+{
+	cleanup(map_close) struct map map = MAP_INIT;
+	cleanup(cursor_close) struct cursor cursor = {};
+	struct error ignored;
+	int ret = map_adopt(&map, map_kind.open_id(level->id), &ignored) ?:
+			  cursor_open(&cursor, &map, &ignored);
+
+	level->tried_at = now_ns();
+	cursor.with_unreadable = true;
+	if (!ret)
+		while ((ret = cursor_step(&cursor, &ignored)) > 0 &&
+		       now_ns() < level->tried_at + LONGEST_COUNT)
+			;
+	level->counted = !ret;
+	level->entries = cursor.total;
+	level->counted_at = now_ns();
+}
+
+static int longest_waiting_first(const void *a, const void *b)
+{
+	const struct map_level *x = a, *y = b;
+
+	return by_first_u64(&x->tried_at, &y->tried_at) ?:
+		       (x->max_entries > y->max_entries) - (x->max_entries < y->max_entries);
+}
+
+void map_levels_update(struct map_levels *levels, const struct ids *ids)
+{
+	cleanup(map_levels_free) struct map_levels old = *levels;
+	uint64_t now = now_ns();
+	int64_t earned = old.updated_at ? (int64_t)(SHARE * (double)(now - old.updated_at)) :
+					  (int64_t)MOST_CREDIT;
+
+	*levels = (struct map_levels){ .updated_at = now,
+				       .credit = MIN(old.credit + earned, (int64_t)MOST_CREDIT) };
+	vec_each(id, ids)
+		add_level(levels, &old, *id);
+	if (!levels->all.len)
+		return;
+	qsort(levels->all.at, levels->all.len, sizeof(struct map_level), longest_waiting_first);
+	vec_each(level, &levels->all) {
+		if (!level->can_fill || levels->credit <= 0)
+			continue;
+		count_entries(level);
+		levels->credit -= (int64_t)(level->counted_at - level->tried_at);
+	}
+	qsort(levels->all.at, levels->all.len, sizeof(struct map_level), by_first_u64);
+}
+
+void map_levels_free(struct map_levels *levels)
+{
+	vec_each(level, &levels->all)
+		free(level->name);
+	vec_free(&levels->all);
+}

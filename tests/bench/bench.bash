@@ -1,0 +1,27 @@
+# prog bench: how often its verdict is right. tests/bench/run reads this.
+# shellcheck disable=SC2154
+
+# compare FIRST SECOND: twenty comparisons, a line of JSON each.
+compare() {
+	local object=$build/tests/bpf/rivals.bpf.o start status
+
+	for _ in {1..20}; do
+		start=$EPOCHREALTIME status=0
+		bpfgauge -j prog bench file "$object" name "$1" vs file "$object" name "$2" data_in packet gate 5 \
+			>result 2>/dev/null || status=$?
+		jq -c "{verdict, change_percent, status: $status, seconds: ($EPOCHREALTIME - $start)}" result
+	done
+}
+
+count() {
+	jq -s "map(select($1)) | length" "$2"
+}
+
+compare work_300 work_300 >same
+compare work_300 work_330 >more
+wrong=$(count '.verdict == "faster" or .verdict == "slower"' same) tripped=$(count '.status != 0' same)
+goal "of 20 comparisons with itself, $wrong are faster or slower, and $tripped trip gate 5" "$wrong <= 1 and $tripped == 0"
+slower=$(count '.verdict == "slower"' more)
+goal "of 20 against 10% more work, $slower are slower, by $(jq .change_percent more | median)%" "$slower >= 19"
+longest=$(calculate "$(jq -s 'map(.seconds) | max' same more)")
+goal "the longest comparison takes $longest s" "$longest <= 5"

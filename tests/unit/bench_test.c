@@ -1,0 +1,78 @@
+/* The arithmetic of "prog bench". */
+#include "tests/unit/unit.h"
+
+#include <stdlib.h>
+
+#include "bench/verdict.h"
+
+/* The sum of twelve uniform numbers is nearly normal. One round in twenty meets a stall. */
+static struct estimate noisy(double truth, size_t count, unsigned short *seed)
+{
+	double rounds[200];
+
+	for (size_t i = 0; i < count; i++) {
+		rounds[i] = truth - 6 + (i % 40 == 0 ? 500 : i % 40 == 20 ? -500 : 0);
+		for (int term = 0; term < 12; term++)
+			rounds[i] += erand48(seed);
+	}
+	return estimate_of(rounds, count);
+}
+
+static void the_interval_holds_the_truth_99_times_in_100(void **state)
+{
+	unsigned short seed[3] = { 1, 2, 3 };
+	int misses = 0;
+
+	for (int trial = 0; trial < 5000; trial++) {
+		struct estimate estimate = noisy(100, 80, seed);
+
+		misses += fabs(estimate.mean - 100) > estimate.error;
+	}
+	assert_in_range(misses, 20, 80);
+}
+
+static void a_verdict_needs_a_change_beyond_the_noise(void **state)
+{
+	static const struct {
+		double ns, error;
+		enum verdict verdict;
+		bool beyond_5;
+	} cases[] = {
+		{ 0.5, 1, VERDICT_SAME },	   { 1.5, 0.1, VERDICT_SAME },
+		{ 4, 1, VERDICT_SLOWER },	   { 6, 1, VERDICT_SLOWER, true },
+		{ 30, 40, VERDICT_INCONCLUSIVE },  { -30, 1, VERDICT_FASTER },
+		{ 30, NAN, VERDICT_INCONCLUSIVE },
+	};
+
+	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+		struct change change = change_of(&(struct estimate){ 100, 1 },
+						 &(struct estimate){ cases[i].ns, cases[i].error });
+
+		assert_int_equal(change.verdict, cases[i].verdict);
+		assert_int_equal(change_exceeds(&change, 5), cases[i].beyond_5);
+	}
+}
+
+static void nothing_is_a_percentage_of_an_empty_program(void **state)
+{
+	struct change change =
+		change_of(&(struct estimate){ 0.2, 0.5 }, &(struct estimate){ 20, 1 });
+
+	assert_true(isnan(change.percent));
+	assert_true(change_exceeds(&change, 5));
+}
+
+static void a_slower_machine_is_no_slower_program(void **state)
+{
+	struct timing then = { { 100, 1, 2 }, 50 };
+
+	assert_int_equal(change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }).verdict,
+			 VERDICT_INCONCLUSIVE);
+	assert_int_equal(change_since(&then, &(struct timing){ { 120, 1, 2 }, 50 }).verdict,
+			 VERDICT_SLOWER);
+}
+
+RUN_TESTS(TEST(the_interval_holds_the_truth_99_times_in_100),
+	  TEST(a_verdict_needs_a_change_beyond_the_noise),
+	  TEST(nothing_is_a_percentage_of_an_empty_program),
+	  TEST(a_slower_machine_is_no_slower_program))
