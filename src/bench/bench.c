@@ -7,17 +7,39 @@
 #include "bench/round.h"
 #include "perf/cpus.h"
 
-#define FEWEST_ROUNDS 50
+#define FEWEST_ROUNDS 100
+#define LONGEST_BALLAST 1000
+#define MOST_BALLAST 64
+
+/*
+ * The kernel would hand out the same few places for code again and again, and one target would keep
+ * the better ones. Programs of random lengths, which come and go, stir them.
+ */
+static void stir_memory(struct bench *bench)
+{
+	struct bpf_insn insns[LONGEST_BALLAST];
+	uint32_t count = 2 + arc4random_uniform(LONGEST_BALLAST - 1);
+	int *slot = bench->ballast.len < MOST_BALLAST ? vec_add(&bench->ballast) : NULL;
+
+	for (uint32_t i = 0; i < count; i++)
+		insns[i] = (struct bpf_insn){ i + 1 < count ? BPF_ALU64 | BPF_MOV | BPF_K :
+							      BPF_JMP | BPF_EXIT };
+	if (!slot)
+		closep(slot = &bench->ballast.at[arc4random_uniform(MOST_BALLAST)]);
+	*slot = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, OWN_PREFIX "stir", "GPL", insns, count,
+			      NULL);
+}
 
 static int load_all(struct bench *bench, struct error *err)
 {
+	size_t first = arc4random_uniform(2);
 	int ret = 0;
 
-	/* In turn, as the first to be loaded may always get the better place. */
-	for (size_t i = 0; !ret && i < bench->count; i++)
-		ret = contender_load(&bench->results[(i + bench->loads) % bench->count].contender,
-				     bench->restores, err);
-	bench->loads++;
+	for (size_t i = first; !ret && i < first + bench->count; i++) {
+		stir_memory(bench);
+		ret = contender_load(&bench->results[i % bench->count].contender, bench->restores,
+				     err);
+	}
 	return ret;
 }
 
@@ -99,6 +121,9 @@ void bench_close(struct bench *bench)
 		vec_free(&result->overhead_rounds);
 		free(result->no_instructions);
 	}
+	vec_each(fd, &bench->ballast)
+		closep(fd);
+	vec_free(&bench->ballast);
 	vec_free(&bench->difference_rounds);
 	packets_free(&bench->packets);
 	blob_free(&bench->context);

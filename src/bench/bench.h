@@ -34,7 +34,7 @@ struct bench {
 	uint64_t other_retvals, other_packets; /* where the two disagree */
 	uint32_t first_difference;	       /* a packet's number */
 	VEC(double) difference_rounds;
-	uint64_t loads;
+	VEC(int) ballast;
 	struct change change;
 };
 
