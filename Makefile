@@ -22,12 +22,17 @@ LIBS = -Wl,--export-dynamic-symbol='perf_map_*' -lbpf -lelf -lz -ljson-c -lm -pt
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
 define optional
 $(1) := $$(call found,$(2))
-FEATURES += $$(if $$($(1)),-DHAVE_$(1))
+FEATURES += $$(if $$($(1)),-DHAVE_$(1)$(if $(4),=$$(call soname,$(4))))
 LIBS += $$(if $$($(1)),$(3))
 endef
-$(eval $(call optional,LIBPFM,perfmon/pfmlib.h,-lpfm))
 $(eval $(call optional,NCURSES,curses.h,-lncursesw -ltinfo))
-$(eval $(call optional,LIBPCAP,pcap/pcap.h,-lpcap))
+$(eval $(call optional,LIBMNL,libmnl/libmnl.h,-lmnl))
+
+# These are opened at run time, by the name that linking would have recorded.
+soname = $(shell readelf -d $$($(CC) $(TARGET_FLAGS) -print-file-name=lib$(1).so) | sed -n 's/.*SONAME.*\[\(.*\)]/\1/p')
+$(eval $(call optional,LIBPFM,perfmon/pfmlib.h,,pfm))
+$(eval $(call optional,LIBPCAP,pcap/pcap.h,,pcap))
+$(eval $(call optional,CAPSTONE,capstone/capstone.h,,capstone))
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)

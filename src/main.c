@@ -4,31 +4,9 @@
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "cli/complete.h"
-#include "cli/help.h"
-#include "cli/parser.h"
+#include "cli/dispatch.h"
 #include "cmd/commands.h"
 #include "kernel/libbpf_log.h"
-
-static int dispatch(const struct context *ctx)
-{
-	cleanup(parser_free) struct parser parser = {};
-	int ret;
-
-	if (ctx->options->version)
-		return cmd_version.run(NULL, ctx);
-	parser_init(&parser, ctx->options, ctx->err);
-	ret = parser_run(&parser, &cmd_root);
-	if (ret)
-		return ret;
-	if (parser.wants_help) {
-		help_show(ctx->out, parser.command, parser.path);
-		return 0;
-	}
-	ret = parser.command->run(parser.args, ctx);
-	if (ret < 0 && ctx->err->usage && !*ctx->err->hint)
-		error_hint(ctx->err, "see '%s help'", parser.path);
-	return ret;
-}
 
 int main(int argc, char **argv)
 {
@@ -52,7 +30,7 @@ int main(int argc, char **argv)
 	out_open(&out, options.json, options.pretty, options.human);
 	libbpf_log_start(options.debug);
 	if (!ret)
-		ret = dispatch(&(struct context){ &options, &out, &err });
+		ret = dispatch(&cmd_root, &(struct context){ &options, &out, &err });
 	out_finish(&out, ret < 0 ? &err : NULL);
 	if (ret < 0)
 		return err.usage ? STATUS_USAGE : err.no_key ? STATUS_NOT_FOUND : STATUS_FAILED;

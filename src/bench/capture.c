@@ -1,12 +1,18 @@
 #include "bench/packets.h"
 
+#include "base/library.h"
+
 #ifdef HAVE_LIBPCAP
 
 #include <linux/if_ether.h>
 #include <pcap/pcap.h>
 #include <string.h>
 
-DEFINE_CLEANUP(pcap_t *, pcap_close)
+static void close_capture(pcap_t **capture)
+{
+	if (*capture)
+		DYNAMIC(pcap_close)(*capture);
+}
 
 #define ABSENT (-1)
 
@@ -44,12 +50,13 @@ static void add_packet(struct packets *packets, const struct link *link, const u
 		header->h_proto = htobe16(*bytes >> 4 == 6 ? ETH_P_IPV6 : ETH_P_IP);
 }
 
-int packets_read_capture(struct packets *packets, const char *path, struct error *err)
+static int read_capture(struct packets *packets, const char *path, struct error *err)
 {
 	char cause[PCAP_ERRBUF_SIZE];
-	cleanup(pcap_closep) pcap_t *capture = pcap_open_offline(path, cause);
+	cleanup(close_capture) pcap_t *capture = DYNAMIC(pcap_open_offline)(path, cause);
 	const struct link *link = links;
 	const unsigned char *bytes;
+	typeof(&pcap_next_ex) next = DYNAMIC(pcap_next_ex);
 	struct pcap_pkthdr *head;
 	int ret;
 
@@ -60,17 +67,17 @@ int packets_read_capture(struct packets *packets, const char *path, struct error
 			err,
 			fail(err, -EINVAL, "%s is empty, cut short or no capture: %s", path, cause),
 			"'pcap' takes what tcpdump -w writes, and 'data_in' one packet's bytes");
-	while (link->type != pcap_datalink(capture))
+	while (link->type != DYNAMIC(pcap_datalink)(capture))
 		if (++link == links + ARRAY_SIZE(links))
 			return hint(
 				err,
 				fail(err, -EINVAL,
 				     "%s has the link type %s, and programs run on Ethernet frames",
 				     path,
-				     pcap_datalink_val_to_description_or_dlt(
-					     pcap_datalink(capture))),
+				     DYNAMIC(pcap_datalink_val_to_description_or_dlt)(
+					     DYNAMIC(pcap_datalink)(capture))),
 				"capture on an Ethernet or IP device, or with tcpdump -i any");
-	while ((ret = pcap_next_ex(capture, &head, &bytes)) == 1) {
+	while ((ret = next(capture, &head, &bytes)) == 1) {
 		packets->has_more =
 			packets->all.len == MAX_PACKETS || packets->bytes.len >= MAX_PACKET_BYTES;
 		if (packets->has_more)
@@ -81,7 +88,7 @@ int packets_read_capture(struct packets *packets, const char *path, struct error
 	if (ret != PCAP_ERROR_BREAK)
 		return hint(err,
 			    fail(err, -EINVAL, "%s is cut short or damaged after %zu packets: %s",
-				 path, packets->all.len, pcap_geterr(capture)),
+				 path, packets->all.len, DYNAMIC(pcap_geterr)(capture)),
 			    "tcpdump -r FILE -w NEW keeps the packets that are whole");
 	if (!packets->all.len)
 		return hint(err, fail(err, -ENODATA, "%s is empty: it holds no packets", path),
@@ -89,12 +96,13 @@ int packets_read_capture(struct packets *packets, const char *path, struct error
 	return 0;
 }
 
-#else
+#endif
 
 int packets_read_capture(struct packets *packets, const char *path, struct error *err)
 {
-	return hint(err, fail(err, -EOPNOTSUPP, "this bpfgauge was built without libpcap"),
-		    "build it with libpcap's headers installed, or use 'data_in'");
-}
-
+#ifdef HAVE_LIBPCAP
+	if (library_open(HAVE_LIBPCAP))
+		return read_capture(packets, path, err);
 #endif
+	return fail_no_library(err, "libpcap", "reading a capture");
+}

@@ -39,7 +39,7 @@ struct param {
 	const char *help;
 	const char *syntax;	    /* replaces the type's; may be NULL */
 	const char *const *choices; /* for param_choice */
-	const char *alias; /* another spelling of the keyword; may be NULL */
+	const char *alias;	    /* another spelling of the keyword; may be NULL */
 };
 
 /* A row of a table of params. Each file names its arguments "struct args". */
@@ -53,6 +53,7 @@ struct context {
 	const struct options *options;
 	struct out *out;
 	struct error *err;
+	unsigned int nesting; /* of batches */
 };
 
 enum {

@@ -17,13 +17,15 @@ static const struct {
 } table[] = {
 	{ 'j', "json", FIELD(json), "print JSON" },
 	{ 'p', "pretty", FIELD(pretty), "print indented JSON" },
-	{ 'H', "human", FIELD(human), "print keys and values in readable form" },
+	{ 'H', "human", FIELD(human), "print tables, and keys and values in readable form" },
 	{ 'd', "debug", FIELD(debug), "show libbpf's and the verifier's logs" },
 	{ 'f', "bpffs", FIELD(show_pins), "show where objects are pinned" },
 	{ 'n', "nomount", FIELD(no_mount), "never mount bpffs" },
 	{ 'm', "mapcompat", FIELD(map_compat), "load maps whose definitions have unknown fields" },
 	{ 'l', "legacy", FIELD(legacy), "no effect; accepted for bpftool's scripts" },
-	{ 'B', "base-btf", FIELD(base_btf), "no effect; accepted for bpftool's scripts", "FILE" },
+	{ 'L', "use-loader", FIELD(legacy), "the same" },
+	{ 'B', "base-btf", FIELD(base_btf), "the kernel's BTF, for 'btf dump' of a module's",
+	  "FILE" },
 	{ 'h', "help", FIELD(help), "explain the object or command" },
 	{ 'V', "version", FIELD(version), "show the version" },
 };
@@ -54,7 +56,8 @@ static bool takes_flags(const struct command *root, const char *word)
 	return false;
 }
 
-int options_parse(struct options *options, const struct command *root, int argc, char **argv, struct error *err)
+int options_parse(struct options *options, const struct command *root, int argc, char **argv,
+		  struct error *err)
 {
 	struct option names[ARRAY_SIZE(table) + 1] = {};
 	char letters[2 * ARRAY_SIZE(table) + 3] = "+:";
@@ -65,7 +68,10 @@ int options_parse(struct options *options, const struct command *root, int argc,
 		TEXT_APPEND(letters, "%c%s", table[i].letter, table[i].operand ? ":" : "");
 	}
 	*options = (struct options){ .dashes = SIZE_MAX };
-	for (optind = 1; optind < argc;) {
+	/* Makes getopt forget a word of letters that it may be in the middle of. */
+	optind = 0;
+	getopt_long(1, argv, letters, names, NULL);
+	while (optind < argc) {
 		char *word = argv[optind];
 		int letter;
 

@@ -97,7 +97,7 @@ const struct param_type param_duration = {
 
 static int parse_choice(struct parser *parser, const struct param *param, void *field)
 {
-	int index = parser_choice(parser, param->choices, 0);
+	int index = parser_choice(parser, param->choices, param->flags & SHORTENS);
 
 	if (index < 0)
 		return index;

@@ -6,12 +6,33 @@
 #include "cli/params.h"
 #include "cli/parser.h"
 #include "kernel/bpffs.h"
+#include "kernel/btf_object.h"
+#include "kernel/link.h"
 #include "kernel/map.h"
 #include "kernel/prog.h"
 
-/* In the order of enum select_by. */
-static const char *const prog_words[] = { "id", "name", "pinned", "tag", NULL };
-static const char *const map_words[] = { "id", "name", "pinned", NULL };
+static const char *const way_words[] = {
+	[BY_ID] = "id", [BY_NAME] = "name", [BY_PIN] = "pinned", [BY_TAG] = "tag"
+};
+
+/* WORDS has room for each way, and a NULL. */
+static const char *const *words_for(const struct object_kind *kind, const char **words)
+{
+	size_t count = 0;
+
+	for (size_t by = BY_ID; by < ARRAY_SIZE(way_words); by++)
+		if (kind->ways & 1 << by)
+			words[count++] = way_words[by];
+	words[count] = NULL;
+	return words;
+}
+
+static bool starts_selector(const struct object_kind *kind, const char *word)
+{
+	const char *words[ARRAY_SIZE(way_words)];
+
+	return word_index(word, words_for(kind, words), SHORTENS) >= 0;
+}
 
 static void offer_pins(struct parser *parser, const struct object_kind *kind)
 {
@@ -48,11 +69,14 @@ static void offer_live(struct parser *parser, const struct object_kind *kind, en
 int parser_selector(struct parser *parser, const struct object_kind *kind,
 		    struct selector *selector)
 {
-	int ret = parser_choice(parser, kind == &prog_kind ? prog_words : map_words, SHORTENS);
+	const char *words[ARRAY_SIZE(way_words)];
+	int ret = parser_choice(parser, words_for(kind, words), SHORTENS);
 
 	if (ret < 0)
 		return ret;
-	selector->by = BY_ID + ret;
+	*selector = (struct selector){ BY_ID, .kind = kind };
+	while (way_words[selector->by] != words[ret])
+		selector->by++;
 	if (parser_at_cursor(parser) && selector->by == BY_PIN)
 		offer_pins(parser, kind);
 	else if (parser_at_cursor(parser))
@@ -74,22 +98,22 @@ int parser_selector(struct parser *parser, const struct object_kind *kind,
 	return 0;
 }
 
-static bool starts_prog(const char *word)
-{
-	return word_index(word, prog_words, SHORTENS) >= 0;
-}
+#define DEFINE_SELECTOR(name, kind, its_syntax, its_grammar)                                   \
+	static bool starts_##name(const char *word)                                            \
+	{                                                                                      \
+		return starts_selector(&(kind), word);                                         \
+	}                                                                                      \
+	static int parse_##name(struct parser *parser, const struct param *param, void *field) \
+	{                                                                                      \
+		return parser_selector(parser, &(kind), field);                                \
+	}                                                                                      \
+	const struct param_type param_##name = { its_syntax, its_grammar, starts_##name,       \
+						 parse_##name }
 
-static int parse_prog(struct parser *parser, const struct param *param, void *field)
-{
-	return parser_selector(parser, &prog_kind, field);
-}
-
-const struct param_type param_prog = {
-	.syntax = "PROG",
-	.grammar = PROG_GRAMMAR,
-	.starts = starts_prog,
-	.parse = parse_prog,
-};
+DEFINE_SELECTOR(prog, prog_kind, "PROG", PROG_GRAMMAR);
+DEFINE_SELECTOR(map, map_kind, "MAP", MAP_GRAMMAR);
+DEFINE_SELECTOR(link, link_kind, "LINK", "LINK := id N | pinned PATH");
+DEFINE_SELECTOR(btf, btf_object_kind, "id N", NULL);
 
 static bool starts_progs(const char *word)
 {
@@ -117,21 +141,4 @@ const struct param_type param_progs = {
 	.starts = starts_progs,
 	.parse = parse_progs,
 	.release = release_progs,
-};
-
-static bool starts_map(const char *word)
-{
-	return word_index(word, map_words, SHORTENS) >= 0;
-}
-
-static int parse_map(struct parser *parser, const struct param *param, void *field)
-{
-	return parser_selector(parser, &map_kind, field);
-}
-
-const struct param_type param_map = {
-	.syntax = "MAP",
-	.grammar = MAP_GRAMMAR,
-	.starts = starts_map,
-	.parse = parse_map,
 };

@@ -1,4 +1,4 @@
-/* PROG and MAP as arguments. They complete with what is live in the kernel. */
+/* PROG, MAP and LINK as arguments. They complete with what is live in the kernel. */
 #pragma once
 
 #include "cli/command.h"
@@ -15,6 +15,8 @@ struct prog_selection {
 extern const struct param_type param_prog;  /* struct selector */
 extern const struct param_type param_progs; /* struct prog_selection */
 extern const struct param_type param_map;   /* struct selector */
+extern const struct param_type param_link;  /* the same */
+extern const struct param_type param_btf;   /* the same */
 
 /* For types that hold one. */
 int parser_selector(struct parser *parser, const struct object_kind *kind,

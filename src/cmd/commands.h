@@ -3,12 +3,11 @@
 
 #include "cli/command.h"
 
-extern const struct command cmd_root;
-extern const struct command cmd_export;
-extern const struct command cmd_record;
-extern const struct command cmd_version;
-
+extern const struct command cmd_prog_attach;
 extern const struct command cmd_prog_bench;
+extern const struct command cmd_prog_detach;
+extern const struct command cmd_prog_dump_jited;
+extern const struct command cmd_prog_dump_xlated;
 extern const struct command cmd_prog_hotspots;
 extern const struct command cmd_prog_load;
 extern const struct command cmd_prog_loadall;
@@ -17,6 +16,7 @@ extern const struct command cmd_prog_profile;
 extern const struct command cmd_prog_run;
 extern const struct command cmd_prog_show;
 extern const struct command cmd_prog_top;
+extern const struct command cmd_prog_tracelog;
 
 extern const struct command cmd_map_clear;
 extern const struct command cmd_map_copy;
@@ -36,3 +36,31 @@ extern const struct command cmd_map_restore;
 extern const struct command cmd_map_save;
 extern const struct command cmd_map_show;
 extern const struct command cmd_map_update;
+
+extern const struct command cmd_batch;
+extern const struct command cmd_btf_dump;
+extern const struct command cmd_btf_show;
+extern const struct command cmd_cgroup_attach;
+extern const struct command cmd_cgroup_detach;
+extern const struct command cmd_cgroup_show;
+extern const struct command cmd_cgroup_tree;
+extern const struct command cmd_export;
+extern const struct command cmd_feature_list_builtins;
+extern const struct command cmd_feature_probe;
+extern const struct command cmd_feature_profile;
+extern const struct command cmd_gen;
+extern const struct command cmd_iter_pin;
+extern const struct command cmd_link_detach;
+extern const struct command cmd_link_pin;
+extern const struct command cmd_link_show;
+extern const struct command cmd_net_attach;
+extern const struct command cmd_net_detach;
+extern const struct command cmd_net_show;
+extern const struct command cmd_perf_show;
+extern const struct command cmd_record;
+extern const struct command cmd_root;
+extern const struct command cmd_struct_ops_dump;
+extern const struct command cmd_struct_ops_register;
+extern const struct command cmd_struct_ops_show;
+extern const struct command cmd_struct_ops_unregister;
+extern const struct command cmd_version;

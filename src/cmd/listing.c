@@ -4,17 +4,32 @@
 #include <net/if.h>
 #include <sys/stat.h>
 
-#include "base/cleanup.h"
+#include "base/text.h"
 
 static void listing_free(struct listing *listing)
 {
+	if (listing->as_table)
+		grid_end(&listing->grid);
 	pins_free(&listing->pins);
+	vec_free(&listing->owners);
 }
 
-int list_objects(const struct context *ctx, const struct object_kind *kind,
-		 const struct selector *selector, int (*show)(struct listing *listing, int fd))
+static void start_table(struct listing *listing, const struct lister *lister)
 {
-	cleanup(listing_free) struct listing listing = { .ctx = ctx, .out = ctx->out };
+	listing->as_table = true;
+	grid_cellf(&listing->grid, "id");
+	grid_cellf(&listing->grid, "type");
+	for (const char *const *column = lister->columns; *column; column++)
+		grid_cellf(&listing->grid, "%s", *column);
+	grid_heading(&listing->grid, "owners", listing->ctx->options->show_pins ? "pinned" : NULL);
+}
+
+int list_objects(const struct context *ctx, const struct selector *selector,
+		 const struct lister *lister)
+{
+	cleanup(listing_free) struct listing listing = { ctx, ctx->out, lister->context,
+							 .grid = { ctx->out } };
+	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
 	int ret = object_find(kind, selector, &ids, ctx->err);
 	bool several = selector->by == BY_NOTHING || ids.len > 1;
@@ -23,14 +38,17 @@ int list_objects(const struct context *ctx, const struct object_kind *kind,
 		return ret;
 	if (ctx->options->show_pins)
 		pins_find(&listing.pins, kind);
+	owners_find(&listing.owners, kind);
+	if (ctx->out->human && !ctx->out->json && *lister->columns)
+		start_table(&listing, lister);
 	if (several)
 		out_array(ctx->out, NULL);
 	vec_each(id, &ids) {
 		int fd = object_open(kind, selector, *id, ctx->err);
 
-		if (fd == -ENOENT && several)
+		if ((fd == -ENOENT || fd == -EAGAIN) && several)
 			continue;
-		ret = fd < 0 ? fd : show(&listing, fd);
+		ret = fd < 0 ? fd : lister->show(&listing, fd);
 		if (ret)
 			return ret;
 	}
@@ -60,6 +78,34 @@ void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
 		out_u64(listing->out, NULL, "\n\tbtf_id %llu", btf_id);
 }
 
+void show_owners(struct listing *listing, uint32_t id)
+{
+	struct owners owners = owners_of(&listing->owners, id);
+	struct out *out = listing->out;
+
+	if (!owners.len)
+		return;
+	out_array(out, "pids");
+	vec_each(owner, &owners) {
+		out_object(out, NULL);
+		out_u64(out, "pid", NULL, owner->pid);
+		out_string(out, "comm", owner == owners.at ? "\n\tpids %s" : ", %s", owner->name);
+		out_text(out, "(%d)", owner->pid);
+		out_end(out);
+	}
+	out_end(out);
+}
+
+void show_ids(struct out *out, const char *key, const struct ids *ids)
+{
+	out_array(out, key);
+	if (ids->len)
+		out_text(out, "  %s", key);
+	vec_each(id, ids)
+		out_u64(out, "", id == ids->at ? " %llu" : ",%llu", *id);
+	out_end(out);
+}
+
 void show_memlock(struct out *out, int fd)
 {
 	uint64_t bytes;
@@ -68,7 +114,8 @@ void show_memlock(struct out *out, int fd)
 		out_u64(out, "bytes_memlock", "  memlock %lluB", bytes);
 }
 
-void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, uint64_t netns_ino)
+/* The device that an object is offloaded to, if IFINDEX is not 0. */
+static void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, uint64_t netns_ino)
 {
 	char name[IF_NAMESIZE];
 	struct stat ours;
@@ -94,4 +141,62 @@ void show_map_heading(struct out *out, const struct bpf_map_info *info)
 		out_string(out, "name", "name %s  ", info->name);
 	out_u64(out, "flags", "flags 0x%llx", info->map_flags);
 	show_device(out, info->ifindex, info->netns_dev, info->netns_ino);
+}
+
+void show_prog_heading(struct out *out, const struct prog *prog)
+{
+	const struct bpf_prog_info *info = &prog->info;
+	auto_free char *tag = xasprintf("%016llx", (unsigned long long)prog_tag(info));
+
+	out_u64(out, "id", "%llu: ", info->id);
+	out_type(out, libbpf_bpf_prog_type_str(info->type), info->type);
+	if (*prog->name)
+		out_string(out, "name", "name %s  ", prog->name);
+	out_string(out, "tag", "tag %s", tag);
+	show_device(out, info->ifindex, info->netns_dev, info->netns_ino);
+	out_bool(out, "gpl_compatible", "  gpl", info->gpl_compatible);
+	if (info->run_time_ns) {
+		out_u64(out, "run_time_ns", " run_time_ns %llu", info->run_time_ns);
+		out_u64(out, "run_cnt", " run_cnt %llu", info->run_cnt);
+	}
+	if (info->recursion_misses)
+		out_u64(out, "recursion_misses", " recursion_misses %llu", info->recursion_misses);
+}
+
+void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type)
+{
+	grid_cellf(&listing->grid, "%u", id);
+	if (type_name)
+		grid_cellf(&listing->grid, "%s", type_name);
+	else
+		grid_cellf(&listing->grid, "%u", type);
+}
+
+void memory_cell(struct listing *listing, int fd)
+{
+	uint64_t bytes;
+
+	if (object_fdinfo(SELF, fd, "memlock", &bytes))
+		grid_cellf(&listing->grid, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
+	else
+		grid_cellf(&listing->grid, "-");
+}
+
+void end_row(struct listing *listing, uint32_t id)
+{
+	struct owners owners = owners_of(&listing->owners, id);
+	char names[128] = "", paths[512] = "";
+
+	vec_each(owner, &owners) {
+		auto_free char *name = xasprintf("%s(%d)", owner->name, owner->pid);
+
+		TEXT_LIST(names, name);
+	}
+	vec_each(pin, &listing->pins)
+		if (pin->id == id)
+			TEXT_LIST(paths, pin->path);
+	grid_cellf(&listing->grid, "%s", *names ? names : "-");
+	if (*paths)
+		grid_cellf(&listing->grid, "%s", paths);
+	grid_end_row(&listing->grid);
 }

@@ -1,29 +1,46 @@
 /* What the "show" commands share. */
 #pragma once
 
-#include <linux/bpf.h>
-
 #include "cli/command.h"
 #include "kernel/bpffs.h"
+#include "kernel/owners.h"
+#include "kernel/prog.h"
+#include "out/grid.h"
 
 struct listing {
 	const struct context *ctx;
 	struct out *out;
+	void *context;
 	struct pins pins;
+	struct owners owners;
+	bool as_table;
+	struct grid grid;
+};
+
+struct lister {
+	const struct object_kind *kind;
+	int (*show)(struct listing *listing, int fd); /* takes the descriptor over */
+	const char *columns[8]; /* of its table under -H, between type and owners */
+	void *context;
 };
 
 /*
- * Calls SHOW, which takes the descriptor over, for each match that is still there. In JSON one
- * match is an object, and several, or everything, an array.
+ * Shows each match that is still there. In JSON one match is an object, and several, or everything,
+ * an array.
  */
-int list_objects(const struct context *ctx, const struct object_kind *kind,
-		 const struct selector *selector, int (*show)(struct listing *listing, int fd));
+int list_objects(const struct context *ctx, const struct selector *selector,
+		 const struct lister *lister);
 
 void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id);
+void show_owners(struct listing *listing, uint32_t id);
 void show_memlock(struct out *out, int fd);
+void show_ids(struct out *out, const char *key, const struct ids *ids);
 
-/* The device that an object is offloaded to, if IFINDEX is not 0. */
-void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, uint64_t netns_ino);
-
-/* The first line of "map show", with no newline. */
+/* The first line of "map show" and of "prog show", with no newline. */
 void show_map_heading(struct out *out, const struct bpf_map_info *info);
+void show_prog_heading(struct out *out, const struct prog *prog);
+
+/* The cells that every table has. TYPE_NAME may be NULL. */
+void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
+void memory_cell(struct listing *listing, int fd);
+void end_row(struct listing *listing, uint32_t id);

@@ -1,17 +1,33 @@
 /* The command table. bpftool's words stand in its order, which decides what a prefix means. */
 #include "cmd/commands.h"
 
+static const struct command prog_dump = {
+	.summary = "Show a program's instructions or machine code",
+	.verbs =
+		(const struct verb[]){
+			{ "xlated", &cmd_prog_dump_xlated, SHORTENS },
+			{ "jited", &cmd_prog_dump_jited, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge prog dump xlated name xdp_firewall linum",
+};
+
 static const struct command prog = {
-	.summary = "Measure, list, load and run programs",
+	.summary = "Measure, list, load, attach and run programs",
 	.by_default = &cmd_prog_show,
 	.verbs =
 		(const struct verb[]){
 			{ "show", &cmd_prog_show, SHORTENS },
 			{ "list", &cmd_prog_show, SHORTENS },
 			{ "help", NULL, SHORTENS },
+			{ "dump", &prog_dump, SHORTENS },
 			{ "pin", &cmd_prog_pin, SHORTENS },
 			{ "load", &cmd_prog_load, SHORTENS },
 			{ "loadall", &cmd_prog_loadall, SHORTENS },
+			{ "attach", &cmd_prog_attach, SHORTENS },
+			{ "detach", &cmd_prog_detach, SHORTENS },
+			{ "tracelog", &cmd_prog_tracelog, SHORTENS },
 			{ "run", &cmd_prog_run, SHORTENS },
 			{ "profile", &cmd_prog_profile, SHORTENS },
 			{ "hotspots", &cmd_prog_hotspots },
@@ -59,13 +75,136 @@ static const struct command map = {
 		    "bpfgauge map update help",
 };
 
+static const struct command link_object = {
+	.summary = "List, pin and detach links",
+	.by_default = &cmd_link_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_link_show, SHORTENS },
+			{ "list", &cmd_link_show, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{ "pin", &cmd_link_pin, SHORTENS },
+			{ "detach", &cmd_link_detach, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge -H link show",
+};
+
+static const struct command cgroup = {
+	.summary = "List, attach and detach the programs on cgroups",
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_cgroup_show, SHORTENS },
+			{ "list", &cmd_cgroup_show, SHORTENS },
+			{ "tree", &cmd_cgroup_tree, SHORTENS },
+			{ "attach", &cmd_cgroup_attach, SHORTENS },
+			{ "detach", &cmd_cgroup_detach, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge cgroup tree",
+};
+
+static const struct command perf = {
+	.summary = "List the programs on tracepoints and probes",
+	.by_default = &cmd_perf_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_perf_show, SHORTENS },
+			{ "list", &cmd_perf_show, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge perf show",
+};
+
+static const struct command net = {
+	.summary = "List, attach and detach the programs on network devices",
+	.by_default = &cmd_net_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_net_show, SHORTENS },
+			{ "list", &cmd_net_show, SHORTENS },
+			{ "attach", &cmd_net_attach, SHORTENS },
+			{ "detach", &cmd_net_detach, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge net show",
+};
+
+static const struct command feature = {
+	.summary = "Find what works on this machine",
+	.by_default = &cmd_feature_probe,
+	.verbs =
+		(const struct verb[]){
+			{ "probe", &cmd_feature_probe, SHORTENS },
+			{ "list_builtins", &cmd_feature_list_builtins, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{ "profile", &cmd_feature_profile },
+			{},
+		},
+	.examples = "bpfgauge feature profile",
+};
+
+static const struct command btf = {
+	.summary = "List BTF objects, and show types",
+	.by_default = &cmd_btf_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_btf_show, SHORTENS },
+			{ "list", &cmd_btf_show, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{ "dump", &cmd_btf_dump, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge btf dump file /sys/kernel/btf/vmlinux format c >vmlinux.h",
+};
+
+static const struct command struct_ops = {
+	.summary = "List, register and unregister structs of operations",
+	.by_default = &cmd_struct_ops_show,
+	.verbs =
+		(const struct verb[]){
+			{ "show", &cmd_struct_ops_show, SHORTENS },
+			{ "list", &cmd_struct_ops_show, SHORTENS },
+			{ "register", &cmd_struct_ops_register, SHORTENS },
+			{ "unregister", &cmd_struct_ops_unregister, SHORTENS },
+			{ "dump", &cmd_struct_ops_dump, SHORTENS },
+			{ "help", NULL, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge struct_ops show",
+};
+
+static const struct command iter = {
+	.summary = "Pin iterators",
+	.verbs =
+		(const struct verb[]){
+			{ "help", NULL, SHORTENS },
+			{ "pin", &cmd_iter_pin, SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge iter pin tasks.o /sys/fs/bpf/tasks",
+};
+
 const struct command cmd_root = {
 	.summary = "Find out what BPF programs really cost, and read and edit their maps",
 	.verbs =
 		(const struct verb[]){
 			{ "help", NULL, SHORTENS },
+			{ "batch", &cmd_batch, SHORTENS },
 			{ "prog", &prog, SHORTENS },
 			{ "map", &map, SHORTENS },
+			{ "link", &link_object, SHORTENS },
+			{ "cgroup", &cgroup, SHORTENS },
+			{ "perf", &perf, SHORTENS },
+			{ "net", &net, SHORTENS },
+			{ "feature", &feature, SHORTENS },
+			{ "btf", &btf, SHORTENS },
+			{ "gen", &cmd_gen, SHORTENS },
+			{ "struct_ops", &struct_ops, SHORTENS },
+			{ "iter", &iter, SHORTENS },
 			{ "version", &cmd_version, SHORTENS },
 			{ "record", &cmd_record },
 			{ "export", &cmd_export },

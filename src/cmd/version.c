@@ -18,6 +18,12 @@ static const char *const features[] = {
 #ifdef HAVE_LIBPCAP
 	"libpcap",
 #endif
+#ifdef HAVE_LIBMNL
+	"libmnl",
+#endif
+#ifdef HAVE_CAPSTONE
+	"capstone",
+#endif
 };
 
 static int run(const void *args, const struct context *ctx)

@@ -1,21 +1,16 @@
 #include "kernel/bpffs.h"
 
 #include <bpf/bpf.h>
-#include <fts.h>
 #include <libgen.h>
 #include <linux/magic.h>
-#include <mntent.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "base/cleanup.h"
+#include "base/folders.h"
 #include "base/text.h"
 
 #define USUAL_PLACE "/sys/fs/bpf"
-
-DEFINE_CLEANUP(FILE *, endmntent)
-DEFINE_CLEANUP(FTS *, fts_close)
 
 bool bpffs_holds(const char *path)
 {
@@ -34,7 +29,7 @@ static void find_under(struct pins *pins, const struct object_kind *kind, char *
 		auto_close int fd = entry->fts_info == FTS_F ? bpf_obj_get(entry->fts_path) : -1;
 		struct identity identity;
 
-		if (fd >= 0 && object_is(kind, SELF, fd) && !kind->identify(fd, false, &identity))
+		if (fd >= 0 && object_is(kind, fd) && !kind->identify(fd, false, &identity))
 			*vec_add(pins) = (struct pin){ identity.id, must(strdup(entry->fts_path)) };
 	}
 }
@@ -147,12 +142,4 @@ int pin_one(int fd, const char *path, bool no_mount, struct error *err)
 
 	pinning.keep = !ret;
 	return ret;
-}
-
-int pin_selected(const struct object_kind *kind, const struct selector *selector, const char *path,
-		 bool no_mount, struct error *err)
-{
-	auto_close int fd = object_open_one(kind, selector, err);
-
-	return fd < 0 ? fd : pin_one(fd, path, no_mount, err);
 }

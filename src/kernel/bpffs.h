@@ -34,5 +34,3 @@ void pinning_end(struct pinning *pinning);
 
 /* All of the above, for one pin. */
 int pin_one(int fd, const char *path, bool no_mount, struct error *err);
-int pin_selected(const struct object_kind *kind, const struct selector *selector, const char *path,
-		 bool no_mount, struct error *err);

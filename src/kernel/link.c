@@ -23,10 +23,31 @@ static int identify(int fd, bool full_name, struct identity *identity)
 const struct object_kind link_kind = {
 	.noun = "link",
 	.word = "link",
+	.ways = 1 << BY_ID | 1 << BY_PIN,
 	.next_id = bpf_link_get_next_id,
 	.open_id = bpf_link_get_fd_by_id,
 	.identify = identify,
 };
+
+int link_read(int fd, struct link *link)
+{
+	struct bpf_link_info *info = &link->info;
+	uint32_t size = sizeof(*info);
+	auto_close int prog = -1;
+	int ret;
+
+	*link = (struct link){};
+	ret = read_info(fd, info);
+	prog = info->type == BPF_LINK_TYPE_TRACING ? bpf_prog_get_fd_by_id(info->prog_id) : -1;
+	if (prog >= 0)
+		prog_read_info(prog, &link->prog);
+	if (ret || (info->type != BPF_LINK_TYPE_RAW_TRACEPOINT && info->type != BPF_LINK_TYPE_ITER))
+		return ret;
+	/* An iterator's name is asked for at the same place. */
+	info->raw_tracepoint.tp_name = (uintptr_t)link->name;
+	info->raw_tracepoint.tp_name_len = sizeof(link->name);
+	return bpf_obj_get_info_by_fd(fd, info, &size);
+}
 
 /* Finds the next link between two programs, and returns the type of the one that is attached. */
 static int next_between_programs(uint32_t *id, struct bpf_link_info *link)
@@ -35,16 +56,14 @@ static int next_between_programs(uint32_t *id, struct bpf_link_info *link)
 	int fd;
 
 	while ((fd = object_next(&link_kind, id, &ignored)) >= 0) {
-		bool tracing = !read_info(fd, link) && link->type == BPF_LINK_TYPE_TRACING;
-		auto_close int prog_fd = tracing ? bpf_prog_get_fd_by_id(link->prog_id) : -1;
-		struct bpf_prog_info prog;
+		struct link whole;
+		bool tracing = !link_read(fd, &whole) && whole.prog.id;
 
 		close(fd);
-		/* For a kernel function, the target's id is that of the kernel's or a module's BTF.
-		 */
-		if (prog_fd >= 0 && !prog_read_info(prog_fd, &prog) &&
-		    prog.attach_btf_obj_id != link->tracing.target_obj_id)
-			return (int)prog.type;
+		*link = whole.info;
+		/* For a kernel function, the target's id is that of some BTF. */
+		if (tracing && whole.prog.attach_btf_obj_id != link->tracing.target_obj_id)
+			return (int)whole.prog.type;
 	}
 	return -ENOENT;
 }

@@ -30,6 +30,7 @@ static int identify(int fd, bool full_name, struct identity *identity)
 const struct object_kind map_kind = {
 	.noun = "map",
 	.word = "map",
+	.ways = 1 << BY_ID | 1 << BY_NAME | 1 << BY_PIN,
 	.next_id = bpf_map_get_next_id,
 	.open_id = bpf_map_get_fd_by_id,
 	.identify = identify,

@@ -49,13 +49,24 @@ static char *proc_path(pid_t pid, const char *folder, int fd)
 		     xasprintf("/proc/self/%s/%d", folder, fd);
 }
 
-bool object_is(const struct object_kind *kind, pid_t pid, int fd)
+/* "anon_inode:bpf-prog", "anon_inode:bpf_link" or "anon_inode:btf" */
+bool object_word(pid_t pid, int fd, char word[16])
 {
 	auto_free char *path = proc_path(pid, "fd", fd);
 	char target[64] = "";
+	const char *name = target + strlen("anon_inode:");
 
-	return readlink(path, target, sizeof(target) - 1) > 0 &&
-	       starts_with(target, "anon_inode:bpf") && ends_with(target, kind->word);
+	if (readlink(path, target, sizeof(target) - 1) <= 0 || !starts_with(target, "anon_inode:b"))
+		return false;
+	snprintf(word, 16, "%.15s", starts_with(name, "bpf") ? name + strlen("bpf-") : name);
+	return true;
+}
+
+bool object_is(const struct object_kind *kind, int fd)
+{
+	char word[16];
+
+	return object_word(SELF, fd, word) && streq(word, kind->word);
 }
 
 static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
@@ -76,7 +87,7 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	if (fd < 0)
 		return fail_bpf(err, code, "cannot open %s", path);
-	if (!object_is(kind, SELF, fd))
+	if (!object_is(kind, fd))
 		return hint(err,
 			    fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);

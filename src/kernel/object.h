@@ -1,4 +1,4 @@
-/* What programs, maps and links share: an id, a descriptor, and the ways to select one. */
+/* What programs, maps, links and BTF share: an id, a descriptor, and the ways to select one. */
 #pragma once
 
 #include <stdint.h>
@@ -21,7 +21,8 @@ struct selector {
 	enum select_by by;
 	uint32_t id;
 	uint64_t tag;
-	const char *text; /* the name, path or tag as typed */
+	const char *text;		/* the name, path or tag as typed */
+	const struct object_kind *kind; /* that it was typed for */
 };
 
 struct identity {
@@ -31,8 +32,9 @@ struct identity {
 };
 
 struct object_kind {
-	const char *noun; /* "program" */
-	const char *word; /* "prog", in commands and in the kernel's name for a descriptor */
+	const char *noun;  /* "program" */
+	const char *word;  /* "prog", in commands and in the kernel's name for a descriptor */
+	unsigned int ways; /* to select one: a bit for each enum select_by */
 	int (*next_id)(uint32_t after, uint32_t *next);
 	int (*open_id)(uint32_t id);
 	/* The kernel keeps 15 characters of a name. With FULL_NAME, the rest comes from BTF. */
@@ -61,10 +63,13 @@ int object_open(const struct object_kind *kind, const struct selector *selector,
 int object_open_one(const struct object_kind *kind, const struct selector *selector,
 		    struct error *err);
 
-/* For the next two, the process that holds the descriptor: a pid, or this. */
+/* Below, the process that holds the descriptor: a pid, or this. */
 #define SELF 0
 
-bool object_is(const struct object_kind *kind, pid_t pid, int fd);
+/* The word of the kind of object that FD is. Returns false if it is none. */
+bool object_word(pid_t pid, int fd, char word[16]);
+
+bool object_is(const struct object_kind *kind, int fd);
 
 /* Reads a number that the kernel shows only in /proc/PID/fdinfo, such as "memlock". */
 bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value);

@@ -112,7 +112,7 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 		return hint(
 			err,
 			fail(err, ret,
-			     "cannot load %s: this kernel's policy refuses fentry, fexit, freplace and LSM programs",
+			     "cannot load %s: this kernel's policy refuses fentry, fexit, iterator, freplace and LSM programs",
 			     file->path),
 			"use a tracepoint or a raw tracepoint, or another machine");
 	ret = fail_sys(err, ret, "cannot load %s", file->path);

@@ -1,29 +1,59 @@
 #include "kernel/owners.h"
 
+#include "base/file.h"
+#include "base/search.h"
+#include "base/text.h"
 #include "kernel/link.h"
 #include "kernel/processes.h"
 #include "kernel/prog.h"
 
 static void find_in_process(struct owners *owners, const struct object_kind *kind, pid_t pid)
 {
-	auto_free char *field = xasprintf("%s_id", kind->word);
+	auto_free char *field = xasprintf("%s_id", kind->word), *name = NULL;
 	auto_vec struct numbers fds = {};
-	uint64_t id;
 
 	process_list(&fds, pid, "fd");
-	vec_each(fd, &fds)
-		if ((object_is(kind, pid, *fd) ||
-		     (kind == &prog_kind && object_is(&link_kind, pid, *fd))) &&
-		    object_fdinfo(pid, *fd, field, &id))
-			*vec_add(owners) = (struct owner){ id, pid };
+	vec_each(fd, &fds) {
+		struct owner owner = { .pid = pid };
+		char word[16];
+
+		if (!object_word(pid, *fd, word) ||
+		    (!streq(word, kind->word) &&
+		     !(kind == &prog_kind && streq(word, link_kind.word))) ||
+		    !object_fdinfo(pid, *fd, field, &owner.id))
+			continue;
+		name = name ?: file_line("/proc/%d/comm", pid);
+		TEXT_APPEND(owner.name, "%s", name ?: "");
+		*vec_add(owners) = owner;
+	}
+}
+
+static int by_id_and_pid(const void *a, const void *b)
+{
+	return by_first_u64(a, b) ?:
+				    ((const struct owner *)a)->pid - ((const struct owner *)b)->pid;
 }
 
 void owners_find(struct owners *owners, const struct object_kind *kind)
 {
 	auto_vec struct numbers pids = {};
+	size_t kept = 0;
 
 	processes_list(&pids);
 	vec_each(pid, &pids)
 		if (*pid != getpid())
 			find_in_process(owners, kind, *pid);
+	if (owners->len)
+		qsort(owners->at, owners->len, sizeof(*owners->at), by_id_and_pid);
+	vec_each(owner, owners)
+		if (!kept || by_id_and_pid(owner, &owners->at[kept - 1]))
+			owners->at[kept++] = *owner;
+	owners->len = kept;
+}
+
+struct owners owners_of(const struct owners *owners, uint32_t id)
+{
+	size_t first = vec_count_up_to(owners, id - 1), end = vec_count_up_to(owners, id);
+
+	return (struct owners){ end > first ? owners->at + first : NULL, end - first };
 }

@@ -7,11 +7,15 @@
 
 struct owners {
 	struct owner {
-		uint32_t id;
+		uint64_t id;
 		pid_t pid;
-	} * at;
+		char name[16];
+	} * at; /* by id, then by pid */
 	size_t len, cap;
 };
 
 /* Holding a link counts as holding its program. This process is left out. */
 void owners_find(struct owners *owners, const struct object_kind *kind);
+
+/* Those of one object, as a part of OWNERS. */
+struct owners owners_of(const struct owners *owners, uint32_t id);

@@ -89,6 +89,7 @@ static int identify(int fd, bool full_name, struct identity *identity)
 const struct object_kind prog_kind = {
 	.noun = "program",
 	.word = "prog",
+	.ways = 1 << BY_ID | 1 << BY_NAME | 1 << BY_PIN | 1 << BY_TAG,
 	.next_id = bpf_prog_get_next_id,
 	.open_id = bpf_prog_get_fd_by_id,
 	.identify = identify,
@@ -108,6 +109,14 @@ int prog_adopt(struct prog *prog, int fd, struct error *err)
 int prog_open(struct prog *prog, const struct selector *selector, struct error *err)
 {
 	return prog_adopt(prog, object_open_one(&prog_kind, selector, err), err);
+}
+
+char *prog_name_of(uint32_t id)
+{
+	cleanup(prog_close) struct prog prog = PROG_INIT;
+	struct error ignored;
+
+	return prog_adopt(&prog, prog_kind.open_id(id), &ignored) ? NULL : must(strdup(prog.name));
 }
 
 void prog_close(struct prog *prog)

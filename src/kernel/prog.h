@@ -31,6 +31,9 @@ int prog_adopt(struct prog *prog, int fd, struct error *err);
 int prog_open(struct prog *prog, const struct selector *selector, struct error *err);
 void prog_close(struct prog *prog);
 
+/* NULL if it has gone. The caller frees it. */
+char *prog_name_of(uint32_t id);
+
 /* Appends the matches that PROGS lacks. Selecting everything leaves out our own programs. */
 int progs_add(struct progs *progs, const struct selector *selector, struct error *err);
 void progs_close(struct progs *progs);

@@ -17,7 +17,7 @@ int fail_hidden_addresses(struct error *err)
 {
 	return hint(err,
 		    fail(err, -EPERM,
-			 "the kernel hides its addresses, so samples cannot be traced to code"),
+			 "the kernel hides its addresses, so code cannot be named or read"),
 		    "set kernel.kptr_restrict to 0 or 1, and run as root (with CAP_SYSLOG)");
 }
 
@@ -56,7 +56,8 @@ int symbols_read(struct symbols *symbols, struct error *err)
 		bool from_bpf = ends_with(rest, "[bpf]\n");
 
 		if (!address || strlen(rest) < 4 || !strchr("tTwW", rest[1]) ||
-		    starts_with(rest + 3, from_bpf ? "bpf_prog_" : "__pfx_"))
+		    (from_bpf ? !symbols->with_programs && starts_with(rest + 3, "bpf_prog_") :
+				starts_with(rest + 3, "__pfx_")))
 			continue;
 		symbols_add(symbols, address, from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION,
 			    rest + 3, strcspn(rest + 3, "\t\n"));
@@ -80,6 +81,15 @@ uint32_t symbols_find(const struct symbols *symbols, uint64_t address)
 	if (!low || address - symbols->all.at[low - 1].address >= symbols->all.at[low - 1].longest)
 		return NO_SYMBOL;
 	return low - 1;
+}
+
+const char *symbols_at(const struct symbols *symbols, uint64_t address)
+{
+	uint32_t number = symbols_find(symbols, address);
+
+	return number != NO_SYMBOL && symbols->all.at[number].address == address ?
+		       symbols_name(symbols, number) :
+		       NULL;
 }
 
 uint64_t symbols_address(const struct symbols *symbols, const char *name)

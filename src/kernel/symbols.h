@@ -11,6 +11,7 @@
 struct symbols {
 	VEC(struct symbol) all;
 	VEC(char) names;
+	bool with_programs; /* set it before reading, to get those too */
 };
 
 /* Reads the kernel's. */
@@ -26,6 +27,9 @@ void symbols_free(struct symbols *symbols);
 /* The number of the function that holds ADDRESS, or NO_SYMBOL. */
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address);
 const char *symbols_name(const struct symbols *symbols, uint32_t number);
+
+/* The name of the function that starts at ADDRESS, or NULL. */
+const char *symbols_at(const struct symbols *symbols, uint64_t address);
 
 /* 0 if there is no such function. */
 uint64_t symbols_address(const struct symbols *symbols, const char *name);

@@ -40,7 +40,7 @@ static void error_as_json(struct jw *jw, const struct error *err)
 		jw_end(jw);
 }
 
-void out_finish(struct out *out, const struct error *err)
+void out_end_document(struct out *out, const struct error *err)
 {
 	struct jw *jw = &out->jw;
 	bool complete = !out->lines && (out->printed || (jw->after_value && !jw->depth));
@@ -54,6 +54,11 @@ void out_finish(struct out *out, const struct error *err)
 	if (jw->after_value)
 		jw_newline(jw);
 	out->printed = true;
+}
+
+void out_finish(struct out *out, const struct error *err)
+{
+	out_end_document(out, err);
 	if (!err)
 		return;
 	fflush(stdout);
@@ -134,12 +139,19 @@ void out_bool(struct out *out, const char *key, const char *text, bool value)
 		fputs(text, out->jw.file);
 }
 
+void out_named(struct out *out, const char *key, const char *label, const char *name,
+	       unsigned int number)
+{
+	out_text(out, "%s", label);
+	if (name)
+		out_string(out, key, "%s  ", name);
+	else
+		out_u64(out, key, "%llu  ", number);
+}
+
 void out_type(struct out *out, const char *name, unsigned int number)
 {
-	if (name)
-		out_string(out, "type", "%s  ", name);
-	else
-		out_u64(out, "type", "type %llu  ", number);
+	out_named(out, "type", name ? "" : "type ", name, number);
 }
 
 void out_text(struct out *out, const char *format, ...)
@@ -153,14 +165,30 @@ void out_text(struct out *out, const char *format, ...)
 	va_end(args);
 }
 
-void out_warn(const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void tell_now(const char *label, const char *format,
+							   va_list args)
 {
 	char text[2048];
+
+	vsnprintf(text, sizeof(text), format, args);
+	fflush(stdout);
+	tell(label, text, "");
+}
+
+void out_warn(const char *format, ...)
+{
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(text, sizeof(text), format, args);
+	tell_now("Warning: ", format, args);
 	va_end(args);
-	fflush(stdout);
-	tell("Warning: ", text, "");
+}
+
+void out_note(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	tell_now("", format, args);
+	va_end(args);
 }

@@ -21,6 +21,9 @@ void out_open(struct out *out, bool json, bool pretty, bool human);
 /* Ends the output of a command that succeeded (ERR is NULL) or failed. */
 void out_finish(struct out *out, const struct error *err);
 
+/* The same, with nothing on stderr. */
+void out_end_document(struct out *out, const struct error *err);
+
 /* Returns a failure to write, now or earlier. */
 int out_flush(struct out *out, struct error *err);
 
@@ -40,6 +43,8 @@ void out_string(struct out *out, const char *key, const char *format, const char
 void out_bool(struct out *out, const char *key, const char *text, bool value);
 
 /* A type's name, or its number if it is newer than our libbpf. */
+void out_named(struct out *out, const char *key, const char *label, const char *name,
+	       unsigned int number);
 void out_type(struct out *out, const char *name, unsigned int number);
 
 /* Plain output only. The arguments must be ours, or else passed through out_string(). */
@@ -47,3 +52,4 @@ void out_text(struct out *out, const char *format, ...) printf_like(2);
 
 /* A line on stderr, in either form. */
 void out_warn(const char *format, ...) printf_like(1);
+void out_note(const char *format, ...) printf_like(1);

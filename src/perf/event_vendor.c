@@ -1,4 +1,5 @@
 /* The CPU maker's own names for its events, from libpfm4. */
+#include "base/library.h"
 #include "base/text.h"
 #include "perf/event_names.h"
 
@@ -15,6 +16,11 @@ struct perf_encoding {
 	int index, cpu, flags, padding;
 };
 
+static bool start(void)
+{
+	return library_open(HAVE_LIBPFM) && DYNAMIC(pfm_initialize)() == PFM_SUCCESS;
+}
+
 int vendor_event_parse(struct event *event, const char *name, const struct pmus *pmus)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
@@ -24,9 +30,9 @@ int vendor_event_parse(struct event *event, const char *name, const struct pmus 
 
 	for (char *dash = spelt; (dash = strchr(dash, '-'));)
 		*dash = '_';
-	if (pfm_initialize() != PFM_SUCCESS || strchr(name, ',') ||
-	    pfm_get_os_event_encoding(spelt, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT, &encoding) !=
-		    PFM_SUCCESS)
+	if (!start() || strchr(name, ',') ||
+	    DYNAMIC(pfm_get_os_event_encoding)(spelt, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT,
+					       &encoding) != PFM_SUCCESS)
 		return -ENOENT;
 	*code = (struct event_code){ NULL, attr.type, { attr.config, attr.config1, attr.config2 } };
 	/* A code means this event only on the kind of core that it is for. */
@@ -43,14 +49,14 @@ static void visit_event(int index, event_visitor *visit, void *context)
 	pfm_event_info_t info = { .size = sizeof(info) };
 	bool has_masks = false;
 
-	if (pfm_get_event_info(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
+	if (DYNAMIC(pfm_get_event_info)(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
 		return;
 	for (int i = 0; i <= info.nattrs; i++) {
 		pfm_event_attr_info_t mask = { .size = sizeof(mask) };
-		bool is_mask =
-			i < info.nattrs &&
-			pfm_get_event_attr_info(index, i, PFM_OS_NONE, &mask) == PFM_SUCCESS &&
-			mask.type == PFM_ATTR_UMASK;
+		bool is_mask = i < info.nattrs &&
+			       DYNAMIC(pfm_get_event_attr_info)(index, i, PFM_OS_NONE, &mask) ==
+				       PFM_SUCCESS &&
+			       mask.type == PFM_ATTR_UMASK;
 		char name[256] = "";
 
 		has_masks |= is_mask;
@@ -66,15 +72,16 @@ static void visit_event(int index, event_visitor *visit, void *context)
 
 void vendor_events_each(event_visitor *visit, void *context)
 {
-	if (pfm_initialize() != PFM_SUCCESS)
+	if (!start())
 		return;
 	for (int id = 0; id < PFM_PMU_MAX; id++) {
 		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
 
-		if (pfm_get_pmu_info(id, &pmu) != PFM_SUCCESS || !pmu.is_present ||
+		if (DYNAMIC(pfm_get_pmu_info)(id, &pmu) != PFM_SUCCESS || !pmu.is_present ||
 		    pmu.type != PFM_PMU_TYPE_CORE)
 			continue;
-		for (int index = pmu.first_event; index != -1; index = pfm_get_event_next(index))
+		for (int index = pmu.first_event; index != -1;
+		     index = DYNAMIC(pfm_get_event_next)(index))
 			visit_event(index, visit, context);
 	}
 }

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "kernel/link.h"
 #include "kernel/owners.h"
@@ -30,15 +29,12 @@ static struct resident *find(const struct census *census, uint32_t id)
 				       NULL;
 }
 
-static void set_owner(struct resident *resident, pid_t pid)
+static void set_owner(struct resident *resident, const struct owner *owner)
 {
-	auto_free char *name = NULL;
-
 	if (!resident || resident->owner)
 		return;
-	name = file_line("/proc/%d/comm", pid);
-	resident->owner = pid;
-	snprintf(resident->owner_name, sizeof(resident->owner_name), "%s", name ?: "");
+	resident->owner = owner->pid;
+	memcpy(resident->owner_name, owner->name, sizeof(resident->owner_name));
 }
 
 static void survey(struct census *census)
@@ -64,7 +60,7 @@ static void survey(struct census *census)
 	if (census->finds_owners)
 		owners_find(&owners, &prog_kind);
 	vec_each(owner, &owners)
-		set_owner(find(census, owner->id), owner->pid);
+		set_owner(find(census, owner->id), owner);
 }
 
 static struct load load_since(const struct census *census, const struct resident *resident,

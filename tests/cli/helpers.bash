@@ -139,3 +139,22 @@ keep_running() {
 	bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat 4000000000 >/dev/null 2>&1 3>&- &
 	runner=$!
 }
+
+# agrees ARG...: the plain output is bpftool's, and so is the JSON, but for the owners that we add.
+agrees() {
+	diff <(bpftool "$@" 2>/dev/null) <(bpfgauge "$@" | grep -v $'^\tpids ')
+	json_agrees "$@"
+}
+
+# Every field that bpftool prints has the same value from us.
+json_agrees() {
+	bpftool -j "$@" >"$BATS_TEST_TMPDIR/theirs"
+	bpfgauge -j "$@" >"$BATS_TEST_TMPDIR/ours"
+	jq -en --slurpfile theirs "$BATS_TEST_TMPDIR/theirs" --slurpfile ours "$BATS_TEST_TMPDIR/ours" '
+		def covers($other): if type != ($other | type) then false
+			elif type == "object" then . as $mine | all($other | keys[]; . as $key | $mine[$key] | covers($other[$key]))
+			elif type == "array" then length == ($other | length) and (. as $mine | all(keys[]; . as $at | $mine[$at] | covers($other[$at])))
+			else . == $other end;
+		$theirs != [] and ($ours == $theirs or ($ours | covers($theirs)))' >/dev/null ||
+		{ head -c 3000 "$BATS_TEST_TMPDIR"/{theirs,ours} && false; }
+}

@@ -11,20 +11,32 @@ struct args {
 };
 
 /* A program array takes only programs like the first that it held. */
-static void show_owner(struct out *out, int fd)
+static void show_prog_type(struct out *out, int fd)
 {
 	uint64_t type, jited;
 
 	if (!object_fdinfo(SELF, fd, "owner_prog_type", &type) ||
 	    !object_fdinfo(SELF, fd, "owner_jited", &jited))
 		return;
-	if (libbpf_bpf_prog_type_str(type))
-		out_string(out, "owner_prog_type", "\n\towner_prog_type %s  ",
-			   libbpf_bpf_prog_type_str(type));
-	else
-		out_u64(out, "owner_prog_type", "\n\towner_prog_type %llu  ", type);
+	out_named(out, "owner_prog_type", "\n\towner_prog_type ", libbpf_bpf_prog_type_str(type),
+		  type);
 	out_bool(out, "owner_jited", NULL, jited);
 	out_text(out, "owner%s jited", jited ? "" : " not");
+}
+
+static void show_row(struct listing *listing, const struct map *map)
+{
+	const struct bpf_map_info *info = &map->info;
+	struct identity identity;
+
+	map_kind.identify(map->fd, true, &identity);
+	start_row(listing, info->id, libbpf_bpf_map_type_str(info->type), info->type);
+	grid_cellf(&listing->grid, "%s", *identity.name ? identity.name : "-");
+	grid_cellf(&listing->grid, "%u", info->key_size);
+	grid_cellf(&listing->grid, "%u", info->value_size);
+	grid_cellf(&listing->grid, "%u", info->max_entries);
+	memory_cell(listing, map->fd);
+	end_row(listing, info->id);
 }
 
 static int show(struct listing *listing, int fd)
@@ -35,7 +47,9 @@ static int show(struct listing *listing, int fd)
 	int ret = map_adopt(&map, fd, listing->ctx->err);
 	bool frozen = !ret && map_is_frozen(&map);
 
-	if (ret)
+	if (!ret && listing->as_table)
+		show_row(listing, &map);
+	if (ret || listing->as_table)
 		return ret;
 	out_object(out, NULL);
 	show_map_heading(out, info);
@@ -43,10 +57,12 @@ static int show(struct listing *listing, int fd)
 	out_u64(out, "bytes_value", "  value %lluB", info->value_size);
 	out_u64(out, "max_entries", "  max_entries %llu", info->max_entries);
 	show_memlock(out, fd);
-	show_owner(out, fd);
+	show_prog_type(out, fd);
 	out_u64(out, "frozen", NULL, frozen);
 	show_pins_and_btf(listing, info->id, info->btf_id);
-	out_text(out, "%s\n", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
+	out_text(out, "%s", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
+	show_owners(listing, info->id);
+	out_text(out, "\n");
 	out_end(out);
 	return 0;
 }
@@ -55,7 +71,10 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 
-	return list_objects(ctx, &map_kind, &args->map, show);
+	return list_objects(
+		ctx, &args->map,
+		&(struct lister){
+			&map_kind, show, { "name", "key", "value", "max_entries", "memory" } });
 }
 
 static const struct param params[] = {

@@ -1,8 +1,9 @@
 /* prog show */
 #include <bpf/libbpf.h>
 
-#include "base/cleanup.h"
+#include "attach/where.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
@@ -12,26 +13,6 @@
 struct args {
 	struct selector prog;
 };
-
-static void show_heading(struct out *out, const struct prog *prog)
-{
-	const struct bpf_prog_info *info = &prog->info;
-	auto_free char *tag = xasprintf("%016llx", (unsigned long long)prog_tag(info));
-
-	out_u64(out, "id", "%llu: ", info->id);
-	out_type(out, libbpf_bpf_prog_type_str(info->type), info->type);
-	if (*prog->name)
-		out_string(out, "name", "name %s  ", prog->name);
-	out_string(out, "tag", "tag %s", tag);
-	show_device(out, info->ifindex, info->netns_dev, info->netns_ino);
-	out_bool(out, "gpl_compatible", "  gpl", info->gpl_compatible);
-	if (info->run_time_ns) {
-		out_u64(out, "run_time_ns", " run_time_ns %llu", info->run_time_ns);
-		out_u64(out, "run_cnt", " run_cnt %llu", info->run_cnt);
-	}
-	if (info->recursion_misses)
-		out_u64(out, "recursion_misses", " recursion_misses %llu", info->recursion_misses);
-}
 
 static void show_load_time(struct out *out, const struct bpf_prog_info *info)
 {
@@ -46,14 +27,29 @@ static void show_load_time(struct out *out, const struct bpf_prog_info *info)
 	out_u64(out, "uid", "  uid %llu", info->created_by_uid);
 }
 
-static void show_maps(struct out *out, const struct ids *maps)
+static void show_row(struct listing *listing, const struct prog *prog, const struct ids *maps)
 {
-	if (!maps->len)
-		return;
-	out_array(out, "map_ids");
-	vec_each(id, maps)
-		out_u64(out, "", id == maps->at ? "  map_ids %llu" : ",%llu", *id);
-	out_end(out);
+	char places[256] = "";
+
+	vec_each(where, (const struct wheres *)listing->context)
+		if (where->prog_id == prog->info.id)
+			TEXT_LIST(places, where->text);
+	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
+		  prog->info.type);
+	grid_cellf(&listing->grid, "%s", *prog->name ? prog->name : "-");
+	grid_cellf(&listing->grid, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
+	grid_cellf(&listing->grid, "%zu", maps->len);
+	grid_cellf(&listing->grid, "%s", *places ? places : "-");
+	end_row(listing, prog->info.id);
+}
+
+static void show_places(struct listing *listing, uint32_t id)
+{
+	out_array(listing->out, "attached");
+	vec_each(where, (const struct wheres *)listing->context)
+		if (where->prog_id == id)
+			out_string(listing->out, "", NULL, where->text);
+	out_end(listing->out);
 }
 
 static int show(struct listing *listing, int fd)
@@ -67,8 +63,12 @@ static int show(struct listing *listing, int fd)
 	if (ret)
 		return ret;
 	prog_map_ids(&prog, &maps);
+	if (listing->as_table) {
+		show_row(listing, &prog, &maps);
+		return 0;
+	}
 	out_object(out, NULL);
-	show_heading(out, &prog);
+	show_prog_heading(out, &prog);
 	show_load_time(out, info);
 	out_u64(out, "bytes_xlated", "\n\txlated %lluB", info->xlated_prog_len);
 	out_bool(out, "jited", NULL, info->jited_prog_len);
@@ -77,8 +77,12 @@ static int show(struct listing *listing, int fd)
 	else
 		out_text(out, "  not jited");
 	show_memlock(out, fd);
-	show_maps(out, &maps);
+	if (maps.len)
+		show_ids(out, "map_ids", &maps);
 	show_pins_and_btf(listing, info->id, info->btf_id);
+	show_owners(listing, info->id);
+	if (out->human)
+		show_places(listing, info->id);
 	show_metadata(out, &maps);
 	out_text(out, "\n");
 	out_end(out);
@@ -88,8 +92,14 @@ static int show(struct listing *listing, int fd)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(wheres_free) struct wheres wheres = {};
 
-	return list_objects(ctx, &prog_kind, &args->prog, show);
+	if (ctx->out->human)
+		wheres_find(&wheres);
+	return list_objects(
+		ctx, &args->prog,
+		&(struct lister){
+			&prog_kind, show, { "name", "insns", "maps", "attached" }, &wheres });
 }
 
 static const struct param params[] = {
@@ -102,6 +112,6 @@ const struct command cmd_prog_show = {
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,
-	.examples = "bpfgauge prog show\n"
+	.examples = "bpfgauge -H prog show\n"
 		    "bpfgauge -j prog show name xdp_firewall | jq .id",
 };

@@ -1,0 +1,95 @@
+#include "attach/cgroup.h"
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
+
+#include "base/folders.h"
+#include "base/text.h"
+
+/* The kernel allows 64 at one point, and so many levels add up to no more. */
+#define MAX_PROGS 4096
+
+int cgroup_open(const char *path, struct error *err)
+{
+	auto_close int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	struct statfs status;
+
+	if (fd >= 0 && !fstatfs(fd, &status) && status.f_type == CGROUP2_SUPER_MAGIC)
+		return take_fd(&fd);
+	return hint(err,
+		    fd < 0 ? fail_sys(err, -errno, "cannot open the cgroup %s", path) :
+			     fail(err, -EINVAL, "%s is no cgroup of version 2", path),
+		    "a cgroup is a folder under what 'findmnt -t cgroup2' shows");
+}
+
+static int find_at(struct cgroup_progs *progs, int cgroup, const struct attach_point *point,
+		   bool effective)
+{
+	uint32_t ids[MAX_PROGS], flags[MAX_PROGS];
+	/* Other programs at a point share its flags, and a kernel before 6.0 cannot be asked for
+	 * more. */
+	bool own_flags = !effective && point->type == BPF_LSM_CGROUP;
+	LIBBPF_OPTS(bpf_prog_query_opts, query,
+		    .query_flags = effective ? BPF_F_QUERY_EFFECTIVE : 0, .prog_ids = ids,
+		    .prog_cnt = MAX_PROGS, .prog_attach_flags = own_flags ? flags : NULL);
+	int ret = bpf_prog_query_opts(cgroup, point->type, &query);
+
+	for (uint32_t i = 0; !ret && i < query.prog_cnt; i++)
+		*vec_add(progs) =
+			(struct cgroup_prog){ ids[i], own_flags ? flags[i] : query.attach_flags,
+					      point };
+	/* This kernel has no such point. */
+	return ret == -EINVAL || ret == -E2BIG ? 0 : ret;
+}
+
+int cgroup_progs_find(struct cgroup_progs *progs, int cgroup, bool effective, struct error *err)
+{
+	int ret = 0;
+
+	for (const struct attach_point *point = cgroup_points; !ret && point->name; point++)
+		ret = find_at(progs, cgroup, point, effective);
+	return ret ? fail_bpf(err, ret, "cannot ask what is attached to a cgroup") : 0;
+}
+
+static char *mounted_at(void)
+{
+	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	struct mntent *mount;
+
+	while (mounts && (mount = getmntent(mounts)))
+		if (streq(mount->mnt_type, "cgroup2"))
+			return must(strdup(mount->mnt_dir));
+	return NULL;
+}
+
+int cgroups_walk(const char *root, bool effective,
+		 void (*visit)(void *context, const char *path, int level,
+			       const struct cgroup_progs *progs),
+		 void *context, struct error *err)
+{
+	auto_free char *top = root ? must(strdup(root)) : mounted_at();
+	auto_close int top_fd = top ? cgroup_open(top, err) : -1;
+	cleanup(fts_closep) FTS *tree = NULL;
+	FTSENT *entry;
+	int ret = 0;
+
+	if (!top)
+		return hint(err, fail(err, -ENOENT, "cgroup2 is not mounted"),
+			    "mount -t cgroup2 none /sys/fs/cgroup");
+	if (top_fd < 0)
+		return top_fd;
+	tree = fts_open((char *[]){ top, NULL },
+			FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
+	/* One that goes in the meantime is passed over. */
+	while ((!ret || ret == -ENOENT) && tree && (entry = fts_read(tree))) {
+		auto_close int fd =
+			entry->fts_info == FTS_D ? cgroup_open(entry->fts_path, err) : -1;
+		auto_vec struct cgroup_progs progs = {};
+
+		ret = fd < 0 ? 0 : cgroup_progs_find(&progs, fd, effective, err);
+		if (progs.len)
+			visit(context, entry->fts_path, entry->fts_level, &progs);
+	}
+	return ret == -ENOENT ? 0 : ret;
+}

@@ -1,0 +1,97 @@
+#include "attach/device.h"
+
+#include <bpf/libbpf.h>
+#include <linux/if_link.h>
+#include <net/if.h>
+
+#include "kernel/libbpf_log.h"
+
+/* The place of our one classic filter on each side: among those that tc picks by itself, the last.
+ */
+#define FILTER_HANDLE 0xb9f
+#define FILTER_PRIORITY 49153
+
+static bool is_tcx(const struct attach_point *point)
+{
+	return point->type == ATTACH_TCX_INGRESS || point->type == ATTACH_TCX_EGRESS;
+}
+
+static int attach_filter(struct bpf_tc_hook *hook, int fd, bool overwrite)
+{
+	LIBBPF_OPTS(bpf_tc_opts, filter, .prog_fd = fd, .handle = FILTER_HANDLE,
+		    .priority = FILTER_PRIORITY, .flags = overwrite ? BPF_TC_F_REPLACE : 0);
+	int made = bpf_tc_hook_create(hook), ret;
+
+	if (made && made != -EEXIST)
+		return made;
+	libbpf_log_clear();
+	ret = bpf_tc_attach(hook, &filter);
+	hook->attach_point = BPF_TC_INGRESS | BPF_TC_EGRESS;
+	if (ret && !made)
+		bpf_tc_hook_destroy(hook);
+	return ret;
+}
+
+/* With no PROG, it detaches. */
+static int change(const struct attach_point *point, unsigned int device, const struct prog *prog,
+		  bool overwrite)
+{
+	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = (int)device, .attach_point = point->type);
+	LIBBPF_OPTS(bpf_tc_opts, filter, .handle = FILTER_HANDLE, .priority = FILTER_PRIORITY);
+
+	libbpf_log_clear();
+	if (point->prog_type == BPF_PROG_TYPE_XDP)
+		return bpf_xdp_attach(
+			(int)device, prog ? prog->fd : -1,
+			point->type | (prog && !overwrite ? XDP_FLAGS_UPDATE_IF_NOEXIST : 0), NULL);
+	if (is_tcx(point))
+		return prog ? bpf_prog_attach(prog->fd, (int)device, point->type, 0) :
+			      bpf_prog_detach((int)device, point->type);
+	return prog ? attach_filter(&hook, prog->fd, overwrite) : bpf_tc_detach(&hook, &filter);
+}
+
+static int explain(const struct attach_point *point, unsigned int device, const struct prog *prog,
+		   int code, struct error *err)
+{
+	char name[IF_NAMESIZE] = "";
+	int ret;
+
+	if_indextoname(device, name);
+	if (is_tcx(point) && code == -EINVAL)
+		return hint(err,
+			    fail(err, code, "this kernel has no tcx, which came with Linux 6.6"),
+			    "tc_ingress and tc_egress work on any");
+	if (!prog && (code == -ENOENT || code == -EINVAL) && point->prog_type != BPF_PROG_TYPE_XDP)
+		return hint(
+			err,
+			fail(err, code, "'net attach' has put nothing at %s of %s", point->name,
+			     name),
+			"'net show' lists what is there; tc(8) removes other filters, and 'link detach' links");
+	ret = prog ? fail_bpf(err, code, "cannot attach %s at %s of %s", prog->name, point->name,
+			      name) :
+		     fail_bpf(err, code, "cannot detach from %s of %s", point->name, name);
+	error_keep_tail(err, libbpf_log_warnings());
+	if (code == -EBUSY || code == -EEXIST)
+		return hint(
+			err, ret,
+			"'net show' lists what is there; 'overwrite' replaces a program of the same mode, and 'link detach' ends a link");
+	return code == -EOPNOTSUPP ? hint(err, ret, "xdpgeneric works on any device") : ret;
+}
+
+int device_attach(const struct attach_point *point, unsigned int device, const struct prog *prog,
+		  bool overwrite, struct error *err)
+{
+	int ret = attach_point_check(point, prog, err);
+
+	if (ret)
+		return ret;
+	ret = change(point, device, prog, overwrite);
+	return ret ? explain(point, device, prog, ret, err) : 0;
+}
+
+int device_detach(const struct attach_point *point, unsigned int device, struct error *err)
+{
+	int ret = change(point, device, NULL, false);
+
+	return ret ? explain(point, device, NULL, ret, err) : 0;
+}

@@ -1,0 +1,21 @@
+/* The kinds of place that "attach" and "detach" name, and the type of program that each takes. */
+#pragma once
+
+#include "kernel/prog.h"
+
+/* These are newer than our headers. */
+#define ATTACH_TCX_INGRESS 46
+#define ATTACH_TCX_EGRESS 47
+
+struct attach_point {
+	const char *name;
+	const char *old_name; /* which bpftool takes too, shortened; may be NULL */
+	uint32_t type;	      /* an enum bpf_attach_type; for XDP, its flags */
+	uint32_t prog_type;
+};
+
+/* Each ends with a null name. */
+extern const struct attach_point socket_points[], cgroup_points[], device_points[];
+
+int attach_point_check(const struct attach_point *point, const struct prog *prog,
+		       struct error *err);

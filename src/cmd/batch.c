@@ -1,0 +1,165 @@
+/* batch file */
+#include <sched.h>
+#include <signal.h>
+
+#include "base/split.h"
+#include "base/text.h"
+#include "bulk/source.h"
+#include "cli/dispatch.h"
+#include "cli/params.h"
+#include "cmd/commands.h"
+#include "perf/cpus.h"
+
+#define MAX_NESTING 8
+
+struct args {
+	const char *path;
+};
+
+/* Reads a line, and those that a last backslash joins to it. Returns 0 at the end. */
+static int read_command(struct source *source, struct strings *words, struct error *err)
+{
+	auto_vec VEC(char) text = {};
+	size_t first = source->next_line;
+	bool goes_on = true;
+	char *line;
+	int ret;
+
+	while (goes_on && (ret = source_line(source, &line, err)) > 0) {
+		size_t length = strlen(line);
+
+		while (length && strchr(" \t\r", line[length - 1]))
+			length--;
+		goes_on = length && line[length - 1] == '\\' && line[strspn(line, " \t")] != '#';
+		memcpy(vec_add_many(&text, length - goes_on), line, length - goes_on);
+		if (text.len > SOURCE_MAX_RECORD)
+			return at_line(source, err,
+				       fail(err, -E2BIG, "the command is longer than %d MiB",
+					    SOURCE_MAX_RECORD >> 20));
+	}
+	if (ret < 0 || !text.at)
+		return ret;
+	source->line = first;
+	vec_add(&text);
+	strings_add(words, must(strdup("bpfgauge")));
+	ret = goes_on ? fail(err, -EINVAL, "the file ends after a backslash") :
+			split_words(text.at, words, err);
+	return ret ? at_line(source, err, ret) : 1;
+}
+
+/* A line's options add to those of the batch. */
+static int run_line(const struct strings *words, struct out *out, const struct context *ctx)
+{
+	cleanup(options_free) struct options options = {};
+	const struct options *outer = ctx->options;
+	int ret = options_parse(&options, &cmd_root, (int)words->len, words->at, ctx->err);
+
+	if (!ret && options.json && !outer->json)
+		return fail_usage(ctx->err,
+				  "-j is for a whole batch: give it before the word 'batch'");
+	options.show_pins |= outer->show_pins;
+	options.no_mount |= outer->no_mount;
+	options.map_compat |= outer->map_compat;
+	options.base_btf = options.base_btf ?: outer->base_btf;
+	out->human |= options.human;
+	return ret   ?:
+		       dispatch(&cmd_root,
+				&(struct context){ &options, out, ctx->err, ctx->nesting + 1 });
+}
+
+/* A stream of documents becomes an array. */
+static void put_output(struct jw *jw, char *text, bool is_stream)
+{
+	if (is_stream)
+		jw_array(jw);
+	for (char *line; (line = strsep(&text, "\n"));)
+		if (*line)
+			jw_raw(jw, line, strlen(line));
+	if (is_stream)
+		jw_end(jw);
+}
+
+static int run_command(const struct strings *words, const struct source *source,
+		       const struct context *ctx)
+{
+	struct out *out = ctx->out,
+		   inner = { .jw.file = out->jw.file, .json = out->json, .human = out->human };
+	auto_free char *text = NULL;
+	size_t size;
+	int ret;
+
+	if (out->json)
+		inner.jw.file = must(open_memstream(&text, &size));
+	ret = run_line(words, &inner, ctx);
+	if (ret < 0)
+		at_line(source, ctx->err, ret);
+	out_end_document(&inner, ret < 0 ? ctx->err : NULL);
+	if (!out->json)
+		return ret;
+	fclose(inner.jw.file);
+	out_object(out, NULL);
+	out_array(out, "command");
+	for (size_t i = 1; i < words->len; i++)
+		out_string(out, "", NULL, words->at[i]);
+	out_end(out);
+	put_output(jw_key(&out->jw, "output"), text, inner.lines);
+	out_end(out);
+	return ret;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(source_close) struct source source = {};
+	uint64_t count = 0;
+	struct cpus cpus;
+	sigset_t blocked;
+	int ret = source_open(&source, args->path, ctx->err);
+
+	if (ret || ctx->nesting == MAX_NESTING)
+		return ret ?: fail(ctx->err, -ELOOP, "batches nest over %d deep", MAX_NESTING);
+	sigprocmask(SIG_BLOCK, NULL, &blocked);
+	sched_getaffinity(0, sizeof(cpus.sets), cpus.sets);
+	out_array(ctx->out, NULL);
+	while (!ret) {
+		cleanup(strings_free) struct strings words = {};
+
+		ret = read_command(&source, &words, ctx->err);
+		if (ret <= 0)
+			break;
+		count += words.len > 1;
+		ret = words.len > 1 ? run_command(&words, &source, ctx) : 0;
+		if (ret >= 0 && !ctx->out->json)
+			ret = out_flush(ctx->out, ctx->err) ?: ret;
+		if (ret > 0)
+			out_warn("%s line %zu: the status %d ends the batch", source.name,
+				 source.line, ret);
+		if (ret < 0 && ctx->out->json)
+			out_end(ctx->out);
+		/* A long command leaves signals blocked for its last output, and a benchmark one
+		 * CPU. */
+		sigprocmask(SIG_SETMASK, &blocked, NULL);
+		sched_setaffinity(0, sizeof(cpus.sets), cpus.sets);
+	}
+	if (ret >= 0)
+		out_end(ctx->out);
+	if (!ret)
+		out_text(ctx->out, "processed %llu commands\n", (unsigned long long)count);
+	return ret;
+}
+
+static const struct param params[] = {
+	PARAM("file", param_path, path, REQUIRED | SHORTENS,
+	      "a command on each line; - is standard input"),
+	{},
+};
+
+const struct command cmd_batch = {
+	.summary = "Run the commands in a file, until one fails",
+	.details =
+		"Quotes are a shell's, # starts a comment, and a last backslash continues a line.\n",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpfgauge batch file setup.txt",
+};

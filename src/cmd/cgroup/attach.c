@@ -1,0 +1,111 @@
+/* cgroup attach, cgroup detach */
+#include "attach/cgroup.h"
+#include "cli/params.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "cmd/points.h"
+
+struct args {
+	const char *path;
+	const struct attach_point *point;
+	struct selector prog;
+	bool multi, override;
+};
+
+static int explain(const struct args *args, const struct prog *prog, bool attaches, int code,
+		   struct error *err)
+{
+	const char *point = args->point->name;
+
+	if (attaches && code == -EINVAL)
+		return hint(
+			err,
+			fail(err, code,
+			     "%s was loaded for another attach type than %s, or is there already",
+			     prog->name, point),
+			"its section gives its attach type; 'cgroup show' lists what is there");
+	if (attaches && code == -EPERM && have_privilege())
+		return hint(
+			err,
+			fail(err, code,
+			     "the flags of what is at %s, in %s or above it, forbid this", point,
+			     args->path),
+			"'cgroup tree' shows them; to share a point, every program needs 'multi'");
+	if (!attaches && code == -ENOENT)
+		return fail(err, code, "%s is not attached at %s of %s", prog->name, point,
+			    args->path);
+	return fail_bpf(err, code, "cannot %s %s at %s", attaches ? "attach" : "detach", prog->name,
+			point);
+}
+
+/* Without 'multi', the kernel would detach whichever program is there. */
+static int detach(const struct args *args, int cgroup, const struct prog *prog)
+{
+	auto_vec struct cgroup_progs attached = {};
+	struct error ignored;
+	int ret = cgroup_progs_find(&attached, cgroup, false, &ignored);
+
+	vec_each(each, &attached)
+		if (each->id == prog->info.id && each->point == args->point)
+			return bpf_prog_detach2(prog->fd, cgroup, args->point->type);
+	return ret ?: -ENOENT;
+}
+
+static int change(const struct args *args, bool attaches, struct error *err)
+{
+	auto_close int cgroup = cgroup_open(args->path, err);
+	cleanup(prog_close) struct prog prog = PROG_INIT;
+	int ret = cgroup < 0 ? cgroup : prog_open(&prog, &args->prog, err);
+
+	if (args->multi && args->override)
+		return fail_usage(err, "'multi' and 'override' contradict each other");
+	ret = ret ?: attach_point_check(args->point, &prog, err);
+	if (ret)
+		return ret;
+	ret = attaches ? bpf_prog_attach(prog.fd, cgroup, args->point->type,
+					 args->multi	? BPF_F_ALLOW_MULTI :
+					 args->override ? BPF_F_ALLOW_OVERRIDE :
+							  0) :
+			 detach(args, cgroup, &prog);
+	return ret ? explain(args, &prog, attaches, ret, err) : 0;
+}
+
+static int run_attach(const void *args, const struct context *ctx)
+{
+	return change(args, true, ctx->err);
+}
+
+static int run_detach(const void *args, const struct context *ctx)
+{
+	return change(args, false, ctx->err);
+}
+
+#define SHARED_PARAMS                                                                       \
+	PARAM(NULL, param_path, path, REQUIRED, "the cgroup's folder", .syntax = "CGROUP"), \
+		PARAM(NULL, param_cgroup_point, point, REQUIRED, "where in it"),            \
+		PARAM(NULL, param_prog, prog, REQUIRED, "the program")
+
+const struct command cmd_cgroup_attach = {
+	.summary = "Attach a program to a cgroup",
+	.params =
+		(const struct param[]){
+			SHARED_PARAMS,
+			PARAM("multi", param_flag, multi, SHORTENS,
+			      "others may run beside it, here and below"),
+			PARAM("override", param_flag, override, SHORTENS,
+			      "one below may run instead"),
+			{},
+		},
+	.args_size = sizeof(struct args),
+	.run = run_attach,
+	.examples =
+		"bpfgauge cgroup attach /sys/fs/cgroup/web cgroup_inet_ingress name counter multi",
+};
+
+const struct command cmd_cgroup_detach = {
+	.summary = "Undo 'cgroup attach'",
+	.params = (const struct param[]){ SHARED_PARAMS, {} },
+	.args_size = sizeof(struct args),
+	.run = run_detach,
+	.examples = "bpfgauge cgroup detach /sys/fs/cgroup/web cgroup_inet_ingress name counter",
+};

@@ -1,0 +1,153 @@
+/* feature profile */
+#include "profile/profile.h"
+#include "base/text.h"
+#include "base/tool.h"
+#include "cmd/commands.h"
+#include "kernel/symbols.h"
+#include "perf/event_names.h"
+#include "profile/empty.h"
+#include "record/sampled.h"
+
+/* Each tries what its name says, and fails as the real thing would. */
+
+static int try_method(const char *name, struct error *err)
+{
+	cleanup(empty_close) struct empty empty = EMPTY_INIT;
+	cleanup(question_close) struct question question = { .duty = 1 };
+	cleanup(profile_close) struct profile profile = {};
+	int ret = empty_load(&empty, EMPTY_PROGRAM, err) ?:
+			  metrics_parse(&question.metrics, (const char *[]){ "time" }, 1, err);
+
+	question.method = streq(name, "probe") ? METHOD_PROBE :
+			  streq(name, "stats") ? METHOD_STATS :
+						 METHOD_SAMPLE;
+	ret = ret   ?:
+		      progs_add(&question.progs, &(struct selector){ BY_ID, empty.prog.info.id },
+				err);
+	ret = ret ?: profile_open(&profile, &question, err) ?: profile_resume(&profile, err);
+	profile_pause(&profile);
+	return ret;
+}
+
+static int try_event(const char *name, struct error *err)
+{
+	cleanup(metrics_free) struct metrics metrics = {};
+	cleanup(counters_free) struct counters counters = { &metrics.pmus };
+	int ret = metrics_parse(&metrics, &name, 1, err);
+
+	vec_add(&counters.list)->event = &metrics.at->event;
+	ret = ret ?: counters_plan(&counters, err);
+	if (ret || !counters.list.at->refusal)
+		return ret;
+	return hint(err, fail(err, -ENOENT, "%s", counters.list.at->refusal), "%s",
+		    metrics.pmus.n_core ?
+			    "'bpfgauge prog profile help' lists what this machine can count" :
+			    "use 'time', or turn on the VM's virtual PMU");
+}
+
+static int try_sampling(const char *name, struct error *err)
+{
+	cleanup(pmus_free) struct pmus pmus = {};
+	struct sampling sampling = { .branches = streq(name, "branch records") };
+	cleanup(sampled_free) struct sampled sampled = { sampling.branches ? "cycles" :
+									     "cpu-clock" };
+	struct perf_event_attr attr;
+	auto_close int fd = -1;
+	int ret = sampling.branches ? 0 : filter_parse(&sampled.filter, "pid > 0", err),
+	    cpu = sched_getcpu();
+
+	pmus_read(&pmus, PMU_FOLDER);
+	ret = ret ?: sampled_prepare(&sampled, &sampling, &pmus, err);
+	if (ret)
+		return ret;
+	fd = sampled_attr(&sampled, &pmus, cpu, &attr) ? event_open(&attr, cpu, -1) : -ENOENT;
+	return fd < 0 ? sampled_explain(&sampled, &pmus, &attr, cpu, fd, err) : 0;
+}
+
+static int try_symbols(const char *name, struct error *err)
+{
+	cleanup(symbols_free) struct symbols symbols = {};
+
+	return symbols_read(&symbols, err);
+}
+
+static int try_clang(const char *name, struct error *err)
+{
+	auto_close int fd = tool_run(
+		(char *[]){ getenv("CLANG") ?: "clang", "-target", "bpf", "-E", "-", NULL }, -1,
+		(int[]){ -1 }, err);
+
+	return fd < 0 ? hint(err, fd,
+			     "install clang and libbpf's headers; a .o file needs neither") :
+			0;
+}
+
+static int try_tracepoints(const char *name, struct error *err)
+{
+	auto_fclose FILE *file = tracepoint_open("syscalls:sys_enter_close", "id");
+
+	return file ? 0 :
+		      hint(err, fail_sys(err, -errno, "tracefs has no system calls' tracepoints"),
+			   "run as root; or use SEC(\"raw_tp/sys_enter\")");
+}
+
+static int try_kprobes(const char *name, struct error *err)
+{
+	return access(PMU_FOLDER "/kprobe", F_OK) ?
+		       hint(err, fail(err, -ENOENT, "this kernel was built without them"),
+			    "use a tracepoint") :
+		       0;
+}
+
+static const struct trial {
+	const char *kind, *name;
+	int (*try)(const char *name, struct error *err);
+} trials[] = {
+	{ "method", "stats", try_method },
+	{ "method", "probe", try_method },
+	{ "method", "sample", try_method },
+	{ "event", "cycles", try_event },
+	{ "event", "instructions", try_event },
+	{ "event", "l1d_loads", try_event },
+	{ "event", "llc_misses", try_event },
+	{ "event", "itlb_misses", try_event },
+	{ "event", "dtlb_misses", try_event },
+	{ "event", "cpu-clock", try_event },
+	{ "feature", "kernel symbols", try_symbols },
+	{ "feature", "sample filter", try_sampling },
+	{ "feature", "branch records", try_sampling },
+	{ "feature", "source files", try_clang },
+	{ "feature", "tracepoints", try_tracepoints },
+	{ "feature", "kprobes", try_kprobes },
+};
+
+static int run(const void *args, const struct context *ctx)
+{
+	struct out *out = ctx->out;
+
+	out_array(out, NULL);
+	for (const struct trial *trial = trials; trial < trials + ARRAY_SIZE(trials); trial++) {
+		struct error why = {};
+		bool works = !explain_privilege(&why, trial->try(trial->name, &why));
+
+		out_object(out, NULL);
+		out_string(out, "kind", "%-8s", trial->kind);
+		out_string(out, "name", "%-16s", trial->name);
+		out_bool(out, "available", "works\n", works);
+		if (!works) {
+			out_string(out, "reason", "no: %s\n", why.message);
+			out_text(out, "%28s", "");
+			out_string(out, "remedy", "%s\n",
+				   *why.hint ? why.hint : "'method auto' takes what works");
+		}
+		out_end(out);
+	}
+	out_end(out);
+	return 0;
+}
+
+const struct command cmd_feature_profile = {
+	.summary = "Find which of bpfgauge's methods, events and features work here",
+	.run = run,
+	.examples = "bpfgauge feature profile",
+};

@@ -1,0 +1,26 @@
+/* gen, which is here to say where it is. */
+#include "cli/params.h"
+#include "cmd/commands.h"
+
+struct args {
+	const char *word;
+};
+
+static int run(const void *args, const struct context *ctx)
+{
+	return hint(ctx->err, fail_usage(ctx->err, "'gen' is a build step, and stays with bpftool"),
+		    "run the real one, past any alias: command bpftool gen ...");
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_word, word, REPEATS, "whatever bpftool takes", .syntax = "WORD"),
+	{},
+};
+
+const struct command cmd_gen = {
+	.summary = "A build step, which stays with bpftool",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run,
+	.examples = "bpftool gen skeleton firewall.o",
+};

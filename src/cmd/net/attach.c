@@ -1,0 +1,58 @@
+/* net attach, net detach */
+#include "attach/device.h"
+#include "cli/params.h"
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "cmd/points.h"
+
+struct args {
+	const struct attach_point *point;
+	struct selector prog;
+	unsigned int device;
+	bool overwrite;
+};
+
+static int run_attach(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(prog_close) struct prog prog = PROG_INIT;
+
+	return prog_open(&prog, &args->prog, ctx->err) ?:
+		       device_attach(args->point, args->device, &prog, args->overwrite, ctx->err);
+}
+
+static int run_detach(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+
+	return device_detach(args->point, args->device, ctx->err);
+}
+
+const struct command cmd_net_attach = {
+	.summary = "Attach a program to a network device, until it is detached",
+	.params =
+		(const struct param[]){
+			PARAM(NULL, param_device_point, point, REQUIRED, "where"),
+			PARAM(NULL, param_prog, prog, REQUIRED, "the program"),
+			PARAM("dev", param_device, device, REQUIRED | SHORTENS, "the device"),
+			PARAM("overwrite", param_flag, overwrite, SHORTENS,
+			      "replace the program that is there"),
+			{},
+		},
+	.args_size = sizeof(struct args),
+	.run = run_attach,
+	.examples = "bpfgauge net attach xdp name xdp_firewall dev eth0",
+};
+
+const struct command cmd_net_detach = {
+	.summary = "Undo 'net attach'",
+	.params =
+		(const struct param[]){
+			PARAM(NULL, param_device_point, point, REQUIRED, "from where"),
+			PARAM("dev", param_device, device, REQUIRED | SHORTENS, "the device"),
+			{},
+		},
+	.args_size = sizeof(struct args),
+	.run = run_detach,
+	.examples = "bpfgauge net detach xdp dev eth0",
+};

@@ -1,0 +1,106 @@
+/* struct_ops show, struct_ops dump */
+
+#include "cli/selectors.h"
+#include "cmd/commands.h"
+#include "cmd/struct_ops/find.h"
+#include "value/formatted.h"
+#include "value/layout_btf.h"
+
+struct args {
+	struct selector map;
+};
+
+static int run_show(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(ops_maps_close) struct ops_maps maps = {};
+	struct out *out = ctx->out;
+	int ret = ops_maps_open(&maps, &args->map, ctx->err);
+
+	if (ret)
+		return ret;
+	if (args->map.by != BY_ID)
+		out_array(out, NULL);
+	vec_each(map, &maps.all) {
+		out_object(out, NULL);
+		out_u64(out, "id", "%llu: ", map->info.id);
+		out_string(out, "name", "%-15s ", map->info.name);
+		out_string(out, "kernel_struct_ops", "%-32s\n", ops_struct_name(&maps, map));
+		out_end(out);
+	}
+	if (args->map.by != BY_ID)
+		out_end(out);
+	return 0;
+}
+
+/* {NAME: what the kernel has put in a buffer of its type ID} */
+static void put_typed(struct jw *jw, const struct btf *kernel, const char *name, uint32_t id,
+		      int map_fd, bool is_value, bool plain)
+{
+	cleanup(layout_free) struct layout layout = {};
+	auto_free unsigned char *bytes = NULL;
+	struct field all;
+	uint32_t size;
+
+	layout_from_btf(&layout, kernel, id);
+	bytes = xcalloc(1, layout.size);
+	size = layout.size;
+	all = whole(layout.type);
+	jw_object(jw);
+	jw_key(jw, name);
+	if (is_value ? bpf_map_lookup_elem(map_fd, &(int){ 0 }, bytes) :
+		       bpf_obj_get_info_by_fd(map_fd, bytes, &size))
+		jw_null(jw);
+	else
+		formatted_put(jw, &(struct datum){ &layout, bytes, .points_to_progs = true }, &all,
+			      plain);
+	jw_end(jw);
+}
+
+static int run_dump(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(ops_maps_close) struct ops_maps maps = {};
+	struct jw *jw = &ctx->out->jw;
+	bool plain = !ctx->out->json;
+	int ret = ops_maps_open(&maps, &args->map, ctx->err);
+
+	if (ret)
+		return ret;
+	jw->pretty |= plain;
+	jw_array(jw);
+	vec_each(map, &maps.all) {
+		uint32_t value = map->info.btf_vmlinux_value_type_id;
+
+		put_typed(jw, maps.kernel, "bpf_map_info",
+			  btf__find_by_name_kind(maps.kernel, "bpf_map_info", BTF_KIND_STRUCT),
+			  map->fd, false, plain);
+		if (value < btf__type_cnt(maps.kernel) &&
+		    btf__resolve_size(maps.kernel, value) == map->info.value_size)
+			put_typed(jw, maps.kernel, ops_value_name(&maps, map), value, map->fd, true,
+				  plain);
+	}
+	jw_end(jw);
+	return 0;
+}
+
+static const struct param params[] = {
+	PARAM(NULL, param_map, map, 0, "only this one"),
+	{},
+};
+
+const struct command cmd_struct_ops_show = {
+	.summary = "List the structs of operations that are registered",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run_show,
+	.examples = "bpfgauge struct_ops show",
+};
+
+const struct command cmd_struct_ops_dump = {
+	.summary = "Show their fields, and the program behind each operation",
+	.params = params,
+	.args_size = sizeof(struct args),
+	.run = run_dump,
+	.examples = "bpfgauge struct_ops dump name dctcp",
+};

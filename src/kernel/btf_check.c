@@ -1,0 +1,87 @@
+#include <sys/param.h>
+
+#include "kernel/btf_object.h"
+
+/* The kernel's own limit is 32. */
+#define MAX_DEPTH 200
+#define BEING_VISITED UINT8_MAX
+
+/* Gives the type's reference at INDEX, with the name that goes with it. Returns false past the
+ * last. */
+static bool reference(const struct btf_type *type, size_t index, uint32_t *id, uint32_t *name)
+{
+	size_t count = btf_vlen(type);
+
+	*id = *name = 0;
+	if (btf_is_composite(type) && index < count) {
+		*id = btf_members(type)[index].type;
+		*name = btf_members(type)[index].name_off;
+	} else if (btf_is_func_proto(type) && index < count) {
+		*id = btf_params(type)[index].type;
+		*name = btf_params(type)[index].name_off;
+	} else if (btf_is_any_enum(type) && index < count) {
+		*name = btf_is_enum(type) ? btf_enum(type)[index].name_off :
+					    btf_enum64(type)[index].name_off;
+	} else if (btf_is_datasec(type) && index < count) {
+		*id = btf_var_secinfos(type)[index].type;
+	} else if (btf_is_array(type) && index < 2) {
+		*id = index ? btf_array(type)->index_type : btf_array(type)->type;
+	} else if (btf_is_func_proto(type) ?
+			   index == count :
+			   !index && (btf_is_ptr(type) || btf_is_mod(type) ||
+				      btf_is_typedef(type) || btf_is_func(type) ||
+				      btf_is_var(type) || btf_is_decl_tag(type))) {
+		*id = type->type;
+	} else {
+		return false;
+	}
+	return true;
+}
+
+/*
+ * A loop is fine if it has both a pointer and a named struct, so there are two walks, each of which
+ * ends at one of those. Returns how deep the type is, or 0 for too deep.
+ */
+static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers, uint8_t *depths,
+		       int level)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+	bool ends = ends_at_pointers ? btf_is_ptr(type) : btf_is_composite(type) && type->name_off;
+	uint32_t part, name;
+	uint8_t depth = 1;
+
+	if (depths[id] || level > MAX_DEPTH)
+		return depths[id] == BEING_VISITED ? 0 : depths[id];
+	depths[id] = BEING_VISITED;
+	for (size_t i = 0; !ends && reference(type, i, &part, &name); i++) {
+		uint8_t inner = measure(btf, part, ends_at_pointers, depths, level + 1);
+
+		if (!inner || inner == MAX_DEPTH)
+			return 0;
+		depth = MAX(depth, inner + 1);
+	}
+	return depths[id] = depth;
+}
+
+int btf_check(const struct btf *btf, struct error *err)
+{
+	uint32_t count = btf__type_cnt(btf), part, name;
+	auto_free uint8_t *depths = xcalloc(count, 2);
+
+	for (uint32_t id = 1; id < count; id++) {
+		const struct btf_type *type = btf__type_by_id(btf, id);
+		bool whole = btf__name_by_offset(btf, type->name_off);
+
+		for (size_t i = 0; whole && reference(type, i, &part, &name); i++)
+			whole = part < count && btf__name_by_offset(btf, name);
+		if (!whole)
+			return fail(err, -EINVAL,
+				    "type %u refers to a type or name that is not there", id);
+	}
+	for (uint32_t id = 1; id < count; id++)
+		if (!measure(btf, id, true, depths, 0) ||
+		    !measure(btf, id, false, depths + count, 0))
+			return fail(err, -ELOOP, "type %u is made of itself, or nests over %d deep",
+				    id, MAX_DEPTH);
+	return 0;
+}

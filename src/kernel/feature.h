@@ -1,0 +1,22 @@
+/* What this kernel takes, found by trying. With a DEVICE that is not 0, it is what that offloads.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+bool feature_prog_type(uint32_t type, unsigned int device);
+bool feature_map_type(uint32_t type, unsigned int device);
+bool feature_helper(uint32_t prog_type, int helper, unsigned int device);
+
+enum isa_feature {
+	LARGE_PROGRAMS,
+	BOUNDED_LOOPS,
+	ISA_V2,
+	ISA_V3
+};
+
+bool feature_of_isa(enum isa_feature feature, unsigned int device);
+
+/* Gives up the capabilities that BPF goes by, or takes them back. Returns 0 or a negative errno. */
+int feature_act_unprivileged(bool unprivileged);

@@ -1,0 +1,25 @@
+# prog show and map lookup, beside bpftool, start-up included. tests/bench/run reads this.
+# shellcheck disable=SC2154
+
+for copy in {1..167}; do
+	load known "copy_$copy"
+done
+bpftool map create "$pins/small" name small type array key 4 value 4 entries 1
+
+times_over() {
+	for _ in $(seq "$1"); do
+		"${@:2}"
+	done
+}
+
+# race COUNT ARG...: [ours, bpftool's] for one run, in ms.
+race() {
+	for _ in {1..11}; do
+		echo "[$(seconds times_over "$1" bpfgauge "${@:2}"), $(seconds times_over "$1" bpftool "${@:2}")]"
+	done | jq -sc "transpose | map(sort[5] * 1000 / $1 | . * 100 | round / 100)"
+}
+
+took=$(race 5 prog show)
+goal "prog show with $(bpftool -j prog | jq length) programs takes $took ms, ours and bpftool's" "$took | .[0] <= .[1]"
+took=$(race 100 map lookup pinned "$pins/small" key 0 0 0 0)
+goal "one map lookup takes $took ms" "$took | .[0] <= 4 * .[1]"

@@ -1,0 +1,179 @@
+# link, perf, net, cgroup, prog attach, iter and struct_ops, beside bpftool, ip and tc.
+# bats file_tags=host
+# shellcheck disable=SC2154
+load helpers
+
+setup_file() {
+	load_objects attachable
+}
+
+setup() {
+	ip link add near type veth peer name far
+	mkdir "$BATS_TEST_TMPDIR/cgroups"
+	mount -t cgroup2 none "$BATS_TEST_TMPDIR/cgroups"
+	CGROUP=$BATS_TEST_TMPDIR/cgroups/bpfgauge-test-$$
+	mkdir -p "$CGROUP/inner"
+}
+
+teardown() {
+	stop_what_was_started
+	ip link delete near
+	rmdir "$CGROUP/inner" "$CGROUP"
+	umount "$BATS_TEST_TMPDIR/cgroups"
+	rm -rf "$PINS/links"
+}
+
+@test "net attach and detach for XDP, as ip sees them" {
+	gauge net attach xdp pinned "$PINS/on_xdp" dev near
+	gauge net attach xdpgeneric pinned "$PINS/on_xdp" dev far
+	[[ $(ip -j link show near | jq '.[0].xdp.prog.id') == $(id_of prog "$PINS/on_xdp") ]]
+	fails 1 "overwrite" net attach xdp pinned "$PINS/on_xdp_too" dev near
+	gauge net attach xdp pinned "$PINS/on_xdp_too" dev near overwrite
+	tc qdisc add dev near clsact
+	tc filter add dev near egress bpf pinned "$PINS/on_tc" da
+	agrees net show
+	agrees net list dev far
+	gauge net detach xdp dev near
+	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
+}
+
+@test "net attach and detach for tc, as tc sees them" {
+	gauge net attach tc_ingress pinned "$PINS/on_tc" dev near
+	[[ $(tc filter show dev near ingress) == *"direct-action"*" id $(id_of prog "$PINS/on_tc") "* ]]
+	fails 1 "overwrite" net attach tc_ingress pinned "$PINS/on_tc_too" dev near
+	agrees net
+	gauge net detach tc_ingress dev near
+	[[ -z $(tc filter show dev near ingress) ]]
+	fails 1 "has put nothing" net detach tc_ingress dev near
+}
+
+# bats test_tags=x86
+@test "tcx programs run in order, or the kernel is too old" {
+	if [[ $(uname -r) == 6.1.* ]]; then
+		fails 1 "this kernel has no tcx" net attach tcx_egress pinned "$PINS/on_tc" dev near
+		return
+	fi
+	gauge net attach tcx_egress pinned "$PINS/on_tc" dev near
+	gauge net attach tcx_egress pinned "$PINS/on_tc_too" dev near
+	gauge -j net show dev near
+	holds ".[0].tc | map([.kind, .name]) == [[\"tcx/egress\", \"on_tc\"], [\"tcx/egress\", \"on_tc_too\"]]
+		and .[0].prog_id == $(id_of prog "$PINS/on_tc")"
+	ip address add 192.0.2.1/24 dev near
+	ip link set far up
+	ip link set near up
+	gauge -j prog profile pinned "$PINS/on_tc" time -- sh -c 'ping -c 1 -W 0.1 192.0.2.2 || true'
+	holds '.[0].run_cnt > 0'
+	gauge net detach tcx_egress dev near
+	gauge net show
+	[[ $output == *"tcx/egress on_tc prog_id"* && $output != *on_tc_too* ]]
+}
+
+@test "cgroup attach, show, tree and detach" {
+	gauge cgroup attach "$CGROUP" ingress pinned "$PINS/on_ingress" multi
+	gauge cgroup attach "$CGROUP" cgroup_inet_ingress pinned "$PINS/on_ingress_too" multi
+	gauge cgroup attach "$CGROUP/inner" connect4 pinned "$PINS/on_connecting_a_socket"
+	for effective in "" effective; do
+		agrees cgroup show "$CGROUP/inner" $effective
+		agrees cgroup tree "$CGROUP" $effective
+	done
+	fails 1 "every program needs 'multi'" cgroup attach "$CGROUP" ingress pinned "$PINS/on_ingress"
+	gauge cgroup detach "$CGROUP" ingress pinned "$PINS/on_ingress"
+	[[ $(bpftool -j cgroup show "$CGROUP" | jq -c 'map(.name)') == '["on_ingress_too"]' ]]
+}
+
+@test "detaching a program that is not there spares the one that is" {
+	gauge cgroup attach "$CGROUP" ingress pinned "$PINS/on_ingress"
+	fails 1 "is not attached" cgroup detach "$CGROUP" ingress pinned "$PINS/on_ingress_too"
+	bpftool cgroup show "$CGROUP" | grep on_ingress
+}
+
+@test "prog attach and detach" {
+	gauge prog attach pinned "$PINS/on_message" msg_verdict pinned "$MAPS/sockets"
+	bpftool prog detach pinned "$PINS/on_message" sk_msg_verdict pinned "$MAPS/sockets"
+	bpftool prog attach pinned "$PINS/on_stream" stream_verdict pinned "$MAPS/sockets"
+	gauge prog detach pinned "$PINS/on_stream" sk_skb_stream_verdict pinned "$MAPS/sockets"
+	fails 1 "is not attached" prog detach pinned "$PINS/on_stream" sk_skb_stream_verdict pinned "$MAPS/sockets"
+	gauge prog attach pinned "$PINS/on_flow" flow_dissector
+	diff <(bpftool net) <(bpfgauge net)
+	gauge -j net
+	holds ".[0].flow_dissector == [{id: $(id_of prog "$PINS/on_flow")}]"
+	gauge prog detach pinned "$PINS/on_flow" flow_dissector
+}
+
+@test "a missing place, or a program that does not suit it, is named, and nothing is attached" {
+	fails 1 "no device is named 'absent'" net attach xdp pinned "$PINS/on_xdp" dev absent
+	fails 1 "on_tc is of type sched_cls, and xdp takes programs of type xdp" net attach xdp pinned "$PINS/on_tc" dev near
+	fails 1 "tc_egress takes" net attach tc_egress pinned "$PINS/on_xdp" dev near
+	[[ $(tc qdisc show dev near) != *clsact* ]]
+	fails 1 "cannot open the cgroup" cgroup show "$CGROUP/absent"
+	fails 1 "/tmp is no cgroup" cgroup attach /tmp ingress pinned "$PINS/on_ingress"
+	fails 1 "another attach type" cgroup attach "$CGROUP" bind6 pinned "$PINS/on_connecting_a_socket"
+	fails 2 "unknown attach type 'sideways'" cgroup attach "$CGROUP" sideways pinned "$PINS/on_ingress"
+	fails 2 "needs the MAP" prog attach pinned "$PINS/on_message" msg_verdict
+	[[ -z $(bpftool cgroup show "$CGROUP") ]]
+}
+
+@test "links are shown, pinned and detached, and one of a newer type has its number" {
+	bpfgauge prog loadall "$OBJECTS/attachable.bpf.o" "$PINS/links" autoattach
+	agrees -f link show pinned "$PINS/links/on_exec"
+	agrees link
+	gauge link pin pinned "$PINS/links/on_exit" "$PINS/links/again"
+	[[ $(id_of link "$PINS/links/again") == $(id_of link "$PINS/links/on_exit") ]]
+	fails 1 "cannot detach a link of this type" link detach pinned "$PINS/links/on_exec"
+	make_link "$PINS/on_xdp" near 37 "$PINS/links/xdp"
+	gauge link detach pinned "$PINS/links/xdp"
+	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
+	[[ $(uname -r) != 6.1.* ]] || return 0
+	make_link "$PINS/on_tc" near 46 "$PINS/links/tcx"
+	agrees link show pinned "$PINS/links/tcx"
+	gauge -j net show
+	holds ".[0].tc[0].link_id == $(id_of link "$PINS/links/tcx")"
+}
+
+@test "perf show, the owners, and where each program is attached" {
+	bpfgauge record -e "$OBJECTS/senders.bpf.o" 3>&- &
+	runner=$!
+	eventually sh -c 'bpftool perf | grep -q sys_enter_close'
+	agrees perf show
+	for object in "prog show name send_all" "map show name ring" "link show" "btf show"; do
+		# shellcheck disable=SC2086
+		gauge -j $object
+		holds "[.] | flatten | any(.pids == [{pid: $runner, comm: \"bpfgauge\"}])"
+	done
+	gauge prog show name send_all
+	[[ $output == *$'\n\tpids '"bpfgauge($runner)" ]]
+	gauge net attach xdp pinned "$PINS/on_xdp" dev near
+	gauge cgroup attach "$CGROUP" ingress pinned "$PINS/on_ingress"
+	gauge -H prog
+	[[ $output == id\ *type\ *name\ *attached\ *owners$'\n'* ]]
+	grep -E " send_all .* tracepoint sys_enter_close +bpfgauge\($runner\)$" <<<"$output"
+	grep -E " on_xdp .* xdp/driver near " <<<"$output"
+	grep -E " on_ingress .* cgroup_inet_ingress .*/bpfgauge-test-$$ " <<<"$output"
+	bpfgauge -H map | grep -E " ringbuf +ring .* 65536 .*bpfgauge\($runner\)$"
+	bpfgauge -H link | grep -E " raw_tracepoint bpf_trace_printk +bpfgauge\($runner\)$"
+}
+
+@test "listings succeed while objects come and go" {
+	while bpfgauge prog loadall "$OBJECTS/attachable.bpf.o" "$PINS/links" autoattach 2>/dev/null; do
+		rm -r "$PINS/links"
+		[[ ! -e $BATS_TEST_TMPDIR/enough ]] || break
+	done 3>&- &
+	for _ in {1..25}; do
+		for object in prog map link btf perf; do
+			bpfgauge -jHf "$object" | jq -e 'type == "array" and all(has("error") | not)'
+		done
+	done
+	touch "$BATS_TEST_TMPDIR/enough"
+	wait $!
+}
+
+@test "tracelog prints what bpf_printk writes" {
+	bpfgauge -j prog tracelog >"$BATS_TEST_TMPDIR/log" 3>&- &
+	profiler=$!
+	bpfgauge record -e "$OBJECTS/senders.bpf.o" workload close 1
+	eventually grep -q "closed 4242" "$BATS_TEST_TMPDIR/log"
+	kill "$profiler"
+	wait "$profiler"
+	profiler=
+	jq -e 'any(contains("bpf_trace_printk: closed 4242\u001b"))' "$BATS_TEST_TMPDIR/log"
+}
