@@ -1,16 +1,17 @@
-# The targets that check the product: test, lint and bench. The Makefile includes this.
+# The targets that check the product: test, lint, fuzz and bench. The Makefile includes this.
 
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 BPF_SOURCES := $(wildcard skeleton/*.bpf.c examples/*.bpf.c tests/bpf/*.bpf.c)
-HOST_SOURCES := $(SOURCES) $(wildcard tests/unit/*.c tests/tools/*.c)
+HOST_SOURCES := $(SOURCES) $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)
 RECORD_SOURCES := $(wildcard examples/record/*.c tests/cli/record/*.c)
 C_FILES := $(shell find src include skeleton examples tests -name '*.[ch]')
 SCRIPTS := $(shell grep -rlE '^\#(!.*[ /](ba)?sh$$| shellcheck shell=)' \
 	.ci bash-completion examples tests) $(wildcard tests/*/*.bats tests/*/*.bash)
 
-.PHONY: test test-programs unit-tests bench lint lint-format lint-scripts lint-man lint-gcc lint-clang
+.PHONY: test test-programs unit-tests fuzz fuzz-programs fuzzers bench lint lint-format lint-scripts lint-man lint-gcc lint-clang
 
 test: packages
 	@$(MAKE) -s -j$$(nproc) test-programs
@@ -20,7 +21,20 @@ bench: packages
 	@$(MAKE) -s -j$$(nproc) all $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
 	@tests/bench/run $(BENCHMARKS)
 
-test-programs: all unit-tests $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+FUZZ_SECONDS ?= 300
+fuzz: packages
+	@$(MAKE) -s -j$$(nproc) fuzz-programs
+	@tests/fuzz/run $(PARSERS) -max_total_time=$(FUZZ_SECONDS)
+
+fuzz-programs: $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link' HARDENING=-fPIE fuzzers
+
+fuzzers: $(FUZZERS)
+
+$(FUZZERS): %: %.o $(BUILD)/product.a
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+test-programs: fuzz-programs all unit-tests $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE unit-tests
 
 unit-tests: $(UNIT_TESTS)

@@ -1,9 +1,8 @@
 #include "code/prototype.h"
 
+#include "base/alloc.h"
 #include "base/text.h"
 #include "kernel/btf.h"
-
-#include "base/alloc.h"
 
 #define TEXT_SIZE 1024
 #define PUT(...) text_append(text, TEXT_SIZE, __VA_ARGS__)
@@ -56,11 +55,12 @@ static void put_type(const struct btf *btf, __u32 id, char *text)
 	}
 }
 
-char *prototype_text(const struct btf *btf, __u32 func_id)
+char *prototype_text(const struct btf *btf, __u32 id)
 {
+	const struct btf_type *type = btf__type_by_id(btf, id);
 	char *text = xcalloc(1, TEXT_SIZE);
 
-	put_function(btf, btf__type_by_id(btf, btf__type_by_id(btf, func_id)->type),
-		     btf_name_of(btf, func_id), text);
+	put_function(btf, btf_is_func(type) ? btf__type_by_id(btf, type->type) : type,
+		     btf_name_of(btf, id), text);
 	return text;
 }

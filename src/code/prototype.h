@@ -3,5 +3,5 @@
 
 #include <bpf/btf.h>
 
-/* BTF is the kernel's. The caller frees the text. */
-char *prototype_text(const struct btf *btf, __u32 func_id);
+/* ID is a function's, or a prototype's. The caller frees the text. */
+char *prototype_text(const struct btf *btf, __u32 id);

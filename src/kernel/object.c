@@ -1,6 +1,7 @@
 #include "kernel/object.h"
 
 #include <bpf/bpf.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
@@ -137,6 +138,9 @@ static int find_by_search(const struct object_kind *kind, const struct selector 
 	uint32_t id = 0;
 	int ret;
 
+	/* Nothing has to be opened to select everything. */
+	while (selector->by == BY_NOTHING && !kind->next_id(id, &id))
+		*vec_add(ids) = id;
 	while ((ret = object_next(kind, &id, err)) >= 0) {
 		if (matches(kind, selector, ret, &near))
 			*vec_add(ids) = id;
@@ -197,15 +201,15 @@ int object_open_one(const struct object_kind *kind, const struct selector *selec
 bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value)
 {
 	auto_free char *path = proc_path(pid, "fdinfo", fd);
-	auto_fclose FILE *file = fopen(path, "re");
-	size_t length = strlen(field);
-	char line[256];
+	auto_free char *label = xasprintf("\n%s:", field);
+	auto_close int file = open(path, O_RDONLY | O_CLOEXEC);
+	char text[4096];
+	ssize_t size = read(file, text, sizeof(text) - 1);
+	const char *found = size > 0 ? memmem(text, size, label, strlen(label)) : NULL;
 
-	while (file && fgets(line, sizeof(line), file)) {
-		if (starts_with(line, field) && line[length] == ':') {
-			*value = strtoull(line + length + 1, NULL, 0);
-			return true;
-		}
-	}
-	return false;
+	if (!found)
+		return false;
+	text[size] = '\0';
+	*value = strtoull(found + strlen(label), NULL, 0);
+	return true;
 }

@@ -1,6 +1,5 @@
 #include "out/code.h"
 
-#include "base/number.h"
 #include "base/text.h"
 #include "code/insn.h"
 #include "code/native.h"
@@ -121,20 +120,6 @@ static void put_operands(struct jw *jw, const char *operands)
 	jw_end(jw);
 }
 
-/* Where a call, or a jump out of the function, goes by its number. */
-static char *callee_of(const struct native_printer *printer, const struct native_insn *insn)
-{
-	const char *operation = insn->operation;
-	uint64_t offset;
-
-	if ((!starts_with(operation, "call") && !streq(operation, "jmp") &&
-	     !streq(operation, "bl") && !streq(operation, "b")) ||
-	    parse_u64(insn->operands + (*insn->operands == '#'), 0, UINT64_MAX, &offset) ||
-	    offset < printer->func->size)
-		return NULL;
-	return program_code_symbol(printer->code, printer->func->address + offset);
-}
-
 static void show_native(void *context, const struct native_insn *insn)
 {
 	struct native_printer *printer = context;
@@ -142,7 +127,7 @@ static void show_native(void *context, const struct native_insn *insn)
 	const struct image *image = &code->image;
 	const unsigned char *bytes = image->code.at + printer->func->offset + insn->offset;
 	uint64_t address = printer->func->address + insn->offset;
-	auto_free char *callee = callee_of(printer, insn);
+	auto_free char *callee = insn->target ? program_code_symbol(code, insn->target) : NULL;
 	struct out *out = printer->out;
 	size_t found = SIZE_MAX;
 
@@ -176,7 +161,7 @@ int out_jited(struct out *out, const char *key, const struct program_code *code,
 	      const struct code_style *style, struct error *err)
 {
 	struct native_printer printer = { out, code, style };
-	int ret = native_each(NULL, 0, show_native, NULL, err);
+	int ret = native_each(NULL, 0, 0, show_native, NULL, err);
 
 	if (ret)
 		return ret;
@@ -189,8 +174,8 @@ int out_jited(struct out *out, const char *key, const struct program_code *code,
 		out_string(out, "name", "%s:\n", name);
 		out_array(out, "insns");
 		printer.func = func;
-		native_each(code->image.code.at + func->offset, func->size, show_native, &printer,
-			    err);
+		native_each(code->image.code.at + func->offset, func->size, func->address,
+			    show_native, &printer, err);
 		out_end(out);
 		out_end(out);
 		out_text(out, "\n");

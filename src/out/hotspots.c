@@ -15,6 +15,8 @@ char *line_label(const struct image_line *line, uint32_t insn)
 
 char *hotspots_caveat(const struct hotspots *hotspots)
 {
+	if (hotspots->cpus.changed)
+		return xasprintf(CPUS_CHANGED);
 	if (hotspots->total.samples < ENOUGH_SAMPLES)
 		return xasprintf(
 			"too few samples for percentages: %llu landed in the programs, and it takes %d; sample for longer, under more load, or with a higher 'freq'%s",

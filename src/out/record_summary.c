@@ -138,6 +138,8 @@ static void show_losses(const struct recording *recording)
 	auto_free char *failed = xasprintf("samples' branch records could not be read: %s",
 					   strerror(-branches->failure));
 
+	if (recording->cpus.changed)
+		out_warn(CPUS_CHANGED);
 	warn_of(recording->tap.lost, "samples or other records were lost; lower -F, or raise -c");
 	warn_of(recording->tap.throttled,
 		"times, the kernel paused an event that sampled too often");

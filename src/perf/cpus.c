@@ -5,6 +5,7 @@
 
 #include "base/cleanup.h"
 #include "base/file.h"
+#include "base/text.h"
 
 #define ONLINE "/sys/devices/system/cpu/online"
 
@@ -34,4 +35,18 @@ int cpus_online(struct cpus *online, struct error *err)
 		return hint(err, fail(err, -ENOENT, "cannot read the list of CPUs from " ONLINE),
 			    "mount sysfs on /sys");
 	return possible;
+}
+
+bool cpus_watch_look(struct cpus_watch *watch)
+{
+	auto_free char *now = file_line(ONLINE);
+
+	watch->changed |= now && watch->online && !streq(now, watch->online);
+	watch->online = watch->online ?: take_ptr(now);
+	return watch->changed;
+}
+
+void cpus_watch_free(struct cpus_watch *watch)
+{
+	free(take_ptr(watch->online));
 }

@@ -27,3 +27,15 @@ int cpus_parse(const char *list, struct cpus *cpus);
 
 /* Returns the number of possible CPUs, which every id is below. */
 int cpus_online(struct cpus *online, struct error *err);
+
+/* A CPU that goes offline loses its perf events for good, and one that comes has none. */
+struct cpus_watch {
+	char *online; /* at the first look */
+	bool changed;
+};
+
+#define CPUS_CHANGED "a CPU went offline or came online, and what it did since then is missing"
+
+/* Returns whether they have ever been others than at the first look. */
+bool cpus_watch_look(struct cpus_watch *watch);
+void cpus_watch_free(struct cpus_watch *watch);

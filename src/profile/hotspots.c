@@ -61,6 +61,7 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	hotspots->calls.key_size = sizeof(struct call);
 	hotspots->hz = hz ?: sampler_usual_frequency();
 	hotspots->everything = !progs;
+	cpus_watch_look(&hotspots->cpus);
 	if (progs) {
 		progs_add_chains(progs);
 		vec_each(prog, progs) {
@@ -101,6 +102,7 @@ void hotspots_drain(struct hotspots *hotspots)
 {
 	if (hotspots->ended || now_ns() >= hotspots->next_chain_scan)
 		follow_chains(hotspots);
+	cpus_watch_look(&hotspots->cpus);
 	sampler_drain(&hotspots->sampler);
 }
 
@@ -116,6 +118,7 @@ void hotspots_close(struct hotspots *hotspots)
 	sampler_close(&hotspots->sampler);
 	code_map_close(&hotspots->code);
 	pmus_free(&hotspots->pmus);
+	cpus_watch_free(&hotspots->cpus);
 	vec_free(&hotspots->wanted);
 	keyset_free(&hotspots->calls);
 	vec_free(&hotspots->counts);

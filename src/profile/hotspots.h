@@ -19,6 +19,7 @@ struct call_count {
 
 struct hotspots {
 	struct pmus pmus;
+	struct cpus_watch cpus;
 	struct sampler sampler;
 	struct code_map code;
 	const char *event;

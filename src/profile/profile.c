@@ -139,6 +139,7 @@ int profile_open(struct profile *profile, const struct question *question, struc
 	int ret;
 
 	profile->question = question;
+	cpus_watch_look(&profile->cpus);
 	ret = add_targets(profile, err) ?: plan_events(&profile->events, &question->metrics, err);
 	if (ret)
 		return ret;
@@ -187,6 +188,10 @@ void profile_pause(struct profile *profile)
 void profile_poll(struct profile *profile)
 {
 	watch_tracers(profile, false);
+	if (cpus_watch_look(&profile->cpus))
+		vec_each(target, &profile->targets)
+			if (target->method && target->method->ops != &stats_method)
+				target->disturbance = CPUS_CHANGED;
 	each_method_in_use(method, profile)
 		if (method->ops->poll)
 			method->ops->poll(method);
@@ -243,5 +248,6 @@ void profile_close(struct profile *profile)
 		tally_free(&target->reported);
 	}
 	vec_free(&profile->targets);
+	cpus_watch_free(&profile->cpus);
 	counters_free(&profile->events.counters);
 }

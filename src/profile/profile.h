@@ -9,6 +9,7 @@ struct profile {
 	VEC(struct target) targets;
 	struct method methods[METHOD_COUNT]; /* with no ops until one is tried */
 	bool measuring;
+	struct cpus_watch cpus;
 	uint32_t last_link; /* that was looked at for tracers */
 };
 

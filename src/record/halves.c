@@ -132,7 +132,7 @@ static size_t named(const struct halves *halves, struct piece name, struct decla
 		else
 			high = middle;
 	}
-	*first = halves->by_name.at + low;
+	*first = low < halves->by_name.len ? halves->by_name.at + low : NULL;
 	while (low + count < halves->by_name.len && !compare_names((*first)[count]->name, name))
 		count++;
 	return count;

@@ -64,6 +64,7 @@ void recording_init(struct recording *recording)
 					 .watch = WATCH_INIT,
 					 .pid_fd = -1 };
 	pmus_read(&recording->pmus, PMU_FOLDER);
+	cpus_watch_look(&recording->cpus);
 	tap_init(&recording->tap, &recording->pmus);
 	recording->tap.deliver = on_tap;
 	recording->tap.context = recording;
@@ -196,6 +197,7 @@ static int drain(struct recording *recording, bool to_the_end, struct error *err
 {
 	int ret;
 
+	cpus_watch_look(&recording->cpus);
 	tap_drain(&recording->tap, to_the_end ? NEVER : now_ns());
 	ret = feeds_drain(&recording->feeds, to_the_end, err);
 	if (!ret && recording->path)
@@ -253,5 +255,6 @@ void recording_close(struct recording *recording)
 	ranking_free(&recording->functions);
 	ranking_free(&recording->branches.pairs);
 	pmus_free(&recording->pmus);
+	cpus_watch_free(&recording->cpus);
 	closep(&recording->pid_fd);
 }

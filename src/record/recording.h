@@ -32,6 +32,7 @@ struct recording {
 	bool stdout_is_ours; /* so that hooks and COMMAND print to stderr */
 
 	struct pmus pmus;
+	struct cpus_watch cpus;
 	VEC(struct bpf_file) files;
 	struct tap tap;
 	struct feeds feeds;

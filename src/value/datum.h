@@ -12,9 +12,6 @@ struct datum {
 	const unsigned char *parts;
 	size_t n_parts, stride;
 	bool overflows;
-
-	bool points_to_progs; /* as in a struct_ops, where a function's address reads as a program's
-				 id */
 };
 
 /*

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "kernel/prog.h"
-
 static void put_hex(struct jw *jw, u128 value, bool plain)
 {
 	uint64_t high = value >> 64, low = (uint64_t)value;
@@ -18,17 +16,6 @@ static void put_hex(struct jw *jw, u128 value, bool plain)
 		jw_string(jw, text);
 }
 
-/* Returns false if there is no such program. */
-static bool put_prog(struct jw *jw, u128 id)
-{
-	auto_free char *name = id && id <= UINT32_MAX ? prog_name_of(id) : NULL;
-	auto_free char *text = name ? xasprintf("%s/prog_id:%u", name, (uint32_t)id) : NULL;
-
-	if (text)
-		jw_string(jw, text);
-	return text;
-}
-
 static void put_scalar(struct jw *jw, const struct datum *datum, const struct field *field,
 		       bool plain)
 {
@@ -38,8 +25,6 @@ static void put_scalar(struct jw *jw, const struct datum *datum, const struct fi
 	u128 value = type->form == FORM_PLAIN ? datum_integer(datum, field) : raw;
 	const char *name = enum_name(field, value);
 
-	if (type->kind == KIND_POINTER && datum->points_to_progs && put_prog(jw, raw))
-		return;
 	if (field->bits || type->size == sizeof(u128))
 		put_hex(jw, datum->overflows ? value : raw, plain);
 	else if (type->kind == KIND_BOOL)

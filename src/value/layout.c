@@ -3,8 +3,9 @@
 #include "base/text.h"
 #include "value/bits.h"
 
-/* Unions of unions can hold far more fields than bytes. */
+/* Unions of unions, and arrays of empty structs, can hold far more fields than bytes. */
 #define MAX_WEIGHT (UINT64_C(1) << 28)
+#define MAX_WEIGHT_OF_A_BYTE 4096
 
 void *layout_alloc(struct layout *layout, size_t count, size_t size)
 {
@@ -96,7 +97,9 @@ bool type_finish(struct type *type)
 		fits = finish_struct(type);
 	}
 	type->fussy |= type->form == FORM_PREFIX;
-	return fits && type->weight <= MAX_WEIGHT && form_suits(type);
+	return fits && type->weight <= MAX_WEIGHT &&
+	       type->weight <= MAX_WEIGHT_OF_A_BYTE * (UINT64_C(16) + type->size) &&
+	       form_suits(type);
 }
 
 static void clear_held(unsigned char *padding, const struct field *field)

@@ -125,7 +125,7 @@ static void compile_members(struct compiler *compiler, const struct btf_type *fr
 	type->kind = KIND_STRUCT;
 	type->members = members;
 	type->n_members = btf_vlen(from);
-	type->fields = *vec_add(&compiler->layout->owned) = fields.at;
+	type->fields = *vec_add(&compiler->layout->owned) = fields.at ?: xcalloc(0, 0);
 	type->n_fields = fields.len;
 }
 

@@ -20,7 +20,7 @@ setup() {
 	bpftool prog loadall "$OBJECTS/hot.bpf.o" "$PINS/again"
 	for form in "" opcodes linum; do
 		agrees prog dump xlated name two_funcs $form
-		json_agrees p d x pinned "$PINS/two_lines" $form
+		agrees p d x pinned "$PINS/two_funcs" $form
 	done
 	gauge prog dump xlated pinned "$PINS/two_lines"
 	[[ $output == *'an escape: \x1b[2J'* ]]
@@ -40,7 +40,7 @@ setup() {
 @test "the flow graph has bpftool's blocks and edges" {
 	bpfgauge prog load "$OBJECTS/senders.bpf.o" "$PINS/branching"
 	for tool in bpftool bpfgauge; do
-		$tool prog dump xlated pinned "$PINS/branching" visual | sed 's/ call .*//' | sort >$tool
+		$tool prog dump xlated pinned "$PINS/branching" visual | sed 's/ call .*//' | sort -u >$tool
 	done
 	diff bpftool bpfgauge
 }

@@ -22,7 +22,7 @@ static void show_iterator(struct out *out, const struct link *link)
 					      "descendants_post", "ancestors_up" };
 	const struct bpf_link_info *info = &link->info;
 
-	out_string(out, "target_name", "\n\ttarget_name %s  ", link->name);
+	out_string(out, "target_name", "target_name %s  ", link->name);
 	if (streq(link->name, "bpf_map_elem") || streq(link->name, "bpf_sk_storage_map"))
 		out_u64(out, "map_id", "map_id %llu  ", info->iter.map.map_id);
 	if (starts_with(link->name, "task") && info->iter.task.tid)

@@ -70,7 +70,7 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 	if (ret)
 		return ret;
 	end = args->duration ? hotspots->began + args->duration : NEVER;
-	while (watch_readable(watch, hotspots->sampler.epoll, MIN(end, now_ns() + SECOND)) &&
+	while (watch_readable(watch, hotspots->sampler.epoll, MIN(end, now_ns() + SECOND / 4)) &&
 	       now_ns() < end)
 		hotspots_drain(hotspots);
 	hotspots_stop(hotspots);

@@ -3,6 +3,8 @@
 #include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/struct_ops/find.h"
+#include "code/prototype.h"
+#include "kernel/prog.h"
 #include "value/formatted.h"
 #include "value/layout_btf.h"
 
@@ -33,6 +35,38 @@ static int run_show(const void *parsed, const struct context *ctx)
 	return 0;
 }
 
+/* Where the struct has a function's address, the map's value has a program's id. */
+static void put_operation(struct jw *jw, const struct btf *kernel, uint32_t proto, uint32_t prog_id)
+{
+	auto_free char *prototype = prototype_text(kernel, proto),
+		       *name = prog_id ? prog_name_of(prog_id) : NULL;
+	auto_free char *text = name ? xasprintf("%s %s/prog_id:%u", prototype, name, prog_id) :
+				      xasprintf("%s %u", prototype, prog_id);
+
+	jw_string(jw, text);
+}
+
+static void put_field(struct jw *jw, const struct btf *kernel, uint32_t id,
+		      const struct datum *datum, const struct field *field, bool plain)
+{
+	const struct btf_type *type = btf_resolved(kernel, id);
+
+	if (btf_is_ptr(type) && btf_is_func_proto(btf__type_by_id(kernel, type->type))) {
+		put_operation(jw, kernel, type->type, bits_load(datum->bytes, field->offset, 32));
+	} else if (btf_is_struct(type) && field->type->n_members == btf_vlen(type)) {
+		jw_object(jw);
+		for (size_t i = 0; i < btf_vlen(type); i++) {
+			struct field member = field_in(field, &field->type->members[i]);
+
+			put_field(put_name(jw, &member), kernel, btf_members(type)[i].type, datum,
+				  &member, plain);
+		}
+		jw_end(jw);
+	} else {
+		formatted_put(jw, datum, field, plain);
+	}
+}
+
 /* {NAME: what the kernel has put in a buffer of its type ID} */
 static void put_typed(struct jw *jw, const struct btf *kernel, const char *name, uint32_t id,
 		      int map_fd, bool is_value, bool plain)
@@ -52,8 +86,7 @@ static void put_typed(struct jw *jw, const struct btf *kernel, const char *name,
 		       bpf_obj_get_info_by_fd(map_fd, bytes, &size))
 		jw_null(jw);
 	else
-		formatted_put(jw, &(struct datum){ &layout, bytes, .points_to_progs = true }, &all,
-			      plain);
+		put_field(jw, kernel, id, &(struct datum){ &layout, bytes }, &all, plain);
 	jw_end(jw);
 }
 
