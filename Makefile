@@ -7,6 +7,8 @@ endif
 CLANG ?= clang
 BPFTOOL ?= $(firstword $(shell PATH="$$PATH:/usr/sbin" command -v bpftool) bpftool)
 CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+UNITDIR ?= $(PREFIX)/lib/systemd/system
 
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wundef -Wvla \
 	-Wno-unused-parameter -Wno-missing-field-initializers
@@ -41,7 +43,7 @@ SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SKELETONS := $(patsubst %.bpf.c,$(BUILD)/%.skel.h,$(wildcard skeleton/*.bpf.c))
 
-.PHONY: all clean packages demo FORCE
+.PHONY: all install uninstall deb clean packages demo FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -70,6 +72,36 @@ $(BUILD)/flags: export FLAGS = $(COMPILE) $(LINK) $(CLANG) $(BPF_FLAGS)
 $(BUILD)/flags: FORCE
 	@mkdir -p $(@D)
 	@printenv FLAGS | cmp -s - $@ || printenv FLAGS >$@
+
+DOCS = $(PREFIX)/share/doc/bpfgauge
+COMPLETIONS = $(PREFIX)/share/bash-completion/completions
+MAN_PAGES = $(wildcard man/*.8)
+
+install: all
+	install -D $(BUILD)/bpfgauge "$(DESTDIR)$(PREFIX)/sbin/bpfgauge"
+	install -Dm 644 -t "$(DESTDIR)$(PREFIX)/share/man/man8" $(MAN_PAGES)
+	install -Dm 644 -t "$(DESTDIR)$(COMPLETIONS)" bash-completion/bpfgauge
+	install -Dm 644 -t "$(DESTDIR)$(PREFIX)/include/bpfgauge" include/bpfgauge/hooks.h
+	install -Dm 644 -t "$(DESTDIR)$(DOCS)" README.md docs/*
+	install -Dm 644 -t "$(DESTDIR)$(DOCS)/examples" examples/*.c
+	install -Dm 644 -t "$(DESTDIR)$(DOCS)/examples/record" examples/record/*.c
+	install -t "$(DESTDIR)$(DOCS)/examples/record" $(filter-out %.c,$(wildcard examples/record/*))
+	install -Dm 644 -t "$(DESTDIR)$(DOCS)/examples/monitoring" monitoring/*.yml
+	sed 's|/usr/sbin/|$(PREFIX)/sbin/|' monitoring/bpfgauge-export.service | \
+		install -Dm 644 /dev/stdin "$(DESTDIR)$(UNITDIR)/bpfgauge-export.service"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/sbin/bpfgauge" $(MAN_PAGES:man/%="$(DESTDIR)$(PREFIX)/share/man/man8/%") \
+		"$(DESTDIR)$(COMPLETIONS)/bpfgauge" "$(DESTDIR)$(UNITDIR)/bpfgauge-export.service"
+	rm -rf "$(DESTDIR)$(PREFIX)/include/bpfgauge" "$(DESTDIR)$(DOCS)"
+
+# In a copy, since dpkg-buildpackage cleans the tree and writes beside it.
+deb:
+	rm -rf $(BUILD)/deb $(BUILD)/*.deb
+	mkdir -p $(BUILD)/deb/source
+	cp -R $(filter-out build $(BUILD) %.deb,$(wildcard *)) $(BUILD)/deb/source
+	cd $(BUILD)/deb/source && env -u MAKEFLAGS -u MAKELEVEL -u BUILD dpkg-buildpackage --build=binary --no-sign
+	cp $(BUILD)/deb/bpfgauge_*.deb $(BUILD)
 
 packages:
 	@.ci/install-packages

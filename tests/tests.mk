@@ -59,7 +59,7 @@ lint-scripts:
 	shellcheck --external-sources $(SCRIPTS)
 
 lint-man:
-	mandoc -Tlint -Wwarning man/*.8
+	mandoc -Tlint man/*.8
 
 lint-gcc lint-clang: lint-%:
 	$(MAKE) BUILD=$(BUILD)/$@ CC=$* CFLAGS='-O2 -Werror' all

@@ -68,3 +68,68 @@ completes() {
 	completes map update pinned "$MAPS/by_name" key a value ""
 	[[ $output == " PASS DROP " ]]
 }
+
+# Presses Tab after each line in a real shell, and prints the lines as they then stand.
+tabbed() {
+	local socket=$BATS_TEST_TMPDIR/tmux line
+
+	tmux -S "$socket" new-session -d -x 200 -y 100 "$1"
+	tmux -S "$socket" send-keys "$2; source $BATS_TEST_DIRNAME/../../bash-completion/bpfgauge; PS1=; clear" Enter
+	for line in "${@:3}"; do
+		tmux -S "$socket" send-keys "bpfgauge $line" Tab C-a "echo >>$BATS_TEST_TMPDIR/lines " Enter
+	done
+	tmux -S "$socket" send-keys "touch $BATS_TEST_TMPDIR/done" Enter
+	eventually test -e "$BATS_TEST_TMPDIR/done"
+	tmux -S "$socket" kill-server
+	cat "$BATS_TEST_TMPDIR/lines"
+	rm "$BATS_TEST_TMPDIR"/{lines,done}
+}
+
+@test "Tab completes in bash, and in zsh under bashcompinit" {
+	typed=("stru" "prog dump xl" "prog profile name a_n" "net attach tcx_i" "record --clang" "record -e page-f"
+		"map update pinned $MAPS/kinds key 1 value .verdict=D" "batch file /proc/cpuin")
+	expected="bpfgauge struct_ops
+bpfgauge prog dump xlated
+bpfgauge prog profile name a_name_of_20_letters
+bpfgauge net attach tcx_ingress
+bpfgauge record --clang-opt
+bpfgauge record -e page-faults
+bpfgauge map update pinned $MAPS/kinds key 1 value .verdict=DROP
+bpfgauge batch file /proc/cpuinfo"
+	diff <(echo "$expected") <(tabbed "bash --norc" : "${typed[@]}")
+	diff <(echo "$expected") <(tabbed "zsh -f" "bindkey -e; autoload compinit bashcompinit; compinit -D -u; bashcompinit" "${typed[@]}")
+}
+
+@test "every keyword of every command's help completes" {
+	while read -ra command; do
+		words=()
+		while read -r keyword rest; do
+			if [[ $keyword == [a-z-]* && $keyword != @(--|*[\|]*) ]]; then
+				bpfgauge __complete "${command[@]}" "${words[@]}" "$keyword" | grep -qxF -- "word $keyword" ||
+					{ echo "${command[*]} ${words[*]}: $keyword" && false; }
+			elif [[ $(bpfgauge "${command[@]}" -h | sed '/^$/,$d') == *" $keyword"* ]]; then
+				read -ra words <<<"${words[*]} $(operand_for "$keyword" "${command[0]}")"
+			fi
+		done < <(bpfgauge "${command[@]}" -h | sed -n '/^Examples/q; /^This machine/q; s/^  \([^ ]\)/\1/p')
+	done < <(all_commands)
+}
+
+operand_for() {
+	case $1:$2 in
+	ATTACH_TYPE:net) echo xdp ;;
+	ATTACH_TYPE:cgroup) echo ingress ;;
+	ATTACH_TYPE:prog) echo flow_dissector ;;
+	MAP:* | \{MAP:*) echo pinned "$MAPS/kinds" ;;
+	PROG:* | \{PROG*:* | LINK:* | TARGET:* | BTF_SRC:*) echo id 1 ;;
+	FILE:* | OBJECT:* | PATH:* | CGROUP:*) echo x ;;
+	esac
+}
+
+@test "without privilege, completion is silent" {
+	cp "$(type -P bpfgauge)" /run/bpfgauge
+	for words in "prog show id" "map dump name" "link show id" "map update id 1 key" "btf dump id"; do
+		# shellcheck disable=SC2086
+		run -0 setpriv --reuid=65534 --clear-groups /run/bpfgauge __complete $words ""
+		[[ -z $output ]]
+	done
+}

@@ -158,3 +158,16 @@ json_agrees() {
 		$theirs != [] and ($ours == $theirs or ($ours | covers($theirs)))' >/dev/null ||
 		{ head -c 3000 "$BATS_TEST_TMPDIR"/{theirs,ours} && false; }
 }
+
+# The words of every command that runs, a line each.
+all_commands() {
+	local verb
+
+	if [[ $(bpfgauge "$@" -h) != *$'\nCommands:'* ]]; then
+		echo "$*"
+		return
+	fi
+	for verb in $(bpfgauge __complete "$@" "" | cut -d' ' -f2 | grep -vx help); do
+		all_commands "$@" "$verb"
+	done
+}

@@ -8,15 +8,45 @@ squeezed() {
 	sed 's/\\f[BP]//g; s/\\-/-/g' | tr -s ' \n' ' '
 }
 
-@test "each command's synopsis is in its man page" {
-	for object in prog map; do
-		page=$(squeezed <"$TOP/man/bpfgauge-$object.8")
-		for verb in $(bpfgauge __complete "$object" "" | cut -d' ' -f2 | grep -vx help); do
-			synopsis=$(bpfgauge "$object" "$verb" -h | sed '/^$/,$d; s/^Usage: //' | squeezed)
-			[[ $synopsis == "bpfgauge $object $verb"* && $page == *"$synopsis"* ]] ||
-				{ echo "missing: $synopsis" && false; }
-		done
+@test "each command's synopsis is in its object's man page" {
+	count=0
+	while read -r object verbs; do
+		[[ $object != @(gen|version) ]] || continue
+		# shellcheck disable=SC2086
+		synopsis=$(bpfgauge "$object" $verbs -h | sed '/^$/,$d; s/^Usage: //' | squeezed)
+		[[ $synopsis == "bpfgauge $object $verbs"* && $(squeezed <"$TOP/man/bpfgauge-$object.8") == *"$synopsis"* ]] ||
+			{ echo "missing: $synopsis" && false; }
+		count=$((count + 1))
+	done < <(all_commands)
+	((count > 60))
+}
+
+@test "each object is in the main page, and its own has examples, exit statuses and JSON" {
+	for object in $(bpfgauge __complete "" | cut -d' ' -f2); do
+		grep -qx ".B $object" "$TOP/man/bpfgauge.8"
+		[[ $object != @(gen|version|help) ]] || continue
+		[[ $(grep -cE '^.SH (EXAMPLES|EXIT STATUS)$' "$TOP/man/bpfgauge-$object.8") == 2 ]]
+		grep -q JSON "$TOP/man/bpfgauge-$object.8"
 	done
+}
+
+@test "the commands in the README and the walk-through run" {
+	cd "$BATS_TEST_TMPDIR"
+	ln -s "$TOP/examples" examples
+	cp "$OBJECTS/../../examples/firewall.bpf.o" old.o
+	cp old.o new.o
+	echo 203.0.113.0/24 >blocklist.txt
+	printf '%064d' 0 | tee packet.bin >"$PACKET"
+	bpfgauge prog load old.o "$PINS/firewall"
+	keep_running firewall
+	sed -n '/^```sh/,/^```$/{/^bpfgauge /p}; s/^\$ \(bpfgauge .*\)/\1/p' "$TOP/README.md" "$TOP/docs/walkthrough.md" >commands
+	while read -r command; do
+		echo "$command"
+		# A profile that is cut short still prints its result.
+		[[ $command != *@(profile|hotspots|top)* ]] || command="timeout --preserve-status 1 $command"
+		bash -c "$command" </dev/null >/dev/null
+	done <commands
+	(($(wc -l <commands) > 15))
 }
 
 @test "each flag of record is in its man page" {
@@ -36,7 +66,7 @@ squeezed() {
 @test "a folder includes only those below it in the documented order" {
 	above=
 	# shellcheck disable=SC2013,SC2016
-	for folder in $(sed -n 's,^| `\([a-z]*\)/` |.*,\1,p' "$TOP/docs/development.md"); do
+	for folder in $(sed -n 's,^| `\([a-z]*\)/` |.*,\1,p' "$TOP/docs/architecture.md"); do
 		[[ -z $above ]] || run -1 grep -rE "#include \"(${above#|})/" "$TOP/src/$folder"
 		above+="|$folder"
 	done

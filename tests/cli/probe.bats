@@ -92,3 +92,20 @@ setup_file() {
 	holds '.[0] | .seconds < 0.5 * .elapsed'
 	(($(grep -oE 'tracing  prog [0-9]+' <<<"$seen" | sort -u | wc -l) > 2))
 }
+
+# bats test_tags=x86
+@test "a CPU that goes offline midway marks the figures that it spoils" {
+	online=/sys/devices/system/cpu/cpu1/online
+	load="taskset -c 1 bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 1000"
+	away="$load; echo 0 >$online; sleep 1; echo 1 >$online; $load"
+	gauge -j prog profile pinned "$PINS/known_100" cpu-clock method probe -- sh -c "$away"
+	holds '.[0] | .run_cnt == 2000 and .disturbed'
+	[[ $stderr == *"a CPU went offline"* ]]
+	gauge -j prog profile pinned "$PINS/known_100" method stats -- sh -c "$away"
+	holds '.[0] | .run_cnt == 2000 and (.disturbed | not)'
+	for command in "prog hotspots all" "record -a -e cpu-clock"; do
+		# shellcheck disable=SC2086
+		gauge $command -- sh -c "$away"
+		[[ $stderr == *"a CPU went offline"* ]]
+	done
+}
