@@ -20,21 +20,19 @@ LINK = $(CC) $(TARGET_FLAGS) $(CFLAGS) -pie -Wl,-z,relro,-z,now,--as-needed $(LD
 # The exported symbols are for the hooks that "record" loads.
 LIBS = -Wl,--export-dynamic-symbol='perf_map_*' -lbpf -lelf -lz -ljson-c -lm -pthread
 
-# Optional libraries are built in where their headers are found. "make LIBPFM=" leaves one out.
+# Optional libraries are built in where they are found. "make LIBPFM=" leaves one out.
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
-define optional
-$(1) := $$(call found,$(2))
-FEATURES += $$(if $$($(1)),-DHAVE_$(1)$(if $(4),=$$(call soname,$(4))))
-LIBS += $$(if $$($(1)),$(3))
-endef
-$(eval $(call optional,NCURSES,curses.h,-lncursesw -ltinfo))
-$(eval $(call optional,LIBMNL,libmnl/libmnl.h,-lmnl))
+NCURSES := $(call found,curses.h)
+LIBMNL := $(call found,libmnl/libmnl.h)
+LIBS += $(if $(NCURSES),-lncursesw -ltinfo) $(if $(LIBMNL),-lmnl)
 
 # These are opened at run time, by the name that linking would have recorded.
-soname = $(shell readelf -d $$($(CC) $(TARGET_FLAGS) -print-file-name=lib$(1).so) | sed -n 's/.*SONAME.*\[\(.*\)]/\1/p')
-$(eval $(call optional,LIBPFM,perfmon/pfmlib.h,,pfm))
-$(eval $(call optional,LIBPCAP,pcap/pcap.h,,pcap))
-$(eval $(call optional,CAPSTONE,capstone/capstone.h,,capstone))
+soname = $(shell readelf -d $$($(CC) $(TARGET_FLAGS) -print-file-name=lib$(1).so) 2>/dev/null | \
+	sed -n 's/.*SONAME.*\[\(.*\)]/\1/p')
+LIBPFM := $(call soname,pfm)
+LIBPCAP := $(call soname,pcap)
+CAPSTONE := $(call soname,capstone)
+FEATURES := $(foreach name,NCURSES LIBMNL LIBPFM LIBPCAP CAPSTONE,$(if $($(name)),-DHAVE_$(name)=$($(name))))
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)

@@ -89,7 +89,8 @@ static __always_inline void enter(void *ctx, struct probe_config shape)
 
 	if (!cpu || !cpu->window)
 		return;
-	/* The context is on the trampoline's stack: the same at exit, and unique among live runs.
+	/*
+	 * The context is on the trampoline's stack: the same at exit, and unique among live runs.
 	 */
 	cpu->frame = (__u64)ctx;
 	cpu->stamp = stamp(task, cpu->window);

@@ -6,7 +6,8 @@
 #include "skeleton/kernel_types.h"
 #include "skeleton/sample.h"
 
-/* Constants, so that the verifier removes what is not asked for. An old kernel then takes the rest.
+/*
+ * Constants, so that the verifier removes what is not asked for. An old kernel then takes the rest.
  */
 const volatile __u32 n_conditions;
 const volatile struct condition conditions[MAX_CONDITIONS];

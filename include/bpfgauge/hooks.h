@@ -7,7 +7,7 @@
  *
  * CTX is the hook's argument, and MAP the address of one of the file's maps. Each call returns 0 or
  * a negative errno. In a per-CPU map, a value has a slot for each possible CPU, of its size rounded
- * up to 8. See bpfgauge-record(8).
+ * up to 8. sysconf(_SC_NPROCESSORS_CONF) gives their number. See bpfgauge-record(8).
  */
 #ifndef BPFGAUGE_HOOKS_H
 #define BPFGAUGE_HOOKS_H

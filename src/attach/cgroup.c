@@ -27,8 +27,10 @@ static int find_at(struct cgroup_progs *progs, int cgroup, const struct attach_p
 		   bool effective)
 {
 	uint32_t ids[MAX_PROGS], flags[MAX_PROGS];
-	/* Other programs at a point share its flags, and a kernel before 6.0 cannot be asked for
-	 * more. */
+	/*
+	 * Other programs at a point share its flags, and a kernel before 6.0 cannot be asked for
+	 * more.
+	 */
 	bool own_flags = !effective && point->type == BPF_LSM_CGROUP;
 	LIBBPF_OPTS(bpf_prog_query_opts, query,
 		    .query_flags = effective ? BPF_F_QUERY_EFFECTIVE : 0, .prog_ids = ids,
@@ -79,6 +81,8 @@ int cgroups_walk(const char *root, bool effective,
 			    "mount -t cgroup2 none /sys/fs/cgroup");
 	if (top_fd < 0)
 		return top_fd;
+	while (strlen(top) > 1 && ends_with(top, "/"))
+		top[strlen(top) - 1] = '\0';
 	tree = fts_open((char *[]){ top, NULL },
 			FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
 	/* One that goes in the meantime is passed over. */

@@ -4,17 +4,15 @@
 #include <linux/if_link.h>
 #include <net/if.h>
 
+#include "attach/net.h"
+#include "base/library.h"
 #include "kernel/libbpf_log.h"
 
-/* The place of our one classic filter on each side: among those that tc picks by itself, the last.
+/*
+ * The place of our one classic filter on each side: among those that tc picks by itself, the last.
  */
 #define FILTER_HANDLE 0xb9f
 #define FILTER_PRIORITY 49153
-
-static bool is_tcx(const struct attach_point *point)
-{
-	return point->type == ATTACH_TCX_INGRESS || point->type == ATTACH_TCX_EGRESS;
-}
 
 static int attach_filter(struct bpf_tc_hook *hook, int fd, bool overwrite)
 {
@@ -72,16 +70,36 @@ static int explain(const struct attach_point *point, unsigned int device, const 
 		     fail_bpf(err, code, "cannot detach from %s of %s", point->name, name);
 	error_keep_tail(err, libbpf_log_warnings());
 	if (code == -EBUSY || code == -EEXIST)
-		return hint(
-			err, ret,
-			"'net show' lists what is there; 'overwrite' replaces a program of the same mode, and 'link detach' ends a link");
+		return hint(err, ret, "'net show' lists what is there; %s'link detach' ends a link",
+			    prog && !is_tcx(point) ?
+				    "'overwrite' replaces a program of the same mode, and " :
+				    "");
 	return code == -EOPNOTSUPP ? hint(err, ret, "xdpgeneric works on any device") : ret;
+}
+
+/* An ingress qdisc would take what is meant for egress as its own. */
+static int check_qdisc(const struct attach_point *point, unsigned int device, struct error *err)
+{
+	cleanup(net_progs_free) struct net_progs net = {};
+	int ret;
+
+	if (point->prog_type != BPF_PROG_TYPE_SCHED_CLS || point->type != BPF_TC_EGRESS)
+		return 0;
+	ret = net_progs_find(&net, device, err);
+	if (!ret && net.tc_unknown)
+		return fail_no_library(err, "libmnl", "tc_egress");
+	if (ret || !net.devices.len || !net.devices.at->ingress_only)
+		return ret;
+	return hint(err,
+		    fail(err, -EINVAL, "%s has an ingress qdisc, which has no egress side",
+			 net.devices.at->name),
+		    "use tcx_egress, or replace that qdisc with clsact");
 }
 
 int device_attach(const struct attach_point *point, unsigned int device, const struct prog *prog,
 		  bool overwrite, struct error *err)
 {
-	int ret = attach_point_check(point, prog, err);
+	int ret = attach_point_check(point, prog, err) ?: check_qdisc(point, device, err);
 
 	if (ret)
 		return ret;
@@ -91,7 +109,10 @@ int device_attach(const struct attach_point *point, unsigned int device, const s
 
 int device_detach(const struct attach_point *point, unsigned int device, struct error *err)
 {
-	int ret = change(point, device, NULL, false);
+	int ret = check_qdisc(point, device, err);
 
+	if (ret)
+		return ret;
+	ret = change(point, device, NULL, false);
 	return ret ? explain(point, device, NULL, ret, err) : 0;
 }

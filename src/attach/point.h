@@ -17,5 +17,10 @@ struct attach_point {
 /* Each ends with a null name. */
 extern const struct attach_point socket_points[], cgroup_points[], device_points[];
 
+static inline bool is_tcx(const struct attach_point *point)
+{
+	return point->type == ATTACH_TCX_INGRESS || point->type == ATTACH_TCX_EGRESS;
+}
+
 int attach_point_check(const struct attach_point *point, const struct prog *prog,
 		       struct error *err);

@@ -77,6 +77,7 @@ static int on_parent(const struct nlmsghdr *message, void *context)
 
 	if ((unsigned int)head->tcm_ifindex != search->device->index)
 		return MNL_CB_OK;
+	search->device->ingress_only |= streq(kind, "ingress");
 	if (streq(kind, "clsact")) {
 		add_parent(search, TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_INGRESS), "clsact/ingress");
 		add_parent(search, TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_EGRESS), "clsact/egress");

@@ -7,6 +7,7 @@
 #include "attach/perf.h"
 #include "base/text.h"
 #include "kernel/btf_object.h"
+#include "kernel/map.h"
 #include "kernel/tail_call.h"
 
 /* Takes TEXT over. A program that one process has put on each CPU is still in one place. */
@@ -68,6 +69,8 @@ char *link_target(const struct link *link)
 				 info->netns.netns_ino);
 	case BPF_LINK_TYPE_XDP:
 	case LINK_TYPE_TCX:
+		if (!info->xdp.ifindex)
+			return xasprintf("-");
 		/* The index may be another namespace's, so it has no name. */
 		return xasprintf("%s of ifindex %u", info->type == LINK_TYPE_TCX ? "tcx" : "xdp",
 				 info->xdp.ifindex);
@@ -109,6 +112,31 @@ static void add_perf(void *wheres, const struct perf_prog *prog)
 	add(wheres, prog->prog_id, xasprintf("%s %s", prog->type_name, prog->name));
 }
 
+/* The kernel tells from Linux 5.17 on. */
+static void add_socket_maps(struct wheres *wheres)
+{
+	struct bpf_map_info map;
+	struct error ignored;
+	uint32_t id = 0;
+	int fd;
+
+	while ((fd = object_next(&map_kind, &id, &ignored)) >= 0) {
+		bool has_sockets = !map_read_info(fd, &map) && (map.type == BPF_MAP_TYPE_SOCKMAP ||
+								map.type == BPF_MAP_TYPE_SOCKHASH);
+
+		for (const struct attach_point *point = socket_points; has_sockets && point->name;
+		     point++) {
+			uint32_t prog_id = 0, count = 1, flags;
+
+			if (point->type != BPF_FLOW_DISSECTOR &&
+			    !bpf_prog_query(fd, point->type, 0, &flags, &prog_id, &count))
+				add(wheres, prog_id,
+				    xasprintf("%s %s (id %u)", point->name, map.name, id));
+		}
+		close(fd);
+	}
+}
+
 /* The other ways name most links' places better. */
 static void add_links(struct wheres *wheres)
 {
@@ -133,6 +161,7 @@ void wheres_find(struct wheres *wheres)
 	add_devices(wheres);
 	cgroups_walk(NULL, false, add_cgroup, wheres, &ignored);
 	perf_progs_each(add_perf, wheres, &ignored);
+	add_socket_maps(wheres);
 	add_links(wheres);
 	tail_call_targets(&tail_called);
 	vec_each(id, &tail_called)

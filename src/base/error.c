@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/text.h"
 
 #define TAIL_LINES 12
@@ -46,14 +47,12 @@ void error_hint(struct error *err, const char *format, ...)
 
 void error_prefix(struct error *err, const char *format, ...)
 {
-	char message[sizeof(err->message)];
+	auto_free char *with_colon = xasprintf("%s: ", format);
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(message, sizeof(message), format, args);
+	text_prepend(err->message, sizeof(err->message), with_colon, args);
 	va_end(args);
-	TEXT_APPEND(message, ": %s", err->message);
-	memcpy(err->message, message, sizeof(message));
 }
 
 void error_keep_tail(struct error *err, const char *log)

@@ -135,4 +135,5 @@ void new_file_close(struct new_file *file)
 	file->stream = NULL;
 	if (*file->temporary)
 		unlink(file->temporary);
+	*file->temporary = '\0';
 }

@@ -19,11 +19,11 @@ void strings_free(struct strings *strings)
 
 static bool escapes(const char *at, char quote)
 {
-	return at[0] == '\\' && at[1] && quote != '\'' &&
-	       strchr(quote ? "\"\\" : " \"'#\\", at[1]);
+	return at[0] == '\\' && at[1] && quote != '\'' && strchr(quote ? "\"\\" : " \"'#\\", at[1]);
 }
 
-int split_words(const char *line, struct strings *words, struct error *err)
+/* Returns 1 if it stopped at a comment. */
+static int split(const char *line, struct strings *words, struct error *err)
 {
 	auto_free char *word = xcalloc(strlen(line) + 1, 1);
 
@@ -44,5 +44,20 @@ int split_words(const char *line, struct strings *words, struct error *err)
 				    "close it, or put a backslash before it");
 		strings_add(words, must(strndup(word, length)));
 	}
-	return 0;
+	return *line == '#';
+}
+
+int split_words(const char *line, struct strings *words, struct error *err)
+{
+	int ret = split(line, words, err);
+
+	return ret < 0 ? ret : 0;
+}
+
+bool has_comment(const char *line)
+{
+	cleanup(strings_free) struct strings words = {};
+	struct error ignored;
+
+	return strchr(line, '#') && split(line, &words, &ignored) == 1;
 }

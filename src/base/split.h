@@ -20,3 +20,5 @@ void strings_free(struct strings *strings);
  * line.
  */
 int split_words(const char *line, struct strings *words, struct error *err);
+
+bool has_comment(const char *line);

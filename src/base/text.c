@@ -25,6 +25,14 @@ void text_append(char *buffer, size_t size, const char *format, ...)
 	va_end(args);
 }
 
+void text_prepend(char *buffer, size_t size, const char *format, va_list args)
+{
+	auto_free char *rest = must(strdup(buffer));
+
+	vsnprintf(buffer, size, format, args);
+	text_append(buffer, size, "%s", rest);
+}
+
 void text_list(char *buffer, size_t size, const char *item)
 {
 	const char *comma = *buffer ? ", " : "";

@@ -32,6 +32,10 @@ void text_append(char *buffer, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 #define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 
+/* Puts text before the string in BUFFER, whose end gives way. */
+void text_prepend(char *buffer, size_t size, const char *format, va_list args)
+	__attribute__((format(printf, 3, 0)));
+
 /* Appends an item to a list with commas, which ends in "..." once it is full. */
 void text_list(char *buffer, size_t size, const char *item);
 #define TEXT_LIST(array, item) text_list(array, sizeof(array), item)

@@ -1,4 +1,5 @@
-/* Running another program over files in memory, which nobody else sees and no kill leaves behind.
+/*
+ * Running another program over files in memory, which nobody else sees and no kill leaves behind.
  */
 #pragma once
 

@@ -12,6 +12,13 @@
 /* How long a child has between SIGTERM and SIGKILL. */
 #define GRACE (2 * SECOND)
 
+static bool interrupted;
+
+bool watch_was_interrupted(void)
+{
+	return interrupted;
+}
+
 int watch_open(struct watch *watch, struct error *err)
 {
 	struct rlimit files;
@@ -81,7 +88,8 @@ int watch_release(struct watch *watch, struct error *err)
 	auto_close int gate = take_fd(&watch->gate);
 	int cause;
 
-	if (send(gate, "", 1, MSG_NOSIGNAL) == 1 && read(gate, &cause, sizeof(cause)) == sizeof(cause))
+	if (send(gate, "", 1, MSG_NOSIGNAL) == 1 &&
+	    read(gate, &cause, sizeof(cause)) == sizeof(cause))
 		return hint(err, fail_sys(err, -cause, "cannot run %s", watch->program),
 			    "COMMAND is a program and its arguments, with no shell");
 	return 0;
@@ -99,7 +107,8 @@ static void read_signals(struct watch *watch)
 
 	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal))
 		watch->interruptions += signal.ssi_signo != SIGCHLD;
-	watch->ended |= watch->interruptions > 0;
+	interrupted |= watch->interruptions > 0;
+	watch->ended |= interrupted;
 	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
 		return;
 	/* Ctrl-C reaches the child too. That is no failure of the child's. */

@@ -11,16 +11,16 @@ struct watch {
 	int fd;
 	pid_t child;
 	const char *program; /* the child's */
-	int gate; /* to a child that waits to be released */
-	int status; /* the child's, as a shell gives it, if it ended by itself */
+	int gate;	     /* to a child that waits to be released */
+	int status;	     /* the child's, as a shell gives it, if it ended by itself */
 	bool ended;
 	unsigned int interruptions; /* by the two signals */
 	sigset_t old_mask;
 	struct rlimit old_files;
 };
 
-#define WATCH_INIT       \
-	{                \
+#define WATCH_INIT                   \
+	{                            \
 		.fd = -1, .gate = -1 \
 	}
 
@@ -45,6 +45,9 @@ bool watch_until(struct watch *watch, uint64_t deadline);
 
 /* Like watch_until(), and also wakes when FD can be read. */
 bool watch_readable(struct watch *watch, int fd, uint64_t deadline);
+
+/* Has a watch of this process taken one of the two signals? */
+bool watch_was_interrupted(void);
 
 /* Both end a child that still runs. */
 void watch_end_child(struct watch *watch);

@@ -1,4 +1,5 @@
-/* A benchmark's result, kept in a file to compare a later one with. docs/bench.md has the format.
+/*
+ * A benchmark's result, kept in a file to compare a later one with. docs/bench.md has the format.
  */
 #pragma once
 

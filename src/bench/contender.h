@@ -1,4 +1,5 @@
-/* A program under benchmark: one that is loaded, or one from an object, which can be loaded anew.
+/*
+ * A program under benchmark: one that is loaded, or one from an object, which can be loaded anew.
  */
 #pragma once
 

@@ -26,4 +26,6 @@ unsigned char *packets_add(struct packets *packets, size_t size);
 /* pcap or pcapng. A packet that was captured with no Ethernet header is given one. */
 int packets_read_capture(struct packets *packets, const char *path, struct error *err);
 
+bool looks_like_capture(const void *bytes, size_t size);
+
 void packets_free(struct packets *packets);

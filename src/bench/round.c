@@ -6,7 +6,8 @@
 
 #define ROUND_TIME (3 * MILLISECOND)
 
-/* Programs take turns after this many runs, which is far less time than the machine needs to drift.
+/*
+ * Programs take turns after this many runs, which is far less time than the machine needs to drift.
  */
 #define TURN 64
 
@@ -39,7 +40,8 @@ int run_packet(const struct bench *bench, const struct prog *like, int fd,
 	return ret;
 }
 
-/* Gives the next program to run, with the contenders in alternate orders. Returns false for none.
+/*
+ * Gives the next program to run, with the contenders in alternate orders. Returns false for none.
  */
 static bool whose_turn(const struct bench *bench, const struct round *round, size_t step,
 		       size_t *who)

@@ -9,7 +9,8 @@
 #include "value/convert.h"
 #include "value/layout_json.h"
 
-/* How the first entry of a plain dump starts. That is often valid JSON, but not the readable form.
+/*
+ * How the first entry of a plain dump starts. That is often valid JSON, but not the readable form.
  */
 #define PLAIN_DUMP_START "{\n        \""
 
@@ -116,7 +117,8 @@ static void reader_free(struct reader *reader)
 	free(reader->values);
 }
 
-/* Names go straight into the new layout. Bytes, and all for a map with no names, go by the old one.
+/*
+ * Names go straight into the new layout. Bytes, and all for a map with no names, go by the old one.
  */
 static int read_side(struct reader *reader, struct side *side, const char *what, struct scan *scan)
 {

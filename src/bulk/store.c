@@ -177,7 +177,8 @@ static int prepare_update(const struct map *map, struct table *keys, const struc
 {
 	cleanup(survey_free) struct survey survey = { .old_values =
 							      partial ? keys->values.at : NULL };
-	/* A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
+	/*
+	 * A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
 	 */
 	bool trie =
 		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);

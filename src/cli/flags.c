@@ -18,7 +18,8 @@ static const struct param *flag_named(const struct parser *parser, const char *w
 
 static int fail_unknown(struct parser *parser, const char *flag)
 {
-	return hint(parser->err, fail_usage(parser->err, "'%s' has no flag '%s'", parser->path, flag),
+	return hint(parser->err,
+		    fail_usage(parser->err, "'%s' has no flag '%s'", parser->path, flag),
 		    "options such as -j come before the command's name; '%s help' lists its flags",
 		    parser->path);
 }
@@ -67,11 +68,13 @@ int flags_respell(struct parser *parser)
 	int ret = 0;
 
 	while (!ret && (word = parser_peek(parser)) && !parser->wants_help) {
-		parser->wants_help = streq(word, "help") || streq(word, "-h") || streq(word, "--help");
+		parser->wants_help =
+			streq(word, "help") || streq(word, "-h") || streq(word, "--help");
 		if (word[0] != '-' || !word[1] || streq(word, "--") || parser->wants_help)
 			break;
 		parser->next++;
-		ret = word[1] == '-' ? respell_long(parser, word) : respell_letters(parser, word + 1);
+		ret = word[1] == '-' ? respell_long(parser, word) :
+				       respell_letters(parser, word + 1);
 	}
 	if (ret)
 		return ret;

@@ -56,8 +56,9 @@ static void show_params(struct out *out, const struct param *params)
 	out_text(out, "\n");
 	for (const struct param *param = params; param->type; param++) {
 		auto_free char *syntax = help_param_syntax(param);
-		auto_free char *help = param->alias ? xasprintf("%s; also %s", param->help, param->alias) :
-						      xasprintf("%s", param->help);
+		auto_free char *help = param->alias ?
+					       xasprintf("%s; also %s", param->help, param->alias) :
+					       xasprintf("%s", param->help);
 
 		show_row(out, syntax, help);
 		if (param->type->grammar && !strstr(grammar, param->type->grammar))

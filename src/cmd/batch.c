@@ -4,6 +4,7 @@
 
 #include "base/split.h"
 #include "base/text.h"
+#include "base/watch.h"
 #include "bulk/source.h"
 #include "cli/dispatch.h"
 #include "cli/params.h"
@@ -30,7 +31,7 @@ static int read_command(struct source *source, struct strings *words, struct err
 
 		while (length && strchr(" \t\r", line[length - 1]))
 			length--;
-		goes_on = length && line[length - 1] == '\\' && line[strspn(line, " \t")] != '#';
+		goes_on = length && line[length - 1] == '\\' && !has_comment(line);
 		memcpy(vec_add_many(&text, length - goes_on), line, length - goes_on);
 		if (text.len > SOURCE_MAX_RECORD)
 			return at_line(source, err,
@@ -67,14 +68,24 @@ static int run_line(const struct strings *words, struct out *out, const struct c
 				&(struct context){ &options, out, ctx->err, ctx->nesting + 1 });
 }
 
-/* A stream of documents becomes an array. */
+/* A stream of documents becomes an array. One that is indented moves in by the two levels around
+ * it. */
 static void put_output(struct jw *jw, char *text, bool is_stream)
 {
+	const char *line = strsep(&text, "\n");
+
 	if (is_stream)
 		jw_array(jw);
-	for (char *line; (line = strsep(&text, "\n"));)
-		if (*line)
+	if (*line)
+		jw_raw(jw, line, strlen(line));
+	while ((line = strsep(&text, "\n")) && *line) {
+		if (is_stream) {
 			jw_raw(jw, line, strlen(line));
+		} else {
+			jw_flush(jw);
+			fprintf(jw->file, "\n        %s", line);
+		}
+	}
 	if (is_stream)
 		jw_end(jw);
 }
@@ -82,8 +93,9 @@ static void put_output(struct jw *jw, char *text, bool is_stream)
 static int run_command(const struct strings *words, const struct source *source,
 		       const struct context *ctx)
 {
-	struct out *out = ctx->out,
-		   inner = { .jw.file = out->jw.file, .json = out->json, .human = out->human };
+	struct out *out = ctx->out, inner = { .jw = { out->jw.file, out->jw.pretty },
+					      .json = out->json,
+					      .human = out->human };
 	auto_free char *text = NULL;
 	size_t size;
 	int ret;
@@ -131,14 +143,17 @@ static int run(const void *parsed, const struct context *ctx)
 		ret = words.len > 1 ? run_command(&words, &source, ctx) : 0;
 		if (ret >= 0 && !ctx->out->json)
 			ret = out_flush(ctx->out, ctx->err) ?: ret;
-		if (ret > 0)
+		if (!ret && watch_was_interrupted())
+			ret = at_line(&source, ctx->err,
+				      fail(ctx->err, -EINTR, "a signal ended the batch"));
+		else if (ret > 0)
 			out_warn("%s line %zu: the status %d ends the batch", source.name,
 				 source.line, ret);
-		if (ret < 0 && ctx->out->json)
+		else if (ret < 0)
 			out_end(ctx->out);
-		/* A long command leaves signals blocked for its last output, and a benchmark one
-		 * CPU. */
-		sigprocmask(SIG_SETMASK, &blocked, NULL);
+		/* A long command leaves signals blocked, and a benchmark leaves us on one CPU. */
+		if (!ret)
+			sigprocmask(SIG_SETMASK, &blocked, NULL);
 		sched_setaffinity(0, sizeof(cpus.sets), cpus.sets);
 	}
 	if (ret >= 0)

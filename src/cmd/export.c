@@ -18,25 +18,28 @@ struct args {
 	const char *path;
 };
 
-/* With no EXPORTER, this only finds out whether the file can be written. */
-static int write_file(const char *path, const struct exporter *exporter, struct error *err)
+/* A pipe or a device stays open. A file is opened anew each time, and replaces the last. */
+static int write_file(struct new_file *file, const struct exporter *exporter, struct error *err)
 {
-	cleanup(new_file_close) struct new_file file = {};
-	int ret = new_file_open(&file, path, 0644, err);
+	int ret = file->direct ? 0 : new_file_open(file, file->path, 0644, err);
 
-	if (ret || !exporter)
+	if (ret)
 		return ret;
 	/* node_exporter runs as another user, whatever our umask is. */
-	if (!file.direct)
-		fchmod(fileno(file.stream), 0644);
-	out_prometheus(&(struct out){ .jw.file = file.stream }, exporter);
-	return new_file_commit(&file, err);
+	if (!file->direct)
+		fchmod(fileno(file->stream), 0644);
+	out_prometheus(&(struct out){ .jw.file = file->stream }, exporter);
+	ret = new_file_commit(file, err);
+	if (!file->direct)
+		new_file_close(file);
+	return ret;
 }
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(exporter_close) struct exporter exporter = EXPORTER_INIT;
+	cleanup(new_file_close) struct new_file file = {};
 	const char *path = args->path && !streq(args->path, "-") ? args->path : NULL;
 	uint64_t periods = args->count.given ? args->count.value : args->interval ? UINT64_MAX : 1;
 	struct metrics *metrics = &exporter.question.metrics;
@@ -50,7 +53,9 @@ static int run(const void *parsed, const struct context *ctx)
 			    args->metrics.len ?: 1, ctx->err);
 	metrics->n_asked = metrics->len;
 	if (!ret && path)
-		ret = write_file(path, NULL, ctx->err);
+		ret = new_file_open(&file, path, 0644, ctx->err);
+	if (!file.direct)
+		new_file_close(&file);
 	if (!path)
 		out_start_lines(ctx->out);
 	ret = ret ?: exporter_open(&exporter, ctx->err);
@@ -59,7 +64,7 @@ static int run(const void *parsed, const struct context *ctx)
 		if (!ret && !path)
 			out_prometheus(ctx->out, &exporter);
 		ret = ret	   ?:
-			      path ? write_file(path, &exporter, ctx->err) :
+			      path ? write_file(&file, &exporter, ctx->err) :
 				     out_end_line(ctx->out, ctx->err);
 	}
 	return ret;

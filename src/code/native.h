@@ -12,8 +12,10 @@ struct native_insn {
 	uint64_t target; /* the address that it calls, or jumps to outside the code; or 0 */
 };
 
-/* Bytes that are no instruction come as ".byte". CODE lies at ADDRESS, and jumps show offsets from
- * it. */
+/*
+ * Bytes that are no instruction come as ".byte". CODE lies at ADDRESS, and jumps show offsets from
+ * it.
+ */
 int native_each(const unsigned char *code, size_t size, uint64_t address,
 		void (*visit)(void *context, const struct native_insn *insn), void *context,
 		struct error *err);

@@ -5,7 +5,8 @@
 #include "base/clock.h"
 #include "profile/schedule.h"
 
-/* The kernel frees our probes, and with them their hold on a program, a moment after we close them.
+/*
+ * The kernel frees our probes, and with them their hold on a program, a moment after we close them.
  */
 #define LETTING_GO (100 * MILLISECOND)
 

@@ -4,10 +4,13 @@
 
 /* The kernel's own limit is 32. */
 #define MAX_DEPTH 200
+#define LARGEST_NUMBER 16
 #define BEING_VISITED UINT8_MAX
 
-/* Gives the type's reference at INDEX, with the name that goes with it. Returns false past the
- * last. */
+/*
+ * Gives the type's reference at INDEX, with the name that goes with it. Returns false past the
+ * last.
+ */
 static bool reference(const struct btf_type *type, size_t index, uint32_t *id, uint32_t *name)
 {
 	size_t count = btf_vlen(type);
@@ -63,6 +66,24 @@ static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers
 	return depths[id] = depth;
 }
 
+static bool is_symbol(const struct btf_type *type)
+{
+	return btf_is_var(type) || btf_is_func(type);
+}
+
+/* A bitfield's type may reach past the end, by its own size at most. */
+static bool members_fit(const struct btf *btf, const struct btf_type *type)
+{
+	for (size_t i = 0; btf_is_composite(type) && i < btf_vlen(type); i++) {
+		int64_t size = btf__resolve_size(btf, btf_members(type)[i].type);
+
+		if (size < 0 || btf_member_bit_offset(type, i) / 8 + size >
+					(int64_t)type->size + LARGEST_NUMBER)
+			return false;
+	}
+	return true;
+}
+
 int btf_check(const struct btf *btf, struct error *err)
 {
 	uint32_t count = btf__type_cnt(btf), part, name;
@@ -70,18 +91,24 @@ int btf_check(const struct btf *btf, struct error *err)
 
 	for (uint32_t id = 1; id < count; id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
-		bool whole = btf__name_by_offset(btf, type->name_off);
+		bool is_number = btf_is_int(type) || btf_is_any_enum(type) || btf_is_float(type);
+		bool whole = btf__name_by_offset(btf, type->name_off) &&
+			     (!is_number || (type->size && type->size <= LARGEST_NUMBER));
 
 		for (size_t i = 0; whole && reference(type, i, &part, &name); i++)
-			whole = part < count && btf__name_by_offset(btf, name);
+			whole = part < count && btf__name_by_offset(btf, name) &&
+				(!btf_is_datasec(type) || is_symbol(btf__type_by_id(btf, part)));
 		if (!whole)
 			return fail(err, -EINVAL,
-				    "type %u refers to a type or name that is not there", id);
+				    "type %u has a part that is missing or out of place", id);
 	}
 	for (uint32_t id = 1; id < count; id++)
 		if (!measure(btf, id, true, depths, 0) ||
 		    !measure(btf, id, false, depths + count, 0))
 			return fail(err, -ELOOP, "type %u is made of itself, or nests over %d deep",
 				    id, MAX_DEPTH);
+	for (uint32_t id = 1; id < count; id++)
+		if (!members_fit(btf, btf__type_by_id(btf, id)))
+			return fail(err, -EINVAL, "type %u has a member that does not fit it", id);
 	return 0;
 }

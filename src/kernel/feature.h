@@ -1,4 +1,5 @@
-/* What this kernel takes, found by trying. With a DEVICE that is not 0, it is what that offloads.
+/*
+ * What this kernel takes, found by trying. With a DEVICE that is not 0, it is what that offloads.
  */
 #pragma once
 

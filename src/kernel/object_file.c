@@ -4,6 +4,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "kernel/btf_object.h"
 #include "kernel/libbpf_log.h"
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
@@ -40,8 +41,12 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 	}
 	libbpf_log_clear();
 	file->object = bpf_object__open_file(source, &opts);
-	if (file->object)
-		return 0;
+	if (file->object) {
+		ret = bpf_object__btf(file->object) ?
+			      btf_check(bpf_object__btf(file->object), err) :
+			      0;
+		return ret ? within(err, ret, "the BTF of %s is damaged", path) : 0;
+	}
 	ret = fail(err, -ENOEXEC, "%s is not a BPF object that libbpf can open", path);
 	error_keep_tail(err, libbpf_log_warnings());
 	return hint(err, ret, "compile one with: clang -O2 -g -target bpf -c FILE.c");

@@ -4,7 +4,6 @@
 #include "code/insn.h"
 #include "code/native.h"
 #include "code/prototype.h"
-#include "out/entries.h"
 
 static void show_prototype(struct out *out, const struct program_code *code, size_t func)
 {
@@ -53,8 +52,9 @@ static void show_opcodes(struct out *out, const struct bpf_insn *insn)
 	struct jw *jw = &out->jw;
 
 	if (!out->json) {
-		out_text(out, "       ");
-		out_hex(out, insn, size);
+		for (size_t i = 0; i < size; i++)
+			out_text(out, "%s%02x", i ? " " : "       ",
+				 ((const unsigned char *)insn)[i]);
 		out_text(out, "\n");
 		return;
 	}

@@ -115,8 +115,9 @@ static void put_hex_entry(struct entries *entries, const void *key, const void *
 	}
 }
 
-static void put_raw(struct entries *entries, const struct datum *datum)
+static void put_raw(void *context, const struct datum *datum)
 {
+	struct entries *entries = context;
 	size_t size;
 	u128 wide;
 	const void *bytes = bytes_of(datum, &wide, &size);
@@ -127,22 +128,24 @@ static void put_raw(struct entries *entries, const struct datum *datum)
 		jw_null(entries->jw);
 }
 
-static void put_formatted(struct entries *entries, const struct datum *datum)
+static void put_formatted(void *context, const struct datum *datum)
 {
+	struct entries *entries = context;
 	struct field all = whole(datum->layout->type);
 
 	formatted_put(entries->jw, datum, &all, entries->style == STYLE_FORMATTED);
 }
 
-static void put_readable(struct entries *entries, const struct datum *datum)
+static void put_readable(void *context, const struct datum *datum)
 {
+	struct entries *entries = context;
+
 	readable_put(entries->jw, datum);
 }
 
 /* VALUE is NULL where each CPU's is to be shown. KEY is NULL to leave it out. */
 static void put_members(struct entries *entries, const void *key, const void *values,
-			const struct datum *value,
-			void (*put)(struct entries *, const struct datum *))
+			const struct datum *value, void (*put)(void *, const struct datum *))
 {
 	const struct schema *schema = entries->schema;
 	struct jw *jw = entries->jw;
@@ -156,17 +159,7 @@ static void put_members(struct entries *entries, const void *key, const void *va
 		put(entries, value);
 		return;
 	}
-	jw_array(JW_KEY(jw, "values"));
-	for (uint32_t cpu = 0; cpu < schema->n_cpus; cpu++) {
-		struct datum one = schema_value(schema, values, cpu);
-
-		jw_object(jw);
-		jw_u64(JW_KEY(jw, "cpu"), cpu);
-		JW_KEY(jw, "value");
-		put(entries, &one);
-		jw_end(jw);
-	}
-	jw_end(jw);
+	schema_put_each_cpu(JW_KEY(jw, "values"), schema, values, put, entries);
 }
 
 static void put_table_rows(struct entries *entries, const void *key, const void *values,

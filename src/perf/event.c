@@ -50,7 +50,8 @@ int event_open(struct perf_event_attr *attr, int cpu, int group_fd)
 
 int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
 {
-	int fd = (int)syscall(SYS_perf_event_open, attr, thread, cpu, group_fd, PERF_FLAG_FD_CLOEXEC);
+	int fd = (int)syscall(SYS_perf_event_open, attr, thread, cpu, group_fd,
+			      PERF_FLAG_FD_CLOEXEC);
 
 	/* Arm's PMUs took no PMU type in the config before Linux 6.6, but chose by the CPU. */
 	if (fd < 0 && errno == ENOENT && is_generic_hardware(attr->type) &&

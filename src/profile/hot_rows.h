@@ -24,6 +24,7 @@ struct hot_rows {
 	size_t len, cap;
 };
 
-/* The hottest first. A line has the samples of all that it calls, so lines may add up to over 100%.
+/*
+ * The hottest first. A line has the samples of all that it calls, so lines may add up to over 100%.
  */
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by);

@@ -1,4 +1,5 @@
-/* Where samples land within programs: a tree of their call chains, whose size time does not add to.
+/*
+ * Where samples land within programs: a tree of their call chains, whose size time does not add to.
  */
 #pragma once
 

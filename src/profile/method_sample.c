@@ -154,7 +154,8 @@ static int sampling_read(struct method *method, struct target *target, struct ta
 					       .estimated = true,
 					       .samples = sampled->samples[i],
 					       .refusal = sampling->refusals[i] };
-	/* The statistics are on for the run count anyway, and know the time better than samples do.
+	/*
+	 * The statistics are on for the run count anyway, and know the time better than samples do.
 	 */
 	if (by_choice && !target->uncounted)
 		cell->sums[method->question->metrics.time] =

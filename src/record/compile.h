@@ -28,6 +28,8 @@ struct source_file {
 /* Returns a descriptor of the BPF object. clang's messages go to stderr. */
 int compile_programs(struct source_file *source, struct error *err);
 
-/* Returns one of a shared library. Its table has those of the maps and variables NAMES that it
- * uses. */
+/*
+ * Returns one of a shared library. Its table has those of the maps and variables NAMES that it
+ * uses.
+ */
 int compile_hooks(const struct source_file *source, const struct strings *names, struct error *err);

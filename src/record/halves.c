@@ -100,6 +100,7 @@ static struct piece read_declaration(struct declaration *declaration, struct pie
 		if (*token.at == '(' || is_word_char(*token.at))
 			declaration->is_function = *token.at == '(';
 		constant = is(token, "const") ? token : constant;
+		declaration->storage = is(token, "static") ? token : declaration->storage;
 		is_volatile |= is(token, "volatile");
 		previous = token;
 	}
@@ -180,12 +181,16 @@ static void mark_used(const struct halves *halves, bool by_hooks)
 
 void halves_find(struct halves *halves, const char *preprocessed)
 {
+	size_t first = 0;
+
 	halves->text = preprocessed;
 	for (struct piece token = after((struct piece){ preprocessed }); token.length;) {
 		struct declaration *declaration = vec_add(&halves->declarations);
 		struct piece last = read_declaration(declaration, token);
 
 		declaration->text = (struct piece){ token.at, last.at + last.length - token.at };
+		declaration->first = first;
+		first = is(last, ",") ? first : halves->declarations.len;
 		token = after(last);
 	}
 	vec_each(declaration, &halves->declarations)
@@ -198,6 +203,10 @@ void halves_find(struct halves *halves, const char *preprocessed)
 			settle_section(halves, declaration);
 	mark_used(halves, true);
 	mark_used(halves, false);
+	vec_each(declaration, &halves->declarations)
+		if (declaration->on_host && declaration->in_kernel && !declaration->is_function &&
+		    !declaration->body.at)
+			halves->declarations.at[declaration->first].is_shared = true;
 }
 
 void halves_free(struct halves *halves)
@@ -239,6 +248,8 @@ void halves_write(const struct halves *halves, bool for_host, FILE *file)
 			from = replace(from, declaration->constant, " ", file);
 		else if (!for_host && has_body && declaration->on_host && !declaration->in_kernel)
 			from = replace(from, declaration->body, ";", file);
+		else if (!for_host && declaration->is_shared && declaration->storage.at)
+			from = replace(from, declaration->storage, " ", file);
 	}
 	fputs(from, file);
 }

@@ -8,6 +8,10 @@
 #include "base/tool.h"
 #include "record/halves.h"
 
+struct last_seen {
+	void *in_kernel, *on_host;
+};
+
 void hook_host_init(struct hook_host *host, const struct object_file *file, bool no_mount)
 {
 	*host = (struct hook_host){ file, no_mount };
@@ -16,15 +20,19 @@ void hook_host_init(struct hook_host *host, const struct object_file *file, bool
 		size_t size;
 		const char *initial = bpf_map__initial_value(variable->map, &size);
 
-		*vec_add(&host->agreed) = xmemdup(initial + variable->offset, variable->size);
+		*vec_add(&host->seen) =
+			(struct last_seen){ xmemdup(initial + variable->offset, variable->size),
+					    xcalloc(1, variable->size) };
 	}
 }
 
 void hook_host_free(struct hook_host *host)
 {
-	vec_each(bytes, &host->agreed)
-		free(*bytes);
-	vec_free(&host->agreed);
+	vec_each(seen, &host->seen) {
+		free(seen->in_kernel);
+		free(seen->on_host);
+	}
+	vec_free(&host->seen);
 	vec_free(&host->variables);
 }
 
@@ -71,22 +79,23 @@ static int share(const struct hook_host *host, size_t index, bool to_hooks, stru
 {
 	const struct variable *variable = &host->variables.at[index];
 	const struct host_symbol *own = symbol_named(host, variable->name);
-	char *agreed = host->agreed.at[index];
+	const struct last_seen *seen = &host->seen.at[index];
 	int fd = bpf_map__fd(variable->map), zero = 0, ret;
 	auto_free char *section = NULL;
 
 	if (!own || own->size != variable->size ||
-	    (!to_hooks && !memcmp(own->address, agreed, own->size)))
+	    (!to_hooks && !memcmp(own->address, seen->on_host, own->size)))
 		return 0;
 	section = xcalloc(1, bpf_map__value_size(variable->map));
 	ret = bpf_map_lookup_elem(fd, &zero, section);
-	if (!ret && to_hooks && memcmp(section + variable->offset, agreed, own->size) != 0)
+	if (!ret && to_hooks && memcmp(section + variable->offset, seen->in_kernel, own->size) != 0)
 		memcpy(own->address, section + variable->offset, own->size);
-	memcpy(agreed, own->address, own->size);
 	if (!ret && !to_hooks) {
 		memcpy(section + variable->offset, own->address, own->size);
 		ret = bpf_map_update_elem(fd, &zero, section, BPF_ANY);
 	}
+	memcpy(seen->in_kernel, section + variable->offset, own->size);
+	memcpy(seen->on_host, own->address, own->size);
 	return ret ? fail_sys(err, ret, "cannot share the variable %s with the hooks", own->name) :
 		     0;
 }

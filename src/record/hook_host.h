@@ -10,10 +10,9 @@ struct hook_host {
 	bool no_mount;
 	const struct host_symbol *symbols;
 
-	/* The hooks have their own copy of each variable. These hold what both sides last agreed
-	 * on. */
+	/* The hooks have their own copy of each variable. */
 	struct variables variables;
-	VEC(void *) agreed;
+	VEC(struct last_seen) seen;
 };
 
 /* Before any setting changes the object's variables. */

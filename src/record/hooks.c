@@ -24,7 +24,8 @@ static void serve(struct hooks *hooks, int library, bool stdout_to_stderr,
 	unsigned char hook;
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	/* These reach the whole group, and record_end is still to run. A handler does not pass on.
+	/*
+	 * These reach the whole group, and record_end is still to run. A handler does not pass on.
 	 */
 	signal(SIGINT, do_nothing);
 	signal(SIGTERM, do_nothing);

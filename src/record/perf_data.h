@@ -1,4 +1,5 @@
-/* Writing a perf.data file, as Linux's tools/perf/Documentation/perf.data-file-format.txt has it.
+/*
+ * Writing a perf.data file, as Linux's tools/perf/Documentation/perf.data-file-format.txt has it.
  */
 #pragma once
 

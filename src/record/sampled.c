@@ -1,5 +1,6 @@
 #include "record/sampled.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "perf/event_names.h"
@@ -18,6 +19,8 @@ int sampled_prepare(struct sampled *sampled, const struct sampling *sampling,
 	int ret = event_lookup(&sampled->event, sampled->name, "event", pmus, err);
 	bool tracepoint = sampled_is_tracepoint(sampled);
 
+	if (ret && strchr(sampled->name, ',') && !strchr(sampled->name, '/'))
+		return hint(err, ret, "give each event its own -e");
 	if (ret)
 		return ret;
 	if (tracepoint && sampled->filter.count)

@@ -30,7 +30,8 @@ static inline struct jw *put_name(struct jw *jw, const struct field *field)
 				     jw_key(jw, field->name);
 }
 
-/* Most fields are unsigned numbers of a few whole bytes, and printing takes a short cut for them.
+/*
+ * Most fields are unsigned numbers of a few whole bytes, and printing takes a short cut for them.
  */
 static inline bool is_simple_number(const struct datum *datum, const struct field *field)
 {

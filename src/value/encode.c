@@ -16,14 +16,11 @@ static int encode_value(struct encoder *encoder, const struct field *field);
 
 static printf_like(3) int failed_in(struct encoder *encoder, int code, const char *format, ...)
 {
-	char path[sizeof(encoder->path)];
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(path, sizeof(path), format, args);
+	text_prepend(encoder->path, sizeof(encoder->path), format, args);
 	va_end(args);
-	TEXT_APPEND(path, "%s", encoder->path);
-	memcpy(encoder->path, path, sizeof(path));
 	return code;
 }
 

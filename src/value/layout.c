@@ -44,16 +44,28 @@ static bool names_are_unique(const struct type *type)
 	return true;
 }
 
-static bool finish_struct(struct type *type)
+static bool fits_in(const struct type *type, const struct field *field)
 {
 	uint64_t room = 8 * (uint64_t)type->size;
 
+	if (field->bits ? !is_integer(field->type) || field->bits > 8 * field->type->size :
+			  field->offset % 8 != 0)
+		return false;
+	return field->offset <= room && field_width(field) <= room - field->offset;
+}
+
+static bool finish_struct(struct type *type)
+{
+	for (size_t i = 0; i < type->n_members; i++) {
+		if (!fits_in(type, &type->members[i]))
+			return false;
+		type->weight += *type->members[i].name || type->members[i].type->n_fields ?
+					0 :
+					type->members[i].type->weight;
+	}
 	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
 	     field++) {
-		if (field->bits ? !is_integer(field->type) || field->bits > 8 * field->type->size :
-				  field->offset % 8 != 0)
-			return false;
-		if (field->offset > room || field_width(field) > room - field->offset)
+		if (!fits_in(type, field))
 			return false;
 		type->fussy |= field->type->fussy;
 		type->weight += field->type->weight;

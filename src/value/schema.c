@@ -63,22 +63,33 @@ void schema_free(struct schema *schema)
 	layout_free(&schema->value);
 }
 
-void schema_put_values(struct jw *jw, const struct schema *schema, const void *values)
+void schema_put_each_cpu(struct jw *jw, const struct schema *schema, const void *values,
+			 void (*put)(void *context, const struct datum *value), void *context)
 {
-	if (!schema->n_cpus) {
-		readable_put(jw, &(struct datum){ &schema->value, values });
-		return;
-	}
 	jw_array(jw);
 	for (uint32_t cpu = 0; cpu < schema->n_cpus; cpu++) {
 		struct datum value = schema_value(schema, values, cpu);
 
 		jw_object(jw);
 		jw_u64(JW_KEY(jw, "cpu"), cpu);
-		readable_put(JW_KEY(jw, "value"), &value);
+		JW_KEY(jw, "value");
+		put(context, &value);
 		jw_end(jw);
 	}
 	jw_end(jw);
+}
+
+static void put_readable(void *jw, const struct datum *value)
+{
+	readable_put(jw, value);
+}
+
+void schema_put_values(struct jw *jw, const struct schema *schema, const void *values)
+{
+	if (schema->n_cpus)
+		schema_put_each_cpu(jw, schema, values, put_readable, jw);
+	else
+		readable_put(jw, &(struct datum){ &schema->value, values });
 }
 
 void schema_put_entry(struct jw *jw, const struct schema *schema, const void *key,

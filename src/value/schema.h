@@ -26,6 +26,10 @@ static inline struct datum schema_value(const struct schema *schema, const void 
 			       (const unsigned char *)values + cpu * schema->stride };
 }
 
+/* [{cpu, value}], where PUT writes each value. */
+void schema_put_each_cpu(struct jw *jw, const struct schema *schema, const void *values,
+			 void (*put)(void *context, const struct datum *value), void *context);
+
 /* An entry's value in readable form; or for each CPU, [{cpu, value}]. */
 void schema_put_values(struct jw *jw, const struct schema *schema, const void *values);
 

@@ -18,11 +18,11 @@ count() {
 }
 
 compare work_300 work_300 >same
-compare work_300 work_330 >more
+compare work_300 work_330 >heavier
 wrong=$(count '.verdict == "faster" or .verdict == "slower"' same) tripped=$(count '.status != 0' same)
 goal "of 20 comparisons with itself, $wrong are faster or slower, and $tripped trip gate 5" "$wrong <= 1 and $tripped == 0"
 echo "        their changes, in percent: $(jq -sc 'map(.change_percent) | sort' same)"
-slower=$(count '.verdict == "slower"' more)
-goal "of 20 against 10% more work, $slower are slower, by $(jq .change_percent more | median)%" "$slower >= 19"
-longest=$(calculate "$(jq -s 'map(.seconds) | max' same more)")
+slower=$(count '.verdict == "slower"' heavier)
+goal "of 20 against 10% more work, $slower are slower, by $(jq .change_percent heavier | median)%" "$slower >= 19"
+longest=$(calculate "$(jq -s 'map(.seconds) | max' same heavier)")
 goal "the longest comparison takes $longest s" "$longest <= 5"

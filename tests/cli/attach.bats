@@ -35,6 +35,8 @@ teardown() {
 	agrees net list dev far
 	gauge net detach xdp dev near
 	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
+	gauge net detach xdp dev far
+	[[ $stderr == *"is still on far, in generic mode"* ]]
 }
 
 @test "net attach and detach for tc, as tc sees them" {
@@ -45,6 +47,9 @@ teardown() {
 	gauge net detach tc_ingress dev near
 	[[ -z $(tc filter show dev near ingress) ]]
 	fails 1 "has put nothing" net detach tc_ingress dev near
+	tc qdisc add dev far ingress
+	fails 1 "has no egress side" net attach tc_egress pinned "$PINS/on_tc" dev far
+	[[ -z $(tc filter show dev far ingress) ]]
 }
 
 # bats test_tags=x86
@@ -89,6 +94,7 @@ teardown() {
 
 @test "prog attach and detach" {
 	gauge prog attach pinned "$PINS/on_message" msg_verdict pinned "$MAPS/sockets"
+	bpfgauge -H prog show pinned "$PINS/on_message" | grep "sk_msg_verdict sockets"
 	bpftool prog detach pinned "$PINS/on_message" sk_msg_verdict pinned "$MAPS/sockets"
 	bpftool prog attach pinned "$PINS/on_stream" stream_verdict pinned "$MAPS/sockets"
 	gauge prog detach pinned "$PINS/on_stream" sk_skb_stream_verdict pinned "$MAPS/sockets"
@@ -121,6 +127,7 @@ teardown() {
 	[[ $(id_of link "$PINS/links/again") == $(id_of link "$PINS/links/on_exit") ]]
 	fails 1 "cannot detach a link of this type" link detach pinned "$PINS/links/on_exec"
 	make_link "$PINS/on_xdp" near 37 "$PINS/links/xdp"
+	bpfgauge -H link | grep " xdp/driver near "
 	gauge link detach pinned "$PINS/links/xdp"
 	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
 	[[ $(uname -r) != 6.1.* ]] || return 0

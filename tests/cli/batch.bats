@@ -18,9 +18,11 @@ setup() {
 		map update pinned $MAPS/numbers \\
 		    key 1 0 0 0 value 2 0 0 0
 
-		map dump pinned "$MAPS/numbers"  # Another.
+		map dump pinned "$MAPS/numbers"  # A comment is not continued: \\
+		map getnext pinned $MAPS/numbers
 	EOF
 	agrees batch file commands
+	diff <(bpftool -p batch file commands) <(bpfgauge -p batch file commands)
 }
 
 @test "our own commands run in a batch, from a file as Windows saves it" {
@@ -41,6 +43,9 @@ setup() {
 	holds 'length == 2 and (.[1].output.error | contains("line 4"))'
 	echo "version 'open" >commands
 	fails 1 "line 1: a ' is never closed" batch file commands
+	printf '%s\n' "record -e cpu-clock sh -c 'kill \$PPID; sleep 60'" version >commands
+	gauge_status 1 batch file commands
+	[[ $stderr == *"line 1: a signal ended the batch"* && $output != *libbpf* ]]
 	echo "batch file commands" >commands
 	fails 1 "batches nest over" batch file commands
 }
@@ -50,9 +55,9 @@ setup() {
 	# Our libbpf may know more types than bpftool's, and outside the first namespace the JIT's settings are hidden.
 	[[ -z $(comm -23 <(bpftool feature probe | grep -v JIT | sort) <(bpfgauge feature | sort)) ]]
 	for tool in bpftool bpfgauge; do
-		$tool feature probe macros prefix X_ | gcc -E -dM - | sort >$tool
+		$tool feature probe macros prefix X_ | gcc -E -dM - | sort >$tool.txt
 	done
-	[[ -z $(comm -23 bpftool bpfgauge) ]]
+	[[ -z $(comm -23 bpftool.txt bpfgauge.txt) ]]
 	for group in prog_types map_types attach_types link_types helpers; do
 		[[ $(bpfgauge feature list_builtins $group) == "$(bpftool feature list_builtins $group)"* ]]
 	done

@@ -125,7 +125,10 @@ bench() {
 	[[ $(jq -c '[.version, .kernel, .ns_per_run > 0]' old.json) == "[1,\"$(uname -r)\",true]" ]]
 	gauge_status 3 -j prog bench file "$RIVALS" name work_3000 data_in packet baseline old.json gate 5 duration 0.5
 	holds '.verdict == "slower"'
-	[[ $stderr != *differs* ]]
+	[[ $stderr == *"of another program, work_300"* && $stderr != *differs* ]]
+	echo '{"key": 1, "value": 1}' >verdicts.jsonl
+	bench work_300 data_in packet baseline old.json restore verdicts verdicts.jsonl
+	[[ $stderr == *"input differs"*"with verdicts restored"* ]]
 }
 
 @test "a baseline of version 1 opens, as editors save it too, with a warning for another machine" {

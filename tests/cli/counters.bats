@@ -76,6 +76,7 @@ instructions_a_run() {
 
 @test "export's counters have the overhead removed" {
 	bpfgauge export pinned "$PINS/known_1000" instructions interval 1 file "$BATS_TEST_TMPDIR/bpf.prom" 3>&- &
+	# shellcheck disable=SC2034 # the teardown ends it
 	profiler=$!
 	eventually counted_something
 	output=$(awk '/^bpf_prog_runs/ { runs = $2 } /^bpf_prog_events/ { print $2 / runs }' "$BATS_TEST_TMPDIR/bpf.prom")

@@ -39,10 +39,11 @@ setup() {
 
 @test "the flow graph has bpftool's blocks and edges" {
 	bpfgauge prog load "$OBJECTS/senders.bpf.o" "$PINS/branching"
+	agrees prog dump xlated pinned "$PINS/branching" opcodes
 	for tool in bpftool bpfgauge; do
-		$tool prog dump xlated pinned "$PINS/branching" visual | sed 's/ call .*//' | sort -u >$tool
+		$tool prog dump xlated pinned "$PINS/branching" visual | sed 's/ call .*//' | sort -u >$tool.dot
 	done
-	diff bpftool bpfgauge
+	diff bpftool.dot bpfgauge.dot
 }
 
 @test "dump jited has objdump's instructions, with source lines and the helpers' names" {
@@ -51,7 +52,7 @@ setup() {
 	[[ $(stat -c %s code) == $(bpftool -j prog show pinned "$PINS/sender" | jq .bytes_jited) ]]
 	[[ $(uname -m) == x86_64 ]] && machine=i386:x86-64 || machine=aarch64
 	gauge -j prog dump jited pinned "$PINS/sender" opcodes
-	diff <(objdump -wD -b binary -m $machine code | awk -F'[:\t ]+' '/^ +[0-9a-f]+:/ { print "0x" $2 }') <(jq -r '.[].insns[].pc' <<<"$output")
+	diff <(objdump -wD -b binary -m "$machine" code | awk -F'[:\t ]+' '/^ +[0-9a-f]+:/ { print "0x" $2 }') <(jq -r '.[].insns[].pc' <<<"$output")
 	holds '.[0] | (.name | endswith("_send_all")) and (.proto | startswith("int send_all("))'
 	holds '.[0].insns | any(.src // "" | contains("bpf_ringbuf_output")) and all(.opcodes != [])'
 	[[ $machine == aarch64 ]] || holds 'any(.[0].insns[]; .callee == "bpf_ringbuf_output")'

@@ -98,6 +98,14 @@ query() {
 	[[ -s queries ]]
 }
 
+@test "a pipe stays open, and gets each period" {
+	mkfifo pipe
+	grep -c '^bpf_prog_runs_total' pipe >count 3>&- &
+	gauge export pinned "$PINS/empty" interval 10ms count 3 file pipe
+	wait $!
+	[[ $(<count) == 3 ]]
+}
+
 @test "the alert rules pass their tests" {
 	promtool test rules "$MONITORING/alerts_test.yml"
 }

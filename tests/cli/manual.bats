@@ -39,6 +39,7 @@ squeezed() {
 	printf '%064d' 0 | tee packet.bin >"$PACKET"
 	bpfgauge prog load old.o "$PINS/firewall"
 	keep_running firewall
+	# shellcheck disable=SC2016
 	sed -n '/^```sh/,/^```$/{/^bpfgauge /p}; s/^\$ \(bpfgauge .*\)/\1/p' "$TOP/README.md" "$TOP/docs/walkthrough.md" >commands
 	while read -r command; do
 		echo "$command"

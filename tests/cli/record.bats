@@ -111,6 +111,7 @@ is_gone() {
 	refuses 1 ".event fills perf event arrays" -e "$file/map:one.event=cs/"
 	refuses 2 "unknown term" -e "$file/freq=3/"
 	refuses 2 "unknown event 'cycels'" -e cycels
+	refuses 2 "its own -e" -e cs,faults
 	refuses 2 "--filter follows" -e "$file" --filter 'pid == 1'
 	refuses 2 "has no flag '-j'" -j
 	refuses 1 "cannot open missing.c" -e missing.c
@@ -121,7 +122,7 @@ is_gone() {
 	printf '%01234d' 0 >file
 	chmod 640 file
 	FILE=file PIN=$PINS/kept gauge record -e "$SOURCES/host_code.c" true
-	[[ $output == $'0 -17 -22\n1234 100640 1\n10.0.0.1 1 10.0\nstarted 20 7 0' ]]
+	[[ $output == $'0 -17 -22\n1234 100640 1\n10.0.0.1 1 10.0\nstate started 20 7 0' ]]
 	bpftool map lookup pinned "$PINS/kept" key 7 0 0 0
 }
 
@@ -222,9 +223,9 @@ is_gone() {
 @test "perf reads our perf.data, with symbols, call chains and a tracepoint's fields" {
 	gauge record -g -e cpu-clock -e syscalls:sys_enter_close -o perf.data sh -c 'workload spin 200000; workload close 9'
 	[[ $output =~ "cpu-clock: "([0-9]+) && $(stat -c %a perf.data) == 600 ]]
-	perf script >script
-	[[ $(grep -c cpu-clock: script) == "${BASH_REMATCH[1]}" && $(grep -c 'fd: 0x00001092' script) == 9 ]]
-	grep -A1 ' spin+' script | grep -q ' outer+'
+	perf script >samples
+	[[ $(grep -c cpu-clock: samples) == "${BASH_REMATCH[1]}" && $(grep -c 'fd: 0x00001092' samples) == 9 ]]
+	grep -A1 ' spin+' samples | grep -q ' outer+'
 	perf report --stdio --no-children -g none | grep -m1 % | grep -q 'workload .* spin'
 	gauge record -a -e cpu-clock:k -o perf.data dd if=/dev/zero of=/dev/null bs=1M count=3000
 	perf report --stdio | grep -E 'dd .*kernel.*\[k\] [a-z_]{4}'

@@ -1,4 +1,5 @@
-/* Raw BTF, through our check and then through each of our walks. Its seeds are the tests' objects.
+/*
+ * Raw BTF, through our check and then through each of our walks. Its seeds are the tests' objects.
  */
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,7 @@
-/* What every fuzzer includes. Each takes a line of NAME.seeds for a first input, with \n for a
- * newline. */
+/*
+ * What every fuzzer includes. Each takes a line of NAME.seeds for a first input, with \n for a
+ * newline.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -31,6 +31,9 @@ static int explain(const struct args *args, const struct prog *prog, bool attach
 			     "the flags of what is at %s, in %s or above it, forbid this", point,
 			     args->path),
 			"'cgroup tree' shows them; to share a point, every program needs 'multi'");
+	if (!attaches && code == -EBUSY)
+		return hint(err, fail(err, code, "a link holds %s at %s", prog->name, point),
+			    "'link show' has its id, for 'link detach'");
 	if (!attaches && code == -ENOENT)
 		return fail(err, code, "%s is not attached at %s of %s", prog->name, point,
 			    args->path);
@@ -46,8 +49,10 @@ static int detach(const struct args *args, int cgroup, const struct prog *prog)
 	int ret = cgroup_progs_find(&attached, cgroup, false, &ignored);
 
 	vec_each(each, &attached)
-		if (each->id == prog->info.id && each->point == args->point)
-			return bpf_prog_detach2(prog->fd, cgroup, args->point->type);
+		if (each->id == prog->info.id && each->point == args->point) {
+			ret = bpf_prog_detach2(prog->fd, cgroup, args->point->type);
+			return ret == -ENOENT ? -EBUSY : ret;
+		}
 	return ret ?: -ENOENT;
 }
 

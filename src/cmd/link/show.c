@@ -77,11 +77,17 @@ static void show_details(struct out *out, const struct link *link)
 static void show_row(struct listing *listing, const struct link *link)
 {
 	auto_free char *name = prog_name_of(link->info.prog_id), *target = link_target(link);
+	const char *place = target;
+	size_t places = 0;
 
+	/* A program's one place is its link's, and may have a better name. */
+	vec_each(where, (const struct wheres *)listing->context)
+		if (where->prog_id == link->info.prog_id && !streq(target, "-"))
+			place = places++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
 	grid_cellf(&listing->grid, name ? "%s (id %u)" : "-", name, link->info.prog_id);
-	grid_cellf(&listing->grid, "%s", target);
+	grid_cellf(&listing->grid, "%s", place);
 	end_row(listing, link->info.id);
 }
 
@@ -113,9 +119,13 @@ static int show(struct listing *listing, int taken)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(wheres_free) struct wheres wheres = {};
 
-	return list_objects(ctx, &args->link,
-			    &(struct lister){ &link_kind, show, { "program", "attached" } });
+	if (ctx->out->human)
+		wheres_find(&wheres);
+	return list_objects(
+		ctx, &args->link,
+		&(struct lister){ &link_kind, show, { "program", "attached" }, &wheres });
 }
 
 static const struct param params[] = {

@@ -1,5 +1,6 @@
 /* net attach, net detach */
 #include "attach/device.h"
+#include "attach/net.h"
 #include "cli/params.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
@@ -17,6 +18,8 @@ static int run_attach(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 
+	if (args->overwrite && is_tcx(args->point))
+		out_warn("tcx keeps the programs that are there, and runs this one after them");
 	return prog_open(&prog, &args->prog, ctx->err) ?:
 		       device_attach(args->point, args->device, &prog, args->overwrite, ctx->err);
 }
@@ -24,8 +27,19 @@ static int run_attach(const void *parsed, const struct context *ctx)
 static int run_detach(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(net_progs_free) struct net_progs net = {};
+	int ret = device_detach(args->point, args->device, ctx->err);
+	struct error ignored;
 
-	return device_detach(args->point, args->device, ctx->err);
+	/* The kernel calls it done if the mode that was named has no program. */
+	if (!ret && args->point->prog_type == BPF_PROG_TYPE_XDP)
+		net_progs_find(&net, args->device, &ignored);
+	vec_each(device, &net.devices)
+		for (int mode = 0; mode < N_XDP_MODES; mode++)
+			if (device->xdp[mode])
+				out_warn("program %u is still on %s, in %s mode", device->xdp[mode],
+					 device->name, xdp_mode_names[mode]);
+	return ret;
 }
 
 const struct command cmd_net_attach = {

@@ -108,6 +108,9 @@ static int read_input(struct bench *bench, const struct args *args, struct error
 	if (args->input.is_capture)
 		return packets_read_capture(&bench->packets, args->input.path, err);
 	ret = file_read(args->input.path, INPUT_LIMIT, &packet, err);
+	if (!ret && looks_like_capture(packet.data, packet.size))
+		out_warn("%s starts like a capture, and is run as one packet; 'pcap' would read it",
+			 args->input.path);
 	if (!ret)
 		memcpy(packets_add(&bench->packets, packet.size), packet.data, packet.size);
 	return ret;
@@ -174,6 +177,10 @@ static int run(const void *parsed, const struct context *ctx)
 	if (args->save && (ret = new_file_commit(&saved, err)))
 		return ret;
 	out_bench(ctx->out, &bench, args->baseline ? &then : NULL);
+	if (args->gate.given && bench.change.verdict == VERDICT_INCONCLUSIVE &&
+	    !(bench.change.percent + bench.change.percent_error <= args->gate.percent))
+		out_warn(
+			"the gate is passed only for want of evidence; a longer 'duration' may decide");
 	if (!args->gate.given || !change_exceeds(&bench.change, args->gate.percent))
 		return 0;
 	out_warn("the slowdown is beyond the gate of %g%%, and beyond the noise",

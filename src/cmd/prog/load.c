@@ -99,7 +99,9 @@ static int replace_map(const struct object_file *file, const struct replacement 
 		index++;
 	}
 	if (!map)
-		return hint(err, fail(err, -ENOENT, "%s has no such map to replace", file->path),
+		return hint(err,
+			    fail(err, -ENOENT, "%s has no such map to replace%s%s", file->path,
+				 replacement->name ? ": " : "", replacement->name ?: ""),
 			    "its maps, from index 0: %s", *names ? names : "none");
 	if (ids_hold(replaced, index))
 		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
@@ -187,6 +189,10 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 	ret = ret ?: configure(&file, args, err);
 	ret = ret ?: pinning_check(&pinning, args->path, err);
 	ret = ret ?: object_file_load(&file, &pinning, err);
+	if (!ret && bpf_object__btf(file.object) && bpf_object__btf_fd(file.object) < 0)
+		out_warn(
+			"the kernel refused the BTF of %s, so it has no types or source lines; --debug shows why",
+			args->object);
 	while (!ret && (program = bpf_object__next_program(file.object, program))) {
 		auto_free char *own = xasprintf("%s/%s", args->path, bpf_program__name(program));
 

@@ -27,8 +27,9 @@ struct {
 	__type(value, int);
 } wait SEC(".maps");
 
-int step, execs;
+static int step, execs;
 static const char *started = "not started";
+const char *label = "state";
 
 static __noinline int twice(int number)
 {
@@ -76,7 +77,8 @@ void end(void *ctx)
 	say("%s %d %.1Lf\n", inet_ntoa((struct in_addr){ htonl(0x0a000001) }), div(step, 3).rem,
 	    sqrtl(step * 10));
 	perf_map_get_next_key(ctx, &wait, NULL, &key);
-	say("%s %d %d %d\n", started, execs, key, perf_map_pin(ctx, &wait, getenv("PIN")));
+	say("%s %s %d %d %d\n", label, started, execs, key,
+	    perf_map_pin(ctx, &wait, getenv("PIN")));
 }
 
 char LICENSE[] SEC("license") = "Dual BSD/GPL";
