@@ -151,6 +151,8 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 			out_warn("the baseline's %s differs: it was %s, and is %s",
 				 circumstance_names[i], then->circumstances[i],
 				 now.circumstances[i]);
+	if (then && !streq(then->name, now.name))
+		out_warn("the baseline is of another program, %s", then->name);
 	if (bench->first_difference)
 		out_warn(
 			"THE TWO PROGRAMS DIFFER: in their verdict on %llu packets, and in their output on %llu; the first is packet %u",
