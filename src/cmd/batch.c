@@ -105,6 +105,10 @@ static int run_command(const struct strings *words, const struct source *source,
 	ret = run_line(words, &inner, ctx);
 	if (ret < 0)
 		at_line(source, ctx->err, ret);
+	if (ret < 0 && strstr(ctx->err->message, "\u00a0"))
+		error_hint(
+			ctx->err,
+			"that holds a no-break space, as text from a web page does; type a plain one");
 	out_end_document(&inner, ret < 0 ? ctx->err : NULL);
 	if (!out->json)
 		return ret;

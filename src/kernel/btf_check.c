@@ -66,9 +66,13 @@ static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers
 	return depths[id] = depth;
 }
 
-static bool is_symbol(const struct btf_type *type)
+/* Sections hold symbols, a tag may be on anything, and all else is made of types. */
+static bool may_refer(const struct btf_type *type, const struct btf_type *part)
 {
-	return btf_is_var(type) || btf_is_func(type);
+	if (btf_is_datasec(part) || btf_is_decl_tag(part))
+		return false;
+	return btf_is_decl_tag(type) ||
+	       btf_is_datasec(type) == (btf_is_var(part) || btf_is_func(part));
 }
 
 /* A bitfield's type may reach past the end, by its own size at most. */
@@ -97,7 +101,7 @@ int btf_check(const struct btf *btf, struct error *err)
 
 		for (size_t i = 0; whole && reference(type, i, &part, &name); i++)
 			whole = part < count && btf__name_by_offset(btf, name) &&
-				(!btf_is_datasec(type) || is_symbol(btf__type_by_id(btf, part)));
+				may_refer(type, btf__type_by_id(btf, part));
 		if (!whole)
 			return fail(err, -EINVAL,
 				    "type %u has a part that is missing or out of place", id);

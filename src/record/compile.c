@@ -54,7 +54,7 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 	if (overlay < 0)
 		return overlay;
 	add_all(&argv, FLAGS(getenv("CLANG") ?: "clang", "-O2", "-Qunused-arguments", ARCH_FLAGS,
-			     "-I" OWN_INCLUDES, "-ivfsoverlay"));
+			     "-I", OWN_INCLUDES, "-ivfsoverlay"));
 	strings_add(&argv, memory_file_path(overlay));
 	add_all(&argv, for_host ? FLAGS("-fPIC", "-fstack-protector-strong",
 					"-DBPF_NO_PRESERVE_ACCESS_INDEX") :

@@ -11,7 +11,7 @@ static int list_slots(const struct term *term, uint32_t count, const char *limit
 		      struct table *slots, struct error *err)
 {
 	const struct slot_range all = { 0, count - 1 };
-	const struct slot_range *ranges = term->slots.at ?: &all;
+	const struct slot_range *ranges = term->slots.len ? term->slots.at : &all;
 	int ret = 0;
 
 	for (size_t i = 0; i < MAX(term->slots.len, 1); i++) {

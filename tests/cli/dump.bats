@@ -39,7 +39,7 @@ setup() {
 
 @test "the flow graph has bpftool's blocks and edges" {
 	bpfgauge prog load "$OBJECTS/senders.bpf.o" "$PINS/branching"
-	agrees prog dump xlated pinned "$PINS/branching" opcodes
+	diff <(bpftool prog dump xlated pinned "$PINS/branching" opcodes) <(bpfgauge prog dump xlated pinned "$PINS/branching" opcodes)
 	for tool in bpftool bpfgauge; do
 		$tool prog dump xlated pinned "$PINS/branching" visual | sed 's/ call .*//' | sort -u >$tool.dot
 	done

@@ -38,6 +38,7 @@ squeezed() {
 	echo 203.0.113.0/24 >blocklist.txt
 	printf '%064d' 0 | tee packet.bin >"$PACKET"
 	bpfgauge prog load old.o "$PINS/firewall"
+	bpfgauge prog pin pinned "$PINS/firewall" /sys/fs/bpf/firewall
 	keep_running firewall
 	# shellcheck disable=SC2016
 	sed -n '/^```sh/,/^```$/{/^bpfgauge /p}; s/^\$ \(bpfgauge .*\)/\1/p' "$TOP/README.md" "$TOP/docs/walkthrough.md" >commands
@@ -47,6 +48,7 @@ squeezed() {
 		[[ $command != *@(profile|hotspots|top)* ]] || command="timeout --preserve-status 1 $command"
 		bash -c "$command" </dev/null >/dev/null
 	done <commands
+	rm /sys/fs/bpf/firewall
 	(($(wc -l <commands) > 15))
 }
 

@@ -121,7 +121,7 @@ is_gone() {
 @test "hooks have the host's headers and ABI, and share maps and variables with the programs" {
 	printf '%01234d' 0 >file
 	chmod 640 file
-	FILE=file PIN=$PINS/kept gauge record -e "$SOURCES/host_code.c" true
+	PIN=$PINS/kept gauge record -e "$SOURCES/host_code.c" true
 	[[ $output == $'0 -17 -22\n1234 100640 1\n10.0.0.1 1 10.0\nstate started 20 7 0' ]]
 	bpftool map lookup pinned "$PINS/kept" key 7 0 0 0
 }

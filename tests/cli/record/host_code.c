@@ -72,7 +72,7 @@ void end(void *ctx)
 	struct stat file;
 	int key;
 
-	stat(getenv("FILE"), &file);
+	stat("file", &file);
 	say("%ld %o %lu\n", (long)file.st_size, file.st_mode, (unsigned long)file.st_nlink);
 	say("%s %d %.1Lf\n", inet_ntoa((struct in_addr){ htonl(0x0a000001) }), div(step, 3).rem,
 	    sqrtl(step * 10));

@@ -1,4 +1,4 @@
-# Iterators, struct_ops and tracing links, which a host may refuse, beside bpftool.
+# Iterators, struct_ops, kprobes and tracing links, which a host may refuse, beside bpftool.
 # bats file_tags=x86
 # shellcheck disable=SC2154
 load helpers
@@ -18,6 +18,11 @@ load helpers
 	agrees link show pinned "$PINS/tracing"
 	gauge -H link show pinned "$PINS/tracing"
 	[[ $output == *" trace_fentry "[a-z]* ]]
+}
+
+@test "record attaches a kprobe and a uprobe, and perf show has them" {
+	gauge record -e "$OBJECTS/probes.bpf.o" sh -c 'bpftool perf; bpftool -j perf; echo; bpfgauge perf; bpfgauge -j perf'
+	[[ $output == *"kretprobe  func do_sys_openat2"*"uprobe  filename"* && ${output%%$'\n\n'*} == "${output##*$'\n\n'}" ]]
 }
 
 @test "a congestion control is registered, shown, dumped and unregistered" {
