@@ -5,11 +5,13 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "kernel/descriptors.h"
 
 static void listing_free(struct listing *listing)
 {
 	if (listing->as_table)
 		grid_end(&listing->grid);
+	closep(&listing->details);
 	pins_free(&listing->pins);
 	vec_free(&listing->owners);
 }
@@ -28,7 +30,7 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister)
 {
 	cleanup(listing_free) struct listing listing = { ctx, ctx->out, lister->context,
-							 .grid = { ctx->out } };
+							 .grid = { ctx->out }, .details = -1 };
 	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
 	int ret = object_find(kind, selector, &ids, ctx->err);
@@ -48,6 +50,7 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 
 		if ((fd == -ENOENT || fd == -EAGAIN) && several)
 			continue;
+		listing.current = owners_of(&listing.owners, *id);
 		ret = fd < 0 ? fd : lister->show(&listing, fd);
 		if (ret)
 			return ret;
@@ -78,9 +81,9 @@ void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
 		out_u64(listing->out, NULL, "\n\tbtf_id %llu", btf_id);
 }
 
-void show_owners(struct listing *listing, uint32_t id)
+void show_owners(struct listing *listing)
 {
-	struct owners owners = owners_of(&listing->owners, id);
+	struct owners owners = listing->current;
 	struct out *out = listing->out;
 
 	if (!owners.len)
@@ -106,12 +109,26 @@ void show_ids(struct out *out, const char *key, const struct ids *ids)
 	out_end(out);
 }
 
-void show_memlock(struct out *out, int fd)
+/* One object after another gets the same number, so one open file serves for them all. */
+static bool read_memlock(struct listing *listing, int fd, uint64_t *bytes)
+{
+	struct details details;
+
+	if (listing->details < 0 || listing->details_of != fd) {
+		closep(&listing->details);
+		listing->details = descriptor_details(OWN_FOLDER, fd);
+		listing->details_of = fd;
+	}
+	details_read(listing->details, &details);
+	return details_number(&details, "memlock", bytes);
+}
+
+void show_memlock(struct listing *listing, int fd)
 {
 	uint64_t bytes;
 
-	if (object_fdinfo(SELF, fd, "memlock", &bytes))
-		out_u64(out, "bytes_memlock", "  memlock %lluB", bytes);
+	if (read_memlock(listing, fd, &bytes))
+		out_u64(listing->out, "bytes_memlock", "  memlock %lluB", bytes);
 }
 
 /* The device that an object is offloaded to, if IFINDEX is not 0. */
@@ -176,7 +193,7 @@ void memory_cell(struct listing *listing, int fd)
 {
 	uint64_t bytes;
 
-	if (object_fdinfo(SELF, fd, "memlock", &bytes))
+	if (read_memlock(listing, fd, &bytes))
 		grid_cellf(&listing->grid, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
 	else
 		grid_cellf(&listing->grid, "-");
@@ -184,10 +201,9 @@ void memory_cell(struct listing *listing, int fd)
 
 void end_row(struct listing *listing, uint32_t id)
 {
-	struct owners owners = owners_of(&listing->owners, id);
 	char names[128] = "", paths[512] = "";
 
-	vec_each(owner, &owners) {
+	vec_each(owner, &listing->current) {
 		auto_free char *name = xasprintf("%s(%d)", owner->name, owner->pid);
 
 		TEXT_LIST(names, name);

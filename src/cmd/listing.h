@@ -12,7 +12,8 @@ struct listing {
 	struct out *out;
 	void *context;
 	struct pins pins;
-	struct owners owners;
+	struct owners owners, current; /* of all, and of the object at hand */
+	int details, details_of;       /* a file in /proc, and the descriptor that it describes */
 	bool as_table;
 	struct grid grid;
 };
@@ -32,8 +33,8 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister);
 
 void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id);
-void show_owners(struct listing *listing, uint32_t id);
-void show_memlock(struct out *out, int fd);
+void show_owners(struct listing *listing);
+void show_memlock(struct listing *listing, int fd);
 void show_ids(struct out *out, const char *key, const struct ids *ids);
 
 /* The first line of "map show" and of "prog show", with no newline. */

@@ -6,6 +6,7 @@
 #include "base/search.h"
 #include "base/text.h"
 #include "kernel/cursor.h"
+#include "kernel/descriptors.h"
 #include "kernel/prog.h"
 
 /* Counting may take this share of the time, may save up a second, and gives a map up after two. */
@@ -35,7 +36,7 @@ static void add_level(struct map_levels *levels, struct map_levels *old, uint32_
 		level->can_fill = map_is(&map, MAP_WALKABLE) && !map_is(&map, MAP_INDEXED) &&
 				  map.info.max_entries && map.info.type != BPF_MAP_TYPE_STRUCT_OPS;
 	}
-	level->has_memory = object_fdinfo(SELF, map.fd, "memlock", &level->memory);
+	level->has_memory = descriptor_number(map.fd, "memlock", &level->memory);
 }
 
 static void count_entries(struct map_level *level)

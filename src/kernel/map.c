@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
+#include "kernel/descriptors.h"
 #include "kernel/map_name.h"
 
 int map_read_info(int fd, struct bpf_map_info *info)
@@ -115,7 +116,7 @@ bool map_is_frozen(const struct map *map)
 {
 	uint64_t frozen;
 
-	return object_fdinfo(SELF, map->fd, "frozen", &frozen) && frozen;
+	return descriptor_number(map->fd, "frozen", &frozen) && frozen;
 }
 
 int map_check_writable(const struct map *map, struct error *err)

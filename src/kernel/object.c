@@ -1,12 +1,12 @@
 #include "kernel/object.h"
 
 #include <bpf/bpf.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "kernel/bpffs.h"
+#include "kernel/descriptors.h"
 
 bool have_privilege(void)
 {
@@ -44,30 +44,11 @@ int object_next(const struct object_kind *kind, uint32_t *id, struct error *err)
 	return ret >= 0 || ret == -ENOENT ? ret : fail_bpf(err, ret, "cannot list %ss", kind->noun);
 }
 
-static char *proc_path(pid_t pid, const char *folder, int fd)
-{
-	return pid ? xasprintf("/proc/%d/%s/%d", pid, folder, fd) :
-		     xasprintf("/proc/self/%s/%d", folder, fd);
-}
-
-/* "anon_inode:bpf-prog", "anon_inode:bpf_link" or "anon_inode:btf" */
-bool object_word(pid_t pid, int fd, char word[16])
-{
-	auto_free char *path = proc_path(pid, "fd", fd);
-	char target[64] = "";
-	const char *name = target + strlen("anon_inode:");
-
-	if (readlink(path, target, sizeof(target) - 1) <= 0 || !starts_with(target, "anon_inode:b"))
-		return false;
-	snprintf(word, 16, "%.15s", starts_with(name, "bpf") ? name + strlen("bpf-") : name);
-	return true;
-}
-
 bool object_is(const struct object_kind *kind, int fd)
 {
 	char word[16];
 
-	return object_word(SELF, fd, word) && streq(word, kind->word);
+	return descriptor_word(OWN_FOLDER, fd, word) && streq(word, kind->word);
 }
 
 static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
@@ -196,20 +177,4 @@ int object_open_one(const struct object_kind *kind, const struct selector *selec
 		    fail(err, -ENOTUNIQ, "'%s' matches %zu %ss: %s", selector->text, ids.len,
 			 kind->noun, candidates),
 		    "choose one by its id");
-}
-
-bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value)
-{
-	auto_free char *path = proc_path(pid, "fdinfo", fd);
-	auto_free char *label = xasprintf("\n%s:", field);
-	auto_close int file = open(path, O_RDONLY | O_CLOEXEC);
-	char text[4096];
-	ssize_t size = read(file, text, sizeof(text) - 1);
-	const char *found = size > 0 ? memmem(text, size, label, strlen(label)) : NULL;
-
-	if (!found)
-		return false;
-	text[size] = '\0';
-	*value = strtoull(found + strlen(label), NULL, 0);
-	return true;
 }

@@ -63,16 +63,7 @@ int object_open(const struct object_kind *kind, const struct selector *selector,
 int object_open_one(const struct object_kind *kind, const struct selector *selector,
 		    struct error *err);
 
-/* Below, the process that holds the descriptor: a pid, or this. */
-#define SELF 0
-
-/* The word of the kind of object that FD is. Returns false if it is none. */
-bool object_word(pid_t pid, int fd, char word[16]);
-
 bool object_is(const struct object_kind *kind, int fd);
-
-/* Reads a number that the kernel shows only in /proc/PID/fdinfo, such as "memlock". */
-bool object_fdinfo(pid_t pid, int fd, const char *field, uint64_t *value);
 
 /* Like fail_sys(), for the bpf system call: if we lack privilege, it says that. */
 #define fail_bpf(err, code, ...) explain_privilege(err, fail_sys(err, code, __VA_ARGS__))

@@ -1,26 +1,37 @@
 #include "kernel/owners.h"
 
+#include <fcntl.h>
+
 #include "base/file.h"
 #include "base/search.h"
 #include "base/text.h"
+#include "kernel/descriptors.h"
 #include "kernel/link.h"
 #include "kernel/processes.h"
 #include "kernel/prog.h"
 
 static void find_in_process(struct owners *owners, const struct object_kind *kind, pid_t pid)
 {
-	auto_free char *field = xasprintf("%s_id", kind->word), *name = NULL;
+	auto_free char *field = xasprintf("%s_id", kind->word), *path = xasprintf("/proc/%d", pid),
+		       *name = NULL;
+	auto_close int folder = open(path, O_PATH | O_CLOEXEC);
 	auto_vec struct numbers fds = {};
 
-	process_list(&fds, pid, "fd");
+	if (folder >= 0)
+		process_list(&fds, pid, "fd");
 	vec_each(fd, &fds) {
 		struct owner owner = { .pid = pid };
+		auto_close int file = -1;
+		struct details details;
 		char word[16];
 
-		if (!object_word(pid, *fd, word) ||
+		if (!descriptor_word(folder, *fd, word) ||
 		    (!streq(word, kind->word) &&
-		     !(kind == &prog_kind && streq(word, link_kind.word))) ||
-		    !object_fdinfo(pid, *fd, field, &owner.id))
+		     !(kind == &prog_kind && streq(word, link_kind.word))))
+			continue;
+		file = descriptor_details(folder, *fd);
+		details_read(file, &details);
+		if (!details_number(&details, field, &owner.id))
 			continue;
 		name = name ?: file_line("/proc/%d/comm", pid);
 		TEXT_APPEND(owner.name, "%s", name ?: "");

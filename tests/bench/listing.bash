@@ -21,5 +21,12 @@ race() {
 
 took=$(race 5 prog show)
 goal "prog show with $(bpftool -j prog | jq length) programs takes $took ms, ours and bpftool's" "$took | .[0] <= .[1]"
+find "$pins" -mindepth 1 -name 'copy_*' -prune -exec rm -r {} +
+mapfile -t copies < <(yes "$build/tests/bpf/known.bpf.o" | head -n 167)
+(ulimit -n 4096 && exec load_corpus 'touch loaded; until [ -e enough ]; do sleep 1; done' "${copies[@]}") &
+until [[ -e loaded ]]; do sleep 0.1; done
+echo "        with one process holding them all, which only we then name: $(race 5 prog show) ms"
+touch enough
+wait $!
 took=$(race 100 map lookup pinned "$pins/small" key 0 0 0 0)
 goal "one map lookup takes $took ms" "$took | .[0] <= 4 * .[1]"

@@ -10,13 +10,14 @@ until_started() {
 took=$(repeated 9 until_started)
 goal "a small source file with hooks starts its command after $took s" "$took <= 1"
 
-# The command's own time, under whatever the arguments start.
+# The command's own time, under whatever the arguments start. Hashing keeps a steady pace.
 own_time() {
-	"$@" bash -c 'start=$EPOCHREALTIME; workload spin 200000; echo "$EPOCHREALTIME - $start" >took' >/dev/null 2>&1
+	"$@" bash -c 'start=$EPOCHREALTIME; md5sum zeroes; echo "$EPOCHREALTIME - $start" >took' >/dev/null 2>&1
 	jq -n -f took
 }
 
-for _ in {1..21}; do
+head -c 100M /dev/zero >zeroes
+for _ in {1..31}; do
 	echo "[$(own_time env), $(own_time bpfgauge record -e cpu-clock -F 4000 -g -o ours.data),
 		$(own_time perf record -e cpu-clock -F 4000 -g -o theirs.data)]"
 done >rounds

@@ -4,6 +4,7 @@
 #include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "kernel/descriptors.h"
 #include "kernel/map.h"
 
 struct args {
@@ -15,8 +16,8 @@ static void show_prog_type(struct out *out, int fd)
 {
 	uint64_t type, jited;
 
-	if (!object_fdinfo(SELF, fd, "owner_prog_type", &type) ||
-	    !object_fdinfo(SELF, fd, "owner_jited", &jited))
+	if (!descriptor_number(fd, "owner_prog_type", &type) ||
+	    !descriptor_number(fd, "owner_jited", &jited))
 		return;
 	out_named(out, "owner_prog_type", "\n\towner_prog_type ", libbpf_bpf_prog_type_str(type),
 		  type);
@@ -56,12 +57,12 @@ static int show(struct listing *listing, int fd)
 	out_u64(out, "bytes_key", "\n\tkey %lluB", info->key_size);
 	out_u64(out, "bytes_value", "  value %lluB", info->value_size);
 	out_u64(out, "max_entries", "  max_entries %llu", info->max_entries);
-	show_memlock(out, fd);
+	show_memlock(listing, fd);
 	show_prog_type(out, fd);
 	out_u64(out, "frozen", NULL, frozen);
 	show_pins_and_btf(listing, info->id, info->btf_id);
 	out_text(out, "%s", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
-	show_owners(listing, info->id);
+	show_owners(listing);
 	out_text(out, "\n");
 	out_end(out);
 	return 0;

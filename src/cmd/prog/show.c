@@ -76,11 +76,11 @@ static int show(struct listing *listing, int fd)
 		out_u64(out, "bytes_jited", "  jited %lluB", info->jited_prog_len);
 	else
 		out_text(out, "  not jited");
-	show_memlock(out, fd);
+	show_memlock(listing, fd);
 	if (maps.len)
 		show_ids(out, "map_ids", &maps);
 	show_pins_and_btf(listing, info->id, info->btf_id);
-	show_owners(listing, info->id);
+	show_owners(listing);
 	if (out->human)
 		show_places(listing, info->id);
 	show_metadata(out, &maps);
