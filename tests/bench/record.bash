@@ -17,9 +17,13 @@ own_time() {
 }
 
 head -c 100M /dev/zero >zeroes
-for _ in {1..31}; do
-	echo "[$(own_time env), $(own_time bpfgauge record -e cpu-clock -F 4000 -g -o ours.data),
-		$(own_time perf record -e cpu-clock -F 4000 -g -o theirs.data)]"
+flags=(record -e cpu-clock -F 4000 -g -o samples.data)
+for _ in {1..41}; do
+	for tool in $(shuf -e env bpfgauge perf); do
+		rm -f samples.data
+		[[ $tool == env ]] && words=() || words=("${flags[@]}")
+		echo "{\"$tool\": $(own_time "$tool" "${words[@]}")}"
+	done | jq -s 'add | [.env, .bpfgauge, .perf]'
 done >rounds
 ours=$(calculate "$(jq '.[1] / .[0]' rounds | median)")
 theirs=$(calculate "$(jq '.[2] / .[0]' rounds | median)")
