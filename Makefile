@@ -37,7 +37,8 @@ FEATURES := $(foreach name,NCURSES LIBMNL LIBPFM LIBPCAP CAPSTONE,$(if $($(name)
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+NEED_LIBMNL = src/attach/netlink.c src/attach/tc_filters.c
+SOURCES := $(filter-out $(if $(LIBMNL),,$(NEED_LIBMNL)),$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SKELETONS := $(patsubst %.bpf.c,$(BUILD)/%.skel.h,$(wildcard skeleton/*.bpf.c))
 

@@ -5,7 +5,6 @@
 #include <net/if.h>
 
 #include "attach/net.h"
-#include "base/library.h"
 #include "kernel/libbpf_log.h"
 
 /*
@@ -86,8 +85,6 @@ static int check_qdisc(const struct attach_point *point, unsigned int device, st
 	if (point->prog_type != BPF_PROG_TYPE_SCHED_CLS || point->type != BPF_TC_EGRESS)
 		return 0;
 	ret = net_progs_find(&net, device, err);
-	if (!ret && net.tc_unknown)
-		return fail_no_library(err, "libmnl", "tc_egress");
 	if (ret || !net.devices.len || !net.devices.at->ingress_only)
 		return ret;
 	return hint(err,

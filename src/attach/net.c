@@ -1,18 +1,24 @@
 #include "attach/net.h"
 
-#include <bpf/libbpf.h>
+#include "base/library.h"
+
+const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload" };
+
+#ifdef HAVE_LIBMNL
+
 #include <fcntl.h>
 #include <sys/syscall.h>
 
 #include "attach/point.h"
+#include "attach/tc_filters.h"
+#include "base/search.h"
 #include "base/text.h"
 
 /* The kernel's limit. */
 #define MAX_TCX 64
 
-const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload" };
-
-DEFINE_CLEANUP(struct if_nameindex *, if_freenameindex)
+/* While devices come and go, a list of them may lack one that stays. Several lists do not. */
+#define MOST_LISTS 5
 
 /* A kernel before 6.6 refuses the question, and has none. */
 static void find_tcx(struct net_device *device, uint32_t type)
@@ -24,8 +30,8 @@ static void find_tcx(struct net_device *device, uint32_t type)
 		uint64_t prog_ids;
 		uint32_t count, padding;
 		uint64_t prog_flags, link_ids, link_flags, revision;
-	} query = { device->index, type, .prog_ids = (uintptr_t)prog_ids, .count = MAX_TCX,
-		    .link_ids = (uintptr_t)link_ids };
+	} query = { (uint32_t)device->index, type, .prog_ids = (uintptr_t)prog_ids,
+		    .count = MAX_TCX, .link_ids = (uintptr_t)link_ids };
 
 	if (syscall(SYS_bpf, BPF_PROG_QUERY, &query, sizeof(query)))
 		return;
@@ -40,44 +46,72 @@ static void find_tcx(struct net_device *device, uint32_t type)
 	}
 }
 
-static int find_on_device(struct net_progs *net, const struct if_nameindex *each, struct error *err)
-{
-	LIBBPF_OPTS(bpf_xdp_query_opts, xdp);
-	struct net_device *device = vec_add(&net->devices);
-	int ret = bpf_xdp_query((int)each->if_index, 0, &xdp);
+struct search {
+	struct net_progs *net;
+	unsigned int index;
+};
 
-	*device = (struct net_device){ each->if_index,
-				       "",
-				       { xdp.skb_prog_id, xdp.drv_prog_id, xdp.hw_prog_id } };
-	TEXT_APPEND(device->name, "%s", each->if_name);
-	if (ret)
-		return fail_sys(err, ret, "cannot ask about %s", device->name);
-	find_tcx(device, ATTACH_TCX_INGRESS);
-	find_tcx(device, ATTACH_TCX_EGRESS);
-	ret = tc_filters_find(device, err);
-	net->tc_unknown = ret == -EOPNOTSUPP;
-	return net->tc_unknown ? 0 : ret;
+static int on_device(const struct nlmsghdr *message, void *context)
+{
+	static const uint16_t id_attrs[N_XDP_MODES] = { IFLA_XDP_SKB_PROG_ID, IFLA_XDP_DRV_PROG_ID,
+							IFLA_XDP_HW_PROG_ID };
+	const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
+	const struct nlattr *xdp = attr_of(message, sizeof(*head), IFLA_XDP);
+	const struct search *search = context;
+	struct net_device *device;
+
+	if (search->index && search->index != (unsigned int)head->ifi_index)
+		return MNL_CB_OK;
+	device = vec_add(&search->net->devices);
+	device->index = head->ifi_index;
+	TEXT_APPEND(device->name, "%s", attr_text(attr_of(message, sizeof(*head), IFLA_IFNAME)));
+	for (int mode = 0; mode < N_XDP_MODES; mode++)
+		device->xdp[mode] = attr_u32(attr_inside(xdp, id_attrs[mode]));
+	return MNL_CB_OK;
+}
+
+/* libbpf's bpf_xdp_query() would list all the devices for each of them. */
+static int find_devices(struct net_progs *net, unsigned int index, struct mnl_socket *socket)
+{
+	int ret = -EINTR;
+
+	for (int i = 0; ret == -EINTR && i < MOST_LISTS; i++)
+		ret = netlink_dump(socket, RTM_GETLINK, &(struct ifinfomsg){},
+				   sizeof(struct ifinfomsg), on_device,
+				   &(struct search){ net, index });
+	vec_sort_unique(&net->devices, by_first_u64);
+	return ret == -EINTR ? 0 : ret;
 }
 
 int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 {
-	cleanup(if_freenameindexp) struct if_nameindex *devices = if_nameindex();
+	cleanup(mnl_socket_closep) struct mnl_socket *socket =
+		mnl_socket_open2(NETLINK_ROUTE, SOCK_CLOEXEC);
+	int ret = socket ? find_devices(net, index, socket) : -errno;
 	auto_close int namespace = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
 	uint32_t count = 1, flags;
-	int ret;
 
-	if (!devices)
-		return fail_sys(err, -errno, "cannot list the network devices");
+	if (ret)
+		return fail_sys(err, ret, "cannot list the network devices");
 	ret = bpf_prog_query(namespace, BPF_FLOW_DISSECTOR, 0, &flags, &net->flow_dissector,
 			     &count);
 	if (ret && ret != -EINVAL)
 		return fail_bpf(err, ret, "cannot ask what is attached");
-	ret = 0;
-	for (const struct if_nameindex *each = devices; !ret && each->if_name; each++)
-		if (!index || each->if_index == index)
-			ret = find_on_device(net, each, err);
-	return ret;
+	vec_each(device, &net->devices) {
+		find_tcx(device, ATTACH_TCX_INGRESS);
+		find_tcx(device, ATTACH_TCX_EGRESS);
+	}
+	return tc_filters_find(net, socket, err);
 }
+
+#else
+
+int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
+{
+	return fail_no_library(err, "libmnl", "asking what is on a device");
+}
+
+#endif
 
 void net_progs_free(struct net_progs *net)
 {

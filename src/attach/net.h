@@ -28,7 +28,7 @@ struct tc_prog {
 };
 
 struct net_device {
-	unsigned int index;
+	uint64_t index;
 	char name[IF_NAMESIZE];
 	uint32_t xdp[N_XDP_MODES];
 	VEC(struct tc_prog) tc;
@@ -36,14 +36,10 @@ struct net_device {
 };
 
 struct net_progs {
-	VEC(struct net_device) devices;
+	VEC(struct net_device) devices; /* by index */
 	uint32_t flow_dissector;
-	bool tc_unknown; /* this build has no libmnl */
 };
 
 /* Of the device INDEX, or with 0 of all. */
 int net_progs_find(struct net_progs *net, unsigned int index, struct error *err);
 void net_progs_free(struct net_progs *net);
-
-/* For that: adds the device's filters. Gives -EOPNOTSUPP without libmnl. */
-int tc_filters_find(struct net_device *device, struct error *err);

@@ -22,5 +22,10 @@ static inline bool is_tcx(const struct attach_point *point)
 	return point->type == ATTACH_TCX_INGRESS || point->type == ATTACH_TCX_EGRESS;
 }
 
+static inline const char *tcx_side(uint32_t attach_type)
+{
+	return attach_type == ATTACH_TCX_INGRESS ? "tcx_ingress" : "tcx_egress";
+}
+
 int attach_point_check(const struct attach_point *point, const struct prog *prog,
 		       struct error *err);

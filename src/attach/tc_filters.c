@@ -1,153 +1,139 @@
-#include "attach/net.h"
+#include "attach/tc_filters.h"
 
-#ifdef HAVE_LIBMNL
-
-#include <libmnl/libmnl.h>
 #include <linux/pkt_cls.h>
-#include <linux/rtnetlink.h>
 #include <linux/tc_act/tc_bpf.h>
 
+#include "base/search.h"
 #include "base/text.h"
 
-#define BUFFER_SIZE (64 << 10)
-
-DEFINE_CLEANUP(struct mnl_socket *, mnl_socket_close)
-
-/* A qdisc or class, which filters may hang from. */
-struct parent {
-	uint32_t handle;
-	char kind[32];
+/* Qdiscs and classes, which filters may hang from. */
+struct parents {
+	struct parent {
+		uint32_t handle;
+		char kind[32];
+	} * at;
+	size_t len, cap;
 };
 
 struct search {
+	struct net_progs *net;
+	struct parents *qdiscs; /* for each device */
 	struct net_device *device;
-	struct mnl_socket *socket;
-	VEC(struct parent) parents;
-	const struct parent *current;
+	const struct parent *parent;
 };
 
-static const struct nlattr *attribute(const void *start, size_t size, uint16_t type)
+static const struct nlattr *tc_attr(const struct nlmsghdr *message, uint16_t type)
 {
-	const struct nlattr *attr;
-
-	mnl_attr_for_each_payload(start, size)
-		if (mnl_attr_get_type(attr) == type)
-			return attr;
-	return NULL;
+	return attr_of(message, sizeof(struct tcmsg), type);
 }
 
-static const struct nlattr *of_message(const struct nlmsghdr *message, uint16_t type)
+static void add_parent(struct parents *parents, uint32_t handle, const char *kind)
 {
-	return attribute(mnl_nlmsg_get_payload_offset(message, sizeof(struct tcmsg)),
-			 mnl_nlmsg_get_payload_len(message) - sizeof(struct tcmsg), type);
-}
-
-static const struct nlattr *inside(const struct nlattr *nest, uint16_t type)
-{
-	return nest ? attribute(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type) :
-		      NULL;
-}
-
-static const char *text_of(const struct nlattr *attr)
-{
-	return attr ? mnl_attr_get_str(attr) : "";
-}
-
-static struct named_prog prog_in(const struct nlattr *options, uint16_t id, uint16_t name)
-{
-	return (struct named_prog){ inside(options, id) ? mnl_attr_get_u32(inside(options, id)) : 0,
-				    inside(options, name) ?
-					    must(strdup(text_of(inside(options, name)))) :
-					    NULL };
-}
-
-static void add_parent(struct search *search, uint32_t handle, const char *kind)
-{
-	struct parent *parent = vec_add(&search->parents);
+	struct parent *parent = vec_add(parents);
 
 	parent->handle = handle;
 	TEXT_APPEND(parent->kind, "%s", kind);
 }
 
-static int on_parent(const struct nlmsghdr *message, void *context)
+static int on_qdisc(const struct nlmsghdr *message, void *context)
 {
 	const struct tcmsg *head = mnl_nlmsg_get_payload(message);
-	const char *kind = text_of(of_message(message, TCA_KIND));
-	struct search *search = context;
+	const char *kind = attr_text(tc_attr(message, TCA_KIND));
+	const struct search *search = context;
+	size_t at = vec_count_up_to(&search->net->devices, head->tcm_ifindex);
 
-	if ((unsigned int)head->tcm_ifindex != search->device->index)
+	if (!at-- || search->net->devices.at[at].index != (uint64_t)head->tcm_ifindex)
 		return MNL_CB_OK;
-	search->device->ingress_only |= streq(kind, "ingress");
+	search->net->devices.at[at].ingress_only |= streq(kind, "ingress");
 	if (streq(kind, "clsact")) {
-		add_parent(search, TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_INGRESS), "clsact/ingress");
-		add_parent(search, TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_EGRESS), "clsact/egress");
+		add_parent(&search->qdiscs[at], TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_INGRESS),
+			   "clsact/ingress");
+		add_parent(&search->qdiscs[at], TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_EGRESS),
+			   "clsact/egress");
 	} else if (head->tcm_handle) {
-		add_parent(search, head->tcm_handle, kind);
+		add_parent(&search->qdiscs[at], head->tcm_handle, kind);
 	}
 	return MNL_CB_OK;
 }
 
+static int on_class(const struct nlmsghdr *message, void *classes)
+{
+	const struct tcmsg *head = mnl_nlmsg_get_payload(message);
+
+	add_parent(classes, head->tcm_handle, attr_text(tc_attr(message, TCA_KIND)));
+	return MNL_CB_OK;
+}
+
+static struct named_prog prog_in(const struct nlattr *options, uint16_t id, uint16_t name)
+{
+	const struct nlattr *text = attr_inside(options, name);
+
+	return (struct named_prog){ attr_u32(attr_inside(options, id)),
+				    text ? must(strdup(attr_text(text))) : NULL };
+}
+
 static int on_filter(const struct nlmsghdr *message, void *context)
 {
-	const struct nlattr *options = of_message(message, TCA_OPTIONS);
-	struct search *search = context;
+	const struct nlattr *options = tc_attr(message, TCA_OPTIONS);
+	const struct search *search = context;
 	struct tc_prog *filter;
 
-	if (!options || !streq(text_of(of_message(message, TCA_KIND)), "bpf"))
+	if (!options || !streq(attr_text(tc_attr(message, TCA_KIND)), "bpf"))
 		return MNL_CB_OK;
 	filter = vec_add(&search->device->tc);
-	TEXT_APPEND(filter->kind, "%s", search->current->kind);
+	TEXT_APPEND(filter->kind, "%s", search->parent->kind);
 	filter->prog = prog_in(options, TCA_BPF_ID, TCA_BPF_NAME);
 	for (uint16_t order = 0; order <= TCA_ACT_MAX_PRIO; order++) {
-		const struct nlattr *action = inside(inside(options, TCA_BPF_ACT), order);
+		const struct nlattr *action = attr_inside(attr_inside(options, TCA_BPF_ACT), order);
 
-		if (streq(text_of(inside(action, TCA_ACT_KIND)), "bpf"))
-			*vec_add(&filter->actions) = prog_in(inside(action, TCA_ACT_OPTIONS),
+		if (streq(attr_text(attr_inside(action, TCA_ACT_KIND)), "bpf"))
+			*vec_add(&filter->actions) = prog_in(attr_inside(action, TCA_ACT_OPTIONS),
 							     TCA_ACT_BPF_ID, TCA_ACT_BPF_NAME);
 	}
 	return MNL_CB_OK;
 }
 
-static int dump(struct search *search, uint16_t request, uint32_t parent, mnl_cb_t take)
+static int dump(struct mnl_socket *socket, uint16_t request, uint64_t device, uint32_t parent,
+		mnl_cb_t take, void *context)
 {
-	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
-	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
-	struct tcmsg *head = mnl_nlmsg_put_extra_header(message, sizeof(*head));
-	ssize_t ret;
+	struct tcmsg head = { .tcm_ifindex = (int)device, .tcm_parent = parent };
+	int ret = netlink_dump(socket, request, &head, sizeof(head), take, context);
 
-	message->nlmsg_type = request;
-	message->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
-	*head = (struct tcmsg){ .tcm_ifindex = (int)search->device->index, .tcm_parent = parent };
-	ret = mnl_socket_sendto(search->socket, message, message->nlmsg_len);
-	while (ret > 0 && (ret = mnl_socket_recvfrom(search->socket, buffer, BUFFER_SIZE)) > 0)
-		ret = mnl_cb_run(buffer, ret, 0, 0, take, search);
-	return ret < 0 ? -errno : 0;
-}
-
-int tc_filters_find(struct net_device *device, struct error *err)
-{
-	cleanup(mnl_socket_closep) struct mnl_socket *socket =
-		mnl_socket_open2(NETLINK_ROUTE, SOCK_CLOEXEC);
-	struct search search = { device, socket };
-	int ret = socket ? dump(&search, RTM_GETTCLASS, 0, on_parent) : -errno;
-
-	ret = ret ?: dump(&search, RTM_GETQDISC, 0, on_parent);
-	vec_each(parent, &search.parents) {
-		search.current = parent;
-		ret = ret ?: dump(&search, RTM_GETTFILTER, parent->handle, on_filter);
-	}
-	vec_free(&search.parents);
 	/* The device has gone since it was listed, or the kernel has no tc. */
-	if (ret && ret != -ENODEV && ret != -EOPNOTSUPP)
-		return fail_sys(err, ret, "cannot list the filters of %s", device->name);
-	return 0;
+	return ret == -ENODEV || ret == -EOPNOTSUPP || ret == -EINTR ? 0 : ret;
 }
 
-#else
-
-int tc_filters_find(struct net_device *device, struct error *err)
+static int find_under(struct search *search, const struct parents *parents,
+		      struct mnl_socket *socket)
 {
-	return -EOPNOTSUPP;
+	int ret = 0;
+
+	vec_each(parent, parents) {
+		search->parent = parent;
+		ret = ret   ?:
+			      dump(socket, RTM_GETTFILTER, search->device->index, parent->handle,
+				   on_filter, search);
+	}
+	return ret;
 }
 
-#endif
+/* Asked for one device's qdiscs, the kernel would send those of all. */
+int tc_filters_find(struct net_progs *net, struct mnl_socket *socket, struct error *err)
+{
+	auto_free struct parents *qdiscs = xcalloc(net->devices.len, sizeof(*qdiscs));
+	struct search search = { net, qdiscs };
+	int ret = dump(socket, RTM_GETQDISC, 0, 0, on_qdisc, &search);
+
+	for (size_t i = 0; i < net->devices.len; i++) {
+		auto_vec struct parents classes = {};
+
+		search.device = &net->devices.at[i];
+		ret = ret   ?:
+			      dump(socket, RTM_GETTCLASS, search.device->index, 0, on_class,
+				   &classes);
+		ret = ret ?: find_under(&search, &classes, socket);
+		ret = ret ?: find_under(&search, &qdiscs[i], socket);
+		vec_free(&qdiscs[i]);
+	}
+	return ret ? fail_sys(err, ret, "cannot list tc's filters") : 0;
+}

@@ -1,92 +1,34 @@
 #include "attach/where.h"
 
-#include <bpf/libbpf.h>
-
 #include "attach/cgroup.h"
 #include "attach/net.h"
 #include "attach/perf.h"
 #include "base/text.h"
-#include "kernel/btf_object.h"
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
 
-/* Takes TEXT over. A program that one process has put on each CPU is still in one place. */
+/* Takes TEXT over, which may be NULL. */
 static void add(struct wheres *wheres, uint32_t prog_id, char *text)
 {
-	vec_each(where, wheres)
-		prog_id = where->prog_id == prog_id && streq(where->text, text) ? 0 : prog_id;
-	if (prog_id)
-		*vec_add(wheres) = (struct where){ prog_id, text };
-	else
-		free(text);
+	auto_free char *owned = text;
+
+	if (!prog_id || !text)
+		return;
+	*vec_add(&wheres->all) = (struct where){ prog_id, text };
+	strings_add(&wheres->texts, take_ptr(owned));
 }
 
-static bool is_placed(const struct wheres *wheres, uint32_t prog_id)
+static int by_prog_and_text(const void *a, const void *b)
 {
-	vec_each(where, wheres)
-		if (where->prog_id == prog_id)
-			return true;
-	return false;
+	return by_first_u64(a, b) ?:
+		       strverscmp(((const struct where *)a)->text, ((const struct where *)b)->text);
 }
 
-static char *tracing_target(const struct link *link)
-{
-	const struct bpf_link_info *info = &link->info;
-	const char *how = libbpf_bpf_attach_type_str(info->tracing.attach_type);
-	cleanup(split_btf_close) struct split_btf kernel = {};
-	auto_free char *prog = NULL;
-	struct error ignored;
-
-	if (link->prog.type == BPF_PROG_TYPE_EXT || !how)
-		how = "freplace";
-	if (link->prog.attach_btf_obj_id != info->tracing.target_obj_id) {
-		prog = prog_name_of(info->tracing.target_obj_id);
-		return xasprintf("%s %s (id %u)", how, prog ?: "", info->tracing.target_obj_id);
-	}
-	if (split_btf_open_id(&kernel, info->tracing.target_obj_id, &ignored))
-		return xasprintf("%s", how);
-	return xasprintf("%s %s", how, btf_name_of(kernel.btf, info->tracing.target_btf_id));
-}
-
-char *link_target(const struct link *link)
-{
-	const struct bpf_link_info *info = &link->info;
-
-	switch (info->type) {
-	case BPF_LINK_TYPE_RAW_TRACEPOINT:
-		return xasprintf("raw_tracepoint %s", link->name);
-	case BPF_LINK_TYPE_ITER:
-		return xasprintf("iter %s", link->name);
-	case BPF_LINK_TYPE_TRACING:
-		return tracing_target(link);
-	case BPF_LINK_TYPE_CGROUP:
-		return xasprintf("%s of cgroup %llu",
-				 libbpf_bpf_attach_type_str(info->cgroup.attach_type) ?: "hook",
-				 info->cgroup.cgroup_id);
-	case BPF_LINK_TYPE_NETNS:
-		return xasprintf("%s of netns %u",
-				 libbpf_bpf_attach_type_str(info->netns.attach_type) ?: "hook",
-				 info->netns.netns_ino);
-	case BPF_LINK_TYPE_XDP:
-	case LINK_TYPE_TCX:
-		if (!info->xdp.ifindex)
-			return xasprintf("-");
-		/* The index may be another namespace's, so it has no name. */
-		return xasprintf("%s of ifindex %u", info->type == LINK_TYPE_TCX ? "tcx" : "xdp",
-				 info->xdp.ifindex);
-	default:
-		return libbpf_bpf_link_type_str(info->type) ?
-			       xasprintf("%s", libbpf_bpf_link_type_str(info->type)) :
-			       xasprintf("link of type %u", info->type);
-	}
-}
-
-static void add_devices(struct wheres *wheres)
+static int add_devices(struct wheres *wheres, struct error *err)
 {
 	cleanup(net_progs_free) struct net_progs net = {};
-	struct error ignored;
+	int ret = net_progs_find(&net, 0, err);
 
-	net_progs_find(&net, 0, &ignored);
 	add(wheres, net.flow_dissector, xasprintf("flow_dissector"));
 	vec_each(device, &net.devices) {
 		for (int mode = 0; mode < N_XDP_MODES; mode++)
@@ -99,6 +41,7 @@ static void add_devices(struct wheres *wheres)
 				    xasprintf("%s %s", each->kind, device->name));
 		}
 	}
+	return ret;
 }
 
 static void add_cgroup(void *wheres, const char *path, int level, const struct cgroup_progs *progs)
@@ -137,40 +80,53 @@ static void add_socket_maps(struct wheres *wheres)
 	}
 }
 
-/* The other ways name most links' places better. */
+/* The other ways name most links' places better, so those programs are passed over. */
 static void add_links(struct wheres *wheres)
 {
+	size_t n_placed = wheres->all.len, before;
 	struct error ignored;
 	struct link link;
 	uint32_t id = 0;
 	int fd;
 
+	vec_sort(&wheres->all, by_first_u64);
 	while ((fd = object_next(&link_kind, &id, &ignored)) >= 0) {
-		if (!link_read(fd, &link) && (link.info.type == BPF_LINK_TYPE_TRACING ||
-					      !is_placed(wheres, link.info.prog_id)))
-			add(wheres, link.info.prog_id, link_target(&link));
+		bool known = !link_read(fd, &link);
+
 		close(fd);
+		before = count_up_to(wheres->all.at, n_placed, sizeof(struct where),
+				     link.info.prog_id);
+		if (known && (!before || wheres->all.at[before - 1].prog_id != link.info.prog_id))
+			add(wheres, link.info.prog_id, link_place(&link, &wheres->kernel));
 	}
 }
 
-void wheres_find(struct wheres *wheres)
+void wheres_find(struct wheres *wheres, void (*warn)(const char *format, ...))
 {
 	auto_vec struct ids tail_called = {};
-	struct error ignored;
+	struct error err;
+	int ret;
 
-	add_devices(wheres);
-	cgroups_walk(NULL, false, add_cgroup, wheres, &ignored);
-	perf_progs_each(add_perf, wheres, &ignored);
+	if (!have_privilege())
+		return;
+	if (add_devices(wheres, &err))
+		warn("what is on network devices is left out: %s", err.message);
+	ret = cgroups_walk(NULL, false, add_cgroup, wheres, &err);
+	if (ret && ret != -ENOENT)
+		warn("what is on cgroups is left out: %s", err.message);
+	perf_progs_each(add_perf, wheres, &err);
 	add_socket_maps(wheres);
 	add_links(wheres);
 	tail_call_targets(&tail_called);
 	vec_each(id, &tail_called)
 		add(wheres, *id, xasprintf("tail call"));
+	/* A program that one process has put on each CPU is still in one place. */
+	vec_sort_unique(&wheres->all, by_prog_and_text);
 }
 
 void wheres_free(struct wheres *wheres)
 {
-	vec_each(where, wheres)
-		free(where->text);
-	vec_free(wheres);
+	vec_free(&wheres->all);
+	strings_free(&wheres->texts);
+	split_btf_close(&wheres->kernel.split);
 }

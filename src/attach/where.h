@@ -1,18 +1,21 @@
 /* Where every program is attached, in a few words each. Devices are those of our namespace. */
 #pragma once
 
-#include "kernel/link.h"
+#include "attach/link_place.h"
+#include "base/search.h"
+#include "base/split.h"
 
-struct wheres {
-	struct where {
-		uint32_t prog_id;
-		char *text;
-	} * at;
-	size_t len, cap;
+struct where {
+	uint64_t prog_id;
+	const char *text;
 };
 
-void wheres_find(struct wheres *wheres);
-void wheres_free(struct wheres *wheres);
+struct wheres {
+	VEC(struct where) all; /* by program */
+	struct strings texts;
+	struct kept_btf kernel;
+};
 
-/* What a link is attached to. The caller frees it. */
-char *link_target(const struct link *link);
+/* WARN tells of the kinds of place that could not be searched. */
+void wheres_find(struct wheres *wheres, void (*warn)(const char *format, ...));
+void wheres_free(struct wheres *wheres);

@@ -1,10 +1,12 @@
-/* Sorting and searching arrays whose elements start with a uint64_t, such as an address. */
+/* Sorting arrays, and searching those whose elements start with a uint64_t, such as an address. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* These two are for qsort(). */
+/* These two are for sorting. */
 static inline int by_first_u64(const void *a, const void *b)
 {
 	const uint64_t *x = a, *y = b;
@@ -18,6 +20,28 @@ static inline int by_double(const void *a, const void *b)
 
 	return (*x > *y) - (*x < *y);
 }
+
+/* qsort() takes no NULL, which is what an empty VEC holds. */
+#define vec_sort(vec, compare)                                                               \
+	((vec)->len ? qsort((vec)->at, (vec)->len, sizeof(typeof(*(vec)->at)[1]), compare) : \
+		      (void)0)
+
+/* Keeps one of each run of equal elements. Returns how many are left. */
+static inline size_t drop_repeats(void *array, size_t count, size_t size,
+				  int (*compare)(const void *, const void *))
+{
+	char *at = array;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (!kept || compare(at + (kept - 1) * size, at + i * size))
+			memmove(at + kept++ * size, at + i * size, size);
+	return kept;
+}
+
+#define vec_sort_unique(vec, compare) \
+	(vec_sort(vec, compare),      \
+	 (vec)->len = drop_repeats((vec)->at, (vec)->len, sizeof(*(vec)->at), compare))
 
 /* How many elements of a sorted array start with VALUE or less. */
 static inline size_t count_up_to(const void *array, size_t count, size_t size, uint64_t value)
@@ -36,3 +60,11 @@ static inline size_t count_up_to(const void *array, size_t count, size_t size, u
 }
 
 #define vec_count_up_to(vec, value) count_up_to((vec)->at, (vec)->len, sizeof(*(vec)->at), value)
+
+/* Loops over the elements of a sorted VEC that start with VALUE, which is above 0. */
+#define vec_each_with(element, vec, value)                                           \
+	for (typeof(&*(vec)->at) element =                                           \
+		     (vec)->at ? (vec)->at + vec_count_up_to(vec, (value)-1) : NULL; \
+	     (element) && (element) < (vec)->at + (vec)->len &&                      \
+	     *(const uint64_t *)(element) == (value);                                \
+	     (element)++)

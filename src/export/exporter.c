@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/search.h"
 #include "profile/schedule.h"
 
 /*
@@ -14,18 +15,6 @@ static int ascending(const void *a, const void *b)
 {
 	return (*(const uint32_t *)a > *(const uint32_t *)b) -
 	       (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
-static void sort_ids(struct ids *ids)
-{
-	size_t kept = 0;
-
-	if (ids->len)
-		qsort(ids->at, ids->len, sizeof(*ids->at), ascending);
-	vec_each(id, ids)
-		if (!kept || ids->at[kept - 1] != *id)
-			ids->at[kept++] = *id;
-	ids->len = kept;
 }
 
 /* A name that matched at the start may match nothing later, and then again. */
@@ -139,8 +128,8 @@ static int take_stock(struct exporter *exporter, struct error *err)
 		*vec_add(&prog_ids) = prog->info.id;
 		prog_map_ids(prog, &map_ids);
 	}
-	sort_ids(&prog_ids);
-	sort_ids(&map_ids);
+	vec_sort_unique(&prog_ids, ascending);
+	vec_sort_unique(&map_ids, ascending);
 	ledger_keep(&exporter->ledger, &prog_ids);
 	map_levels_update(&exporter->maps, &map_ids);
 	return ret;

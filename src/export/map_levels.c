@@ -79,14 +79,14 @@ void map_levels_update(struct map_levels *levels, const struct ids *ids)
 		add_level(levels, &old, *id);
 	if (!levels->all.len)
 		return;
-	qsort(levels->all.at, levels->all.len, sizeof(struct map_level), longest_waiting_first);
+	vec_sort(&levels->all, longest_waiting_first);
 	vec_each(level, &levels->all) {
 		if (!level->can_fill || levels->credit <= 0)
 			continue;
 		count_entries(level);
 		levels->credit -= (int64_t)(level->counted_at - level->tried_at);
 	}
-	qsort(levels->all.at, levels->all.len, sizeof(struct map_level), by_first_u64);
+	vec_sort(&levels->all, by_first_u64);
 }
 
 void map_levels_free(struct map_levels *levels)

@@ -41,11 +41,19 @@ int link_read(int fd, struct link *link)
 	prog = info->type == BPF_LINK_TYPE_TRACING ? bpf_prog_get_fd_by_id(info->prog_id) : -1;
 	if (prog >= 0)
 		prog_read_info(prog, &link->prog);
-	if (ret || (info->type != BPF_LINK_TYPE_RAW_TRACEPOINT && info->type != BPF_LINK_TYPE_ITER))
+	if (ret)
 		return ret;
-	/* An iterator's name is asked for at the same place. */
-	info->raw_tracepoint.tp_name = (uintptr_t)link->name;
-	info->raw_tracepoint.tp_name_len = sizeof(link->name);
+	if (info->type == BPF_LINK_TYPE_RAW_TRACEPOINT || info->type == BPF_LINK_TYPE_ITER) {
+		/* An iterator's name is asked for at the same place. */
+		info->raw_tracepoint.tp_name = (uintptr_t)link->name;
+		info->raw_tracepoint.tp_name_len = sizeof(link->name);
+	} else if (info->type == BPF_LINK_TYPE_PERF_EVENT && link->newer.perf.type &&
+		   link->newer.perf.type < PERF_LINK_EVENT) {
+		link->newer.perf.name = (uintptr_t)link->name;
+		link->newer.perf.name_size = sizeof(link->name);
+	} else {
+		return 0;
+	}
 	return bpf_obj_get_info_by_fd(fd, info, &size);
 }
 

@@ -1,18 +1,54 @@
 /* Links. */
 #pragma once
 
+#include <limits.h>
 #include <linux/bpf.h>
 
 #include "kernel/object.h"
 
-/* Newer than our headers. Its details start as an XDP link's do. */
+/* These are newer than our headers. */
+#define LINK_TYPE_NETFILTER 10
 #define LINK_TYPE_TCX 11
+#define LINK_TYPE_NETKIT 13
+
+enum perf_link_type {
+	PERF_LINK_UNKNOWN, /* before Linux 6.6 */
+	PERF_LINK_UPROBE,
+	PERF_LINK_URETPROBE,
+	PERF_LINK_KPROBE,
+	PERF_LINK_KRETPROBE,
+	PERF_LINK_TRACEPOINT,
+	PERF_LINK_EVENT,
+};
+
+/* So are these parts of struct bpf_link_info. */
+struct newer_link_info {
+	uint64_t common[2];
+	union {
+		struct {
+			uint32_t ifindex, attach_type;
+		} device; /* tcx and netkit; XDP has the first */
+		struct {
+			uint32_t family, hook;
+			int32_t priority;
+		} netfilter;
+		struct {
+			uint32_t type, padding;
+			uint64_t name;
+			uint32_t name_size;
+		} perf;
+	};
+};
 
 extern const struct object_kind link_kind;
 
 struct link {
-	struct bpf_link_info info;
-	char name[256];		   /* of a raw tracepoint, or of an iterator's target */
+	union {
+		struct bpf_link_info info;
+		struct newer_link_info newer;
+	};
+	char name[PATH_MAX]; /* of a tracepoint, a probe's function or file, or an iterator's target
+			      */
 	struct bpf_prog_info prog; /* for a tracing link */
 };
 

@@ -48,18 +48,12 @@ static int by_id_and_pid(const void *a, const void *b)
 void owners_find(struct owners *owners, const struct object_kind *kind)
 {
 	auto_vec struct numbers pids = {};
-	size_t kept = 0;
 
 	processes_list(&pids);
 	vec_each(pid, &pids)
 		if (*pid != getpid())
 			find_in_process(owners, kind, *pid);
-	if (owners->len)
-		qsort(owners->at, owners->len, sizeof(*owners->at), by_id_and_pid);
-	vec_each(owner, owners)
-		if (!kept || by_id_and_pid(owner, &owners->at[kept - 1]))
-			owners->at[kept++] = *owner;
-	owners->len = kept;
+	vec_sort_unique(owners, by_id_and_pid);
 }
 
 struct owners owners_of(const struct owners *owners, uint32_t id)

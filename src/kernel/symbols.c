@@ -37,8 +37,7 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, co
 
 void symbols_sort(struct symbols *symbols)
 {
-	if (symbols->all.len)
-		qsort(symbols->all.at, symbols->all.len, sizeof(struct symbol), by_address);
+	vec_sort(&symbols->all, by_address);
 }
 
 int symbols_read(struct symbols *symbols, struct error *err)

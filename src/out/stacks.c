@@ -1,5 +1,6 @@
 #include "out/stacks.h"
 
+#include "base/search.h"
 #include "base/text.h"
 #include "out/hotspots.h"
 
@@ -60,8 +61,7 @@ void stacks_gather(struct stacks *stacks, const struct hotspots *hotspots, enum 
 		stack->count = hotspots->counts.at[number];
 		add_labels(stack, hotspots, number, by);
 	}
-	if (stacks->len)
-		qsort(stacks->at, stacks->len, sizeof(*stacks->at), by_labels);
+	vec_sort(stacks, by_labels);
 	vec_each(stack, stacks) {
 		if (!kept || by_labels(&stacks->at[kept - 1], stack)) {
 			stacks->at[kept++] = *stack;

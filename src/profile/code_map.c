@@ -131,7 +131,7 @@ void code_map_close(struct code_map *map)
 static void sort_spans(struct code_map *map)
 {
 	if (!map->sorted && map->spans.len)
-		qsort(map->spans.at, map->spans.len, sizeof(struct span), by_first_u64);
+		vec_sort(&map->spans, by_first_u64);
 	map->sorted = true;
 }
 

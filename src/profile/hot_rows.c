@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/search.h"
 #include "base/text.h"
 
 struct ranking {
@@ -93,8 +94,7 @@ void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum 
 	vec_each(row, rows)
 		row->percent =
 			enough ? 100 * (double)row->weight / (double)hotspots->total.weight : NAN;
-	if (rows->len)
-		qsort(rows->at, rows->len, sizeof(*rows->at), hottest_first);
+	vec_sort(rows, hottest_first);
 	keyset_free(&ranking.keys);
 	vec_free(&ranking.last_call);
 }

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <sys/param.h>
 
+#include "base/search.h"
 #include "base/text.h"
 
 static bool is_word_char(char c)
@@ -196,8 +197,7 @@ void halves_find(struct halves *halves, const char *preprocessed)
 	vec_each(declaration, &halves->declarations)
 		if (declaration->name.at)
 			*vec_add(&halves->by_name) = declaration;
-	if (halves->by_name.len)
-		qsort(halves->by_name.at, halves->by_name.len, sizeof(void *), by_name);
+	vec_sort(&halves->by_name, by_name);
 	vec_each(declaration, &halves->declarations)
 		if (declaration->body.at && declaration->name.at)
 			settle_section(halves, declaration);

@@ -22,8 +22,7 @@ static int most_first(const void *a, const void *b)
 
 void ranking_sort(struct ranking *ranking)
 {
-	if (ranking->rows.len)
-		qsort(ranking->rows.at, ranking->rows.len, sizeof(struct ranked), most_first);
+	vec_sort(&ranking->rows, most_first);
 }
 
 void ranking_free(struct ranking *ranking)

@@ -111,7 +111,7 @@ int tap_open(struct tap *tap, const struct tap_target *target, struct error *err
 		if (!sampled->ids.len)
 			return fail(err, -ESRCH, "there is no process %d, or no CPU with %s",
 				    target->pid, sampled->name);
-	qsort(tap->ids.at, tap->ids.len, sizeof(*tap->ids.at), by_first_u64);
+	vec_sort(&tap->ids, by_first_u64);
 	return 0;
 }
 
@@ -159,8 +159,7 @@ void tap_drain(struct tap *tap, uint64_t until)
 			perf_ring_pop(ring, record);
 		}
 	}
-	if (queue.len)
-		qsort(queue.at, queue.len, sizeof(*queue.at), by_first_u64);
+	vec_sort(&queue, by_first_u64);
 	vec_each(next, &queue)
 		deliver(tap, (const void *)(words.at + next->at));
 }

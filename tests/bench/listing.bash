@@ -1,4 +1,4 @@
-# prog show and map lookup, beside bpftool, start-up included. tests/bench/run reads this.
+# prog show, net show and map lookup, beside bpftool, start-up included. tests/bench/run reads this.
 # shellcheck disable=SC2154
 
 for copy in {1..167}; do
@@ -28,5 +28,9 @@ until [[ -e loaded ]]; do sleep 0.1; done
 echo "        with one process holding them all, which only we then name: $(race 5 prog show) ms"
 touch enough
 wait $!
+printf 'link add group 7 type veth\n%.0s' {1..500} | ip -batch -
+took=$(race 1 net show)
+goal "net show with 1,000 devices takes $took ms" "$took | .[0] <= 2 * .[1]"
+ip link delete group 7
 took=$(race 100 map lookup pinned "$pins/small" key 0 0 0 0)
 goal "one map lookup takes $took ms" "$took | .[0] <= 4 * .[1]"

@@ -62,6 +62,36 @@ int classifier(struct __sk_buff *skb)
 	return skb->mark;
 }
 
+SEC("socket")
+int socket_filter(struct __sk_buff *skb)
+{
+	return skb->len;
+}
+
+SEC("cgroup_skb/egress")
+int cgroup_filter(struct __sk_buff *skb)
+{
+	return skb->len == 50;
+}
+
+SEC("lwt_in")
+int tunnel(struct __sk_buff *skb)
+{
+	return skb->len == 50 ? BPF_DROP : BPF_OK;
+}
+
+SEC("flow_dissector")
+int dissector(struct __sk_buff *skb)
+{
+	return BPF_DROP;
+}
+
+SEC("sk_lookup")
+int socket_chooser(struct bpf_sk_lookup *ctx)
+{
+	return ctx->local_port == 443 ? SK_PASS : SK_DROP;
+}
+
 SEC("raw_tp")
 int raw_tracer(__u64 *args)
 {

@@ -52,6 +52,21 @@ teardown() {
 	[[ -z $(tc filter show dev far ingress) ]]
 }
 
+@test "net show lists a device that stays, once, while others come and go" {
+	gauge net attach xdp pinned "$PINS/on_xdp" dev near
+	gauge net attach tc_ingress pinned "$PINS/on_tc" dev near
+	expected=$(bpftool net)
+	until [[ -e $BATS_TEST_TMPDIR/enough ]]; do
+		{ printf 'link add group 7 type veth\n%.0s' {1..40} && echo link delete group 7; } | ip -batch -
+	done 3>&- &
+	for _ in {1..100}; do
+		bpfgauge net 2>&1 | cmp - <(echo "$expected"$'\n') >>"$BATS_TEST_TMPDIR/wrong" 2>&1 || true
+	done
+	touch "$BATS_TEST_TMPDIR/enough"
+	wait $!
+	[[ -z $(<"$BATS_TEST_TMPDIR/wrong") ]]
+}
+
 # bats test_tags=x86
 @test "tcx programs run in order, or the kernel is too old" {
 	if [[ $(uname -r) == 6.1.* ]]; then
@@ -123,6 +138,7 @@ teardown() {
 	bpfgauge prog loadall "$OBJECTS/attachable.bpf.o" "$PINS/links" autoattach
 	agrees -f link show pinned "$PINS/links/on_exec"
 	agrees link
+	[[ $(uname -r) == 6.1.* ]] || bpfgauge -H prog | grep " on_exit .* tracepoint sched_process_exit "
 	gauge link pin pinned "$PINS/links/on_exit" "$PINS/links/again"
 	[[ $(id_of link "$PINS/links/again") == $(id_of link "$PINS/links/on_exit") ]]
 	fails 1 "cannot detach a link of this type" link detach pinned "$PINS/links/on_exec"
@@ -130,11 +146,25 @@ teardown() {
 	bpfgauge -H link | grep " xdp/driver near "
 	gauge link detach pinned "$PINS/links/xdp"
 	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
+	bpfgauge -jH prog show pinned "$PINS/on_xdp" | jq -e '.attached == []'
 	[[ $(uname -r) != 6.1.* ]] || return 0
 	make_link "$PINS/on_tc" near 46 "$PINS/links/tcx"
 	agrees link show pinned "$PINS/links/tcx"
+	gauge -j link show pinned "$PINS/links/tcx"
+	holds ".attach_type == \"tcx_ingress\" and .ifindex == $(ip -j link show near | jq '.[0].ifindex')"
 	gauge -j net show
 	holds ".[0].tc[0].link_id == $(id_of link "$PINS/links/tcx")"
+}
+
+@test "a netfilter program has its hook for a place, and can be timed" {
+	[[ $(uname -r) != 6.1.* ]] || skip "it came with Linux 6.4"
+	make_netfilter "$PINS/on_output" "$PINS/hooked"
+	bpfgauge -H prog show pinned "$PINS/on_output" | grep " netfilter ip output "
+	agrees link show pinned "$PINS/hooked"
+	printf '%012d\x08\x00E%049d' 0 0 >"$BATS_TEST_TMPDIR/frame"
+	gauge -j prog bench pinned "$PINS/on_output" data_in "$BATS_TEST_TMPDIR/frame" duration 0.1
+	holds '.results[0].retvals[0].retval == 1'
+	rm "$PINS/hooked"
 }
 
 @test "perf show, the owners, and where each program is attached" {

@@ -77,6 +77,18 @@ bench() {
 	holds '(.results | map(.retvals[0].retval)) == [42, 42]'
 }
 
+@test "so do the other types that have a test run" {
+	for name in socket_filter cgroup_filter tunnel dissector; do
+		bench "$name" data_in packet
+		jq '.results[0].retvals[0].retval' <<<"$output" >>retvals
+	done
+	[[ $(<retvals) == $'50\n1\n2\n2' ]]
+	# struct bpf_sk_lookup: no cookie, AF_INET and TCP, no addresses, and the local port.
+	little_endian 0 0 2 6 0 0 0 0 0 0 0 0 0 0 0 443 >context
+	bench socket_chooser ctx_in context
+	holds '.results[0] | .retvals[0].retval == 1 and (.ns_per_run | type) == "number"'
+}
+
 @test "a capture of tcpdump -i any runs as Ethernet, in both cooked forms" {
 	for type in LINUX_SLL LINUX_SLL2; do
 		timeout 30 tcpdump -Z root -i any -y "$type" -c 4 -w any.pcap icmp 3>&- &

@@ -1,4 +1,4 @@
-# Iterators, struct_ops, kprobes and tracing links, which a host may refuse, beside bpftool.
+# Iterators, struct_ops, probes and rarer hooks, which a host may refuse or lack, beside bpftool.
 # bats file_tags=x86
 # shellcheck disable=SC2154
 load helpers
@@ -23,6 +23,31 @@ load helpers
 @test "record attaches a kprobe and a uprobe, and perf show has them" {
 	gauge record -e "$OBJECTS/probes.bpf.o" sh -c 'bpftool perf; bpftool -j perf; echo; bpfgauge perf; bpfgauge -j perf'
 	[[ $output == *"kretprobe  func do_sys_openat2"*"uprobe  filename"* && ${output%%$'\n\n'*} == "${output##*$'\n\n'}" ]]
+}
+
+@test "a security hook is attached to a cgroup, and shown with its name" {
+	mkdir /sys/fs/cgroup/secured
+	gauge prog load "$OBJECTS/lsm_cgroup.bpf.o" "$PINS/on_listen"
+	gauge cgroup attach /sys/fs/cgroup/secured lsm_cgroup pinned "$PINS/on_listen"
+	agrees cgroup show /sys/fs/cgroup/secured
+	gauge cgroup tree
+	[[ $output == *" on_listen "*" bpf_lsm_socket_listen"* ]]
+	gauge cgroup detach /sys/fs/cgroup/secured lsm_cgroup pinned "$PINS/on_listen"
+	[[ -z $(bpftool cgroup show /sys/fs/cgroup/secured) ]]
+}
+
+@test "net show has the filters of qdiscs and classes, and their actions" {
+	load_objects attachable
+	ip link add shaped type veth
+	tc -batch - <<-EOF
+		qdisc add dev shaped root handle 1: htb
+		class add dev shaped parent 1: classid 1:1 htb rate 1mbit
+		class add dev shaped parent 1:1 classid 1:2 htb rate 1mbit
+		filter add dev shaped parent 1: bpf pinned $PINS/on_tc action bpf pinned $PINS/on_action
+		filter add dev shaped parent 1:1 bpf pinned $PINS/on_tc_too
+	EOF
+	agrees net show dev shaped
+	bpfgauge -H prog | grep " on_action .* htb shaped "
 }
 
 @test "a congestion control is registered, shown, dumped and unregistered" {

@@ -1,6 +1,7 @@
 /* link show */
 #include <bpf/libbpf.h>
 
+#include "attach/point.h"
 #include "attach/where.h"
 #include "base/text.h"
 #include "cli/selectors.h"
@@ -67,7 +68,10 @@ static void show_details(struct out *out, const struct link *link)
 		break;
 	case BPF_LINK_TYPE_XDP:
 	case LINK_TYPE_TCX:
-		out_u64(out, "ifindex", NULL, info->xdp.ifindex);
+		out_u64(out, "ifindex", NULL, link->newer.device.ifindex);
+		if (info->type == LINK_TYPE_TCX)
+			out_string(out, "attach_type", NULL,
+				   tcx_side(link->newer.device.attach_type));
 		break;
 	default:
 		break;
@@ -76,18 +80,20 @@ static void show_details(struct out *out, const struct link *link)
 
 static void show_row(struct listing *listing, const struct link *link)
 {
-	auto_free char *name = prog_name_of(link->info.prog_id), *target = link_target(link);
+	struct wheres *wheres = listing->context;
+	auto_free char *name = prog_name_of(link->info.prog_id),
+		       *target = link_place(link, &wheres->kernel);
 	const char *place = target;
 	size_t places = 0;
 
 	/* A program's one place is its link's, and may have a better name. */
-	vec_each(where, (const struct wheres *)listing->context)
-		if (where->prog_id == link->info.prog_id && !streq(target, "-"))
+	vec_each_with(where, &wheres->all, link->info.prog_id)
+		if (target)
 			place = places++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
 	grid_cellf(&listing->grid, name ? "%s (id %u)" : "-", name, link->info.prog_id);
-	grid_cellf(&listing->grid, "%s", place);
+	grid_cellf(&listing->grid, "%s", place ?: "-");
 	end_row(listing, link->info.id);
 }
 
@@ -122,7 +128,7 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(wheres_free) struct wheres wheres = {};
 
 	if (ctx->out->human)
-		wheres_find(&wheres);
+		wheres_find(&wheres, out_warn);
 	return list_objects(
 		ctx, &args->link,
 		&(struct lister){ &link_kind, show, { "program", "attached" }, &wheres });

@@ -114,8 +114,6 @@ static int run(const void *parsed, const struct context *ctx)
 	end_entry(out);
 	out_end(out);
 	out_end(out);
-	if (net.tc_unknown)
-		out_warn("this bpfgauge was built without libmnl, so tc's filters are left out");
 	return 0;
 }
 

@@ -29,11 +29,11 @@ static void show_load_time(struct out *out, const struct bpf_prog_info *info)
 
 static void show_row(struct listing *listing, const struct prog *prog, const struct ids *maps)
 {
+	const struct wheres *wheres = listing->context;
 	char places[256] = "";
 
-	vec_each(where, (const struct wheres *)listing->context)
-		if (where->prog_id == prog->info.id)
-			TEXT_LIST(places, where->text);
+	vec_each_with(where, &wheres->all, prog->info.id)
+		TEXT_LIST(places, where->text);
 	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
 		  prog->info.type);
 	grid_cellf(&listing->grid, "%s", *prog->name ? prog->name : "-");
@@ -45,10 +45,11 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 
 static void show_places(struct listing *listing, uint32_t id)
 {
+	const struct wheres *wheres = listing->context;
+
 	out_array(listing->out, "attached");
-	vec_each(where, (const struct wheres *)listing->context)
-		if (where->prog_id == id)
-			out_string(listing->out, "", NULL, where->text);
+	vec_each_with(where, &wheres->all, id)
+		out_string(listing->out, "", NULL, where->text);
 	out_end(listing->out);
 }
 
@@ -95,7 +96,7 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(wheres_free) struct wheres wheres = {};
 
 	if (ctx->out->human)
-		wheres_find(&wheres);
+		wheres_find(&wheres, out_warn);
 	return list_objects(
 		ctx, &args->prog,
 		&(struct lister){

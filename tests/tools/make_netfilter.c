@@ -1,0 +1,28 @@
+/*
+ * Pins a netfilter program that accepts everything, and a link that holds it on IPv4's output hook.
+ * Debian's libbpf knows neither.
+ *
+ * usage: make_netfilter PROGRAM LINK
+ */
+#include <bpf/bpf.h>
+#include <netinet/in.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#define PROG_TYPE 32
+#define ATTACH_TYPE 45
+#define LOCAL_OUT 3
+
+int main(int argc, char **argv)
+{
+	const struct bpf_insn insns[] = { { BPF_ALU64 | BPF_MOV | BPF_K, .imm = 1 },
+					  { BPF_JMP | BPF_EXIT } };
+	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = ATTACH_TYPE);
+	int prog = bpf_prog_load(PROG_TYPE, "on_output", "GPL", insns, 2, &opts);
+	struct {
+		int prog, target, attach_type, flags, family, hook, priority;
+	} request = { prog, 0, ATTACH_TYPE, 0, AF_INET, LOCAL_OUT, 7 };
+	int link = (int)syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request));
+
+	return argc != 3 || link < 0 || bpf_obj_pin(prog, argv[1]) || bpf_obj_pin(link, argv[2]);
+}
