@@ -47,8 +47,15 @@ teardown() {
 	map=$(id_of map "$PINS/maps/a_map_with_a_long_name")
 	gauge prog loadall "$OBJECTS/objects.bpf.o" /sys/fs/bpf/new autoattach \
 		map name a_map_with_a_long_name id "$map"
+	[[ $stderr != *replacement* ]]
 	bpftool -j prog show pinned /sys/fs/bpf/new/first_of_three | jq -e ".map_ids | index($map)"
 	bpftool -j link show pinned /sys/fs/bpf/new/on_rename | jq -e '.tp_name == "task_rename"'
+}
+
+@test "a replacement that is unlike the object's map gets a warning" {
+	create unlike hash 2 64 1
+	gauge prog load "$OBJECTS/objects.bpf.o" /sys/fs/bpf/new map name a_map_with_a_long_name pinned "$MAPS/unlike"
+	[[ $stderr == *"its replacement is of type hash, with 2 and 64"* ]]
 }
 
 @test "an object that the verifier rejects shows the end of its log" {

@@ -80,6 +80,21 @@ static const struct param_type param_replacement = {
 	.release = vec_free,
 };
 
+/* The verifier may take such a map, or reject the program for it. */
+static void warn_if_unlike(const struct bpf_map *map, int fd)
+{
+	struct bpf_map_info info;
+
+	if (map_read_info(fd, &info) ||
+	    (info.type == bpf_map__type(map) && info.key_size == bpf_map__key_size(map) &&
+	     info.value_size == bpf_map__value_size(map)))
+		return;
+	out_warn(
+		"the object's %s is of type %s, with keys of %u bytes and values of %u; its replacement is of type %s, with %u and %u",
+		bpf_map__name(map), map_type_name(bpf_map__type(map)), bpf_map__key_size(map),
+		bpf_map__value_size(map), map_type_name(info.type), info.key_size, info.value_size);
+}
+
 static int replace_map(const struct object_file *file, const struct replacement *replacement,
 		       struct ids *replaced, struct error *err)
 {
@@ -106,6 +121,7 @@ static int replace_map(const struct object_file *file, const struct replacement 
 	if (ids_hold(replaced, index))
 		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
 	*vec_add(replaced) = index;
+	warn_if_unlike(map, fd);
 	ret = bpf_map__reuse_fd(map, fd);
 	return ret ? fail_sys(err, ret, "cannot replace the map %s", bpf_map__name(map)) : 0;
 }
