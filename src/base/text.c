@@ -88,10 +88,15 @@ void text_put_safely(FILE *file, const char *text, const char *keep)
 
 char *text_safe(const char *text)
 {
+	size_t size = 0;
 	char *safe;
-	size_t size;
-	FILE *file = must(open_memstream(&safe, &size));
+	FILE *file;
 
+	while (text[size] >= ' ' && text[size] < 0x7f)
+		size++;
+	if (!text[size])
+		return xmemdup(text, size + 1);
+	file = must(open_memstream(&safe, &size));
 	text_put_safely(file, text, "\t");
 	fclose(file);
 	for (char *tab = safe; (tab = strchr(tab, '\t'));)

@@ -7,13 +7,32 @@
 #include "base/text.h"
 #include "kernel/descriptors.h"
 
+static void fill_in_owners(struct out *out, uint32_t id, void *search)
+{
+	struct owners owners = owners_of(search, id);
+
+	if (!owners.len)
+		return;
+	out_array(out, "pids");
+	vec_each(owner, &owners) {
+		out_object(out, NULL);
+		out_u64(out, "pid", NULL, owner->pid);
+		out_string(out, "comm", owner == owners.at ? "\n\tpids %s" : ", %s", owner->name);
+		out_text(out, "(%d)", owner->pid);
+		out_end(out);
+	}
+	out_end(out);
+}
+
 static void listing_free(struct listing *listing)
 {
 	if (listing->as_table)
 		grid_end(&listing->grid);
+	if (listing->draft.out)
+		draft_finish(&listing->draft, fill_in_owners, &listing->owners);
 	closep(&listing->details);
 	pins_free(&listing->pins);
-	vec_free(&listing->owners);
+	owner_search_end(&listing->owners);
 }
 
 static void start_table(struct listing *listing, const struct lister *lister)
@@ -33,16 +52,20 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 							 .grid = { ctx->out }, .details = -1 };
 	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
-	int ret = object_find(kind, selector, &ids, ctx->err);
-	bool several = selector->by == BY_NOTHING || ids.len > 1;
+	bool several;
+	int ret;
 
+	owner_search_start(&listing.owners, kind);
+	ret = object_find(kind, selector, &ids, ctx->err);
 	if (ret)
 		return ret;
+	several = selector->by == BY_NOTHING || ids.len > 1;
 	if (ctx->options->show_pins)
 		pins_find(&listing.pins, kind);
-	owners_find(&listing.owners, kind);
 	if (ctx->out->human && !ctx->out->json && *lister->columns)
 		start_table(&listing, lister);
+	else
+		draft_start(&listing.draft, ctx->out);
 	if (several)
 		out_array(ctx->out, NULL);
 	vec_each(id, &ids) {
@@ -50,7 +73,6 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 
 		if ((fd == -ENOENT || fd == -EAGAIN) && several)
 			continue;
-		listing.current = owners_of(&listing.owners, *id);
 		ret = fd < 0 ? fd : lister->show(&listing, fd);
 		if (ret)
 			return ret;
@@ -81,22 +103,9 @@ void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
 		out_u64(listing->out, NULL, "\n\tbtf_id %llu", btf_id);
 }
 
-void show_owners(struct listing *listing)
+void show_owners(struct listing *listing, uint32_t id)
 {
-	struct owners owners = listing->current;
-	struct out *out = listing->out;
-
-	if (!owners.len)
-		return;
-	out_array(out, "pids");
-	vec_each(owner, &owners) {
-		out_object(out, NULL);
-		out_u64(out, "pid", NULL, owner->pid);
-		out_string(out, "comm", owner == owners.at ? "\n\tpids %s" : ", %s", owner->name);
-		out_text(out, "(%d)", owner->pid);
-		out_end(out);
-	}
-	out_end(out);
+	draft_leave_gap(&listing->draft, id);
 }
 
 void show_ids(struct out *out, const char *key, const struct ids *ids)
@@ -201,9 +210,10 @@ void memory_cell(struct listing *listing, int fd)
 
 void end_row(struct listing *listing, uint32_t id)
 {
+	struct owners owners = owners_of(&listing->owners, id);
 	char names[128] = "", paths[512] = "";
 
-	vec_each(owner, &listing->current) {
+	vec_each(owner, &owners) {
 		auto_free char *name = xasprintf("%s(%d)", owner->name, owner->pid);
 
 		TEXT_LIST(names, name);

@@ -5,6 +5,7 @@
 #include "kernel/bpffs.h"
 #include "kernel/owners.h"
 #include "kernel/prog.h"
+#include "out/draft.h"
 #include "out/grid.h"
 
 struct listing {
@@ -12,8 +13,9 @@ struct listing {
 	struct out *out;
 	void *context;
 	struct pins pins;
-	struct owners owners, current; /* of all, and of the object at hand */
-	int details, details_of;       /* a file in /proc, and the descriptor that it describes */
+	struct owner_search owners;
+	struct draft draft;	 /* which has a gap for each object's owners */
+	int details, details_of; /* a file in /proc, and the descriptor that it describes */
 	bool as_table;
 	struct grid grid;
 };
@@ -33,7 +35,7 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister);
 
 void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id);
-void show_owners(struct listing *listing);
+void show_owners(struct listing *listing, uint32_t id);
 void show_memlock(struct listing *listing, int fd);
 void show_ids(struct out *out, const char *key, const struct ids *ids);
 

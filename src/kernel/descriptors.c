@@ -2,33 +2,37 @@
 
 #include <fcntl.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 #include "base/text.h"
 
-static char *path_in(int folder, const char *part, int fd)
+#define PATH_SIZE 32
+
+static const char *path_in(char path[PATH_SIZE], int folder, const char *own_folder, int fd)
 {
-	return xasprintf("%s%s/%d", folder == OWN_FOLDER ? "/proc/self/" : "", part, fd);
+	snprintf(path, PATH_SIZE, "%s%d", folder == OWN_FOLDER ? own_folder : "", fd);
+	return path;
 }
 
 /* "anon_inode:bpf-prog", "anon_inode:bpf_link" or "anon_inode:btf" */
 bool descriptor_word(int folder, int fd, char word[16])
 {
-	auto_free char *path = path_in(folder, "fd", fd);
-	char target[64] = "";
+	char path[PATH_SIZE], target[64] = "";
 	const char *name = target + strlen("anon_inode:");
 
-	if (readlinkat(folder, path, target, sizeof(target) - 1) <= 0 ||
+	if (readlinkat(folder, path_in(path, folder, "/proc/self/fd/", fd), target,
+		       sizeof(target) - 1) <= 0 ||
 	    !starts_with(target, "anon_inode:b"))
 		return false;
-	snprintf(word, 16, "%.15s", starts_with(name, "bpf") ? name + strlen("bpf-") : name);
+	*stpncpy(word, starts_with(name, "bpf") ? name + strlen("bpf-") : name, 15) = '\0';
 	return true;
 }
 
 int descriptor_details(int folder, int fd)
 {
-	auto_free char *path = path_in(folder, "fdinfo", fd);
+	char path[PATH_SIZE];
 
-	return openat(folder, path, O_RDONLY | O_CLOEXEC);
+	return openat(folder, path_in(path, folder, "/proc/self/fdinfo/", fd),
+		      O_RDONLY | O_CLOEXEC);
 }
 
 void details_read(int file, struct details *details)
@@ -40,12 +44,15 @@ void details_read(int file, struct details *details)
 
 bool details_number(const struct details *details, const char *field, uint64_t *value)
 {
-	auto_free char *label = xasprintf("\n%s:", field);
-	const char *found = strstr(details->text, label);
+	size_t length = strlen(field);
 
-	if (found)
-		*value = strtoull(found + strlen(label), NULL, 0);
-	return found;
+	for (const char *at = details->text; (at = strstr(at, field)); at += length) {
+		if (at > details->text && at[-1] == '\n' && at[length] == ':') {
+			*value = strtoull(at + length + 1, NULL, 0);
+			return true;
+		}
+	}
+	return false;
 }
 
 bool descriptor_number(int fd, const char *field, uint64_t *value)

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Below, FOLDER is /proc/PID, open; or this. */
+/* Below, FOLDER is /proc/PID/fd for a word and /proc/PID/fdinfo for details, open; or this. */
 #define OWN_FOLDER (-1)
 
 /* The word of the kind of object that FD is, such as "prog". Returns false if it is none. */

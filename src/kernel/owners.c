@@ -1,42 +1,113 @@
 #include "kernel/owners.h"
 
 #include <fcntl.h>
+#include <sched.h>
 
 #include "base/file.h"
 #include "base/search.h"
 #include "base/text.h"
 #include "kernel/descriptors.h"
 #include "kernel/link.h"
-#include "kernel/processes.h"
 #include "kernel/prog.h"
 
-static void find_in_process(struct owners *owners, const struct object_kind *kind, pid_t pid)
-{
-	auto_free char *field = xasprintf("%s_id", kind->word), *path = xasprintf("/proc/%d", pid),
-		       *name = NULL;
-	auto_close int folder = open(path, O_PATH | O_CLOEXEC);
-	auto_vec struct numbers fds = {};
+/* Some of one process's descriptors: what a thread takes on at once. */
+struct share {
+	pid_t pid;
+	int fds[64];
+	size_t count;
+};
 
-	if (folder >= 0)
-		process_list(&fds, pid, "fd");
-	vec_each(fd, &fds) {
-		struct owner owner = { .pid = pid };
+static bool take_share(struct owner_search *search, struct share *share)
+{
+	pthread_mutex_lock(&search->lock);
+	while (!search->fds.len && search->pids.len) {
+		search->pid = search->pids.at[--search->pids.len];
+		if (search->pid != getpid())
+			process_list(&search->fds, search->pid, "fd");
+	}
+	*share = (struct share){ search->pid };
+	while (search->fds.len && share->count < ARRAY_SIZE(share->fds))
+		share->fds[share->count++] = search->fds.at[--search->fds.len];
+	pthread_mutex_unlock(&search->lock);
+	return share->count;
+}
+
+static int open_folder(pid_t pid, const char *name)
+{
+	auto_free char *path = xasprintf("/proc/%d/%s", pid, name);
+
+	return open(path, O_PATH | O_CLOEXEC);
+}
+
+/* The details of other files are left unread: those of a large epoll would stall its process. */
+static bool may_hold(int folder, int fd, const struct object_kind *kind)
+{
+	char word[16];
+
+	return descriptor_word(folder, fd, word) &&
+	       (streq(word, kind->word) || (kind == &prog_kind && streq(word, link_kind.word)));
+}
+
+static void search_share(struct owner_search *search, const struct share *share)
+{
+	auto_free char *field = xasprintf("%s_id", search->kind->word), *name = NULL;
+	auto_close int links = open_folder(share->pid, "fd"), infos = -1;
+
+	for (size_t i = 0; links >= 0 && i < share->count; i++) {
+		struct owner owner = { .pid = share->pid };
 		auto_close int file = -1;
 		struct details details;
-		char word[16];
 
-		if (!descriptor_word(folder, *fd, word) ||
-		    (!streq(word, kind->word) &&
-		     !(kind == &prog_kind && streq(word, link_kind.word))))
+		if (!may_hold(links, share->fds[i], search->kind))
 			continue;
-		file = descriptor_details(folder, *fd);
+		if (infos < 0 && (infos = open_folder(share->pid, "fdinfo")) < 0)
+			return;
+		file = descriptor_details(infos, share->fds[i]);
 		details_read(file, &details);
 		if (!details_number(&details, field, &owner.id))
 			continue;
-		name = name ?: file_line("/proc/%d/comm", pid);
+		name = name ?: file_line("/proc/%d/comm", share->pid);
 		TEXT_APPEND(owner.name, "%s", name ?: "");
-		*vec_add(owners) = owner;
+		pthread_mutex_lock(&search->lock);
+		*vec_add(&search->found) = owner;
+		pthread_mutex_unlock(&search->lock);
 	}
+}
+
+static void search_on(struct owner_search *search)
+{
+	struct share share;
+
+	while (take_share(search, &share))
+		search_share(search, &share);
+}
+
+/* With descriptors of its own, it does not change the numbers that the caller's get. */
+static void *search_aside(void *search)
+{
+	unshare(CLONE_FILES);
+	search_on(search);
+	return NULL;
+}
+
+void owner_search_start(struct owner_search *search, const struct object_kind *kind)
+{
+	pthread_attr_t attributes;
+	cpu_set_t others;
+
+	*search = (struct owner_search){ kind, .lock = PTHREAD_MUTEX_INITIALIZER };
+	processes_list(&search->pids);
+	/*
+	 * The scheduler would start it on our CPU, and move it only when it is half done. With no
+	 * other CPU there is no thread, and owners_of() does it all.
+	 */
+	pthread_attr_init(&attributes);
+	if (!sched_getaffinity(0, sizeof(others), &others)) {
+		CPU_CLR(sched_getcpu(), &others);
+		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+	}
+	search->has_thread = !pthread_create(&search->thread, &attributes, search_aside, search);
+	pthread_attr_destroy(&attributes);
 }
 
 static int by_id_and_pid(const void *a, const void *b)
@@ -45,20 +116,33 @@ static int by_id_and_pid(const void *a, const void *b)
 				    ((const struct owner *)a)->pid - ((const struct owner *)b)->pid;
 }
 
-void owners_find(struct owners *owners, const struct object_kind *kind)
+static void finish(struct owner_search *search)
 {
-	auto_vec struct numbers pids = {};
-
-	processes_list(&pids);
-	vec_each(pid, &pids)
-		if (*pid != getpid())
-			find_in_process(owners, kind, *pid);
-	vec_sort_unique(owners, by_id_and_pid);
+	if (search->done)
+		return;
+	search_on(search);
+	if (search->has_thread)
+		pthread_join(search->thread, NULL);
+	vec_sort_unique(&search->found, by_id_and_pid);
+	search->done = true;
 }
 
-struct owners owners_of(const struct owners *owners, uint32_t id)
+struct owners owners_of(struct owner_search *search, uint32_t id)
 {
-	size_t first = vec_count_up_to(owners, id - 1), end = vec_count_up_to(owners, id);
+	size_t first, end;
 
-	return (struct owners){ end > first ? owners->at + first : NULL, end - first };
+	finish(search);
+	first = vec_count_up_to(&search->found, id - 1);
+	end = vec_count_up_to(&search->found, id);
+	return (struct owners){ end > first ? search->found.at + first : NULL, end - first };
+}
+
+void owner_search_end(struct owner_search *search)
+{
+	pthread_mutex_lock(&search->lock);
+	vec_free(&search->pids);
+	vec_free(&search->fds);
+	pthread_mutex_unlock(&search->lock);
+	finish(search);
+	vec_free(&search->found);
 }

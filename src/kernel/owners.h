@@ -1,21 +1,40 @@
-/* Which processes hold which objects open, from /proc. */
+/*
+ * Which processes hold which objects open, from /proc. Holding a link counts as holding its
+ * program. This process is left out.
+ */
 #pragma once
 
+#include <pthread.h>
 #include <sys/types.h>
 
 #include "kernel/object.h"
+#include "kernel/processes.h"
 
 struct owners {
 	struct owner {
 		uint64_t id;
 		pid_t pid;
 		char name[16];
-	} * at; /* by id, then by pid */
+	} * at;
 	size_t len, cap;
 };
 
-/* Holding a link counts as holding its program. This process is left out. */
-void owners_find(struct owners *owners, const struct object_kind *kind);
+/* It takes about as long as listing the objects, so a thread starts on it while the caller lists.
+ */
+struct owner_search {
+	const struct object_kind *kind;
+	pthread_t thread;
+	bool has_thread, done;
 
-/* Those of one object, as a part of OWNERS. */
-struct owners owners_of(const struct owners *owners, uint32_t id);
+	pthread_mutex_t lock;	  /* for the rest */
+	struct numbers pids, fds; /* still to be looked at; the descriptors are PID's */
+	pid_t pid;
+	struct owners found; /* once done, by id and then by pid */
+};
+
+void owner_search_start(struct owner_search *search, const struct object_kind *kind);
+
+/* Those of one object, as a part of what was found. The first call helps to finish the search. */
+struct owners owners_of(struct owner_search *search, uint32_t id);
+
+void owner_search_end(struct owner_search *search);

@@ -29,18 +29,24 @@ static struct resident *find(const struct census *census, uint32_t id)
 				       NULL;
 }
 
-static void set_owner(struct resident *resident, const struct owner *owner)
+static void name_owners(struct census *census)
 {
-	if (!resident || resident->owner)
-		return;
-	resident->owner = owner->pid;
-	memcpy(resident->owner_name, owner->name, sizeof(resident->owner_name));
+	cleanup(owner_search_end) struct owner_search search;
+
+	owner_search_start(&search, &prog_kind);
+	vec_each(resident, &census->residents) {
+		const struct owner *first = owners_of(&search, resident->id).at;
+
+		if (!first)
+			continue;
+		resident->owner = first->pid;
+		memcpy(resident->owner_name, first->name, sizeof(resident->owner_name));
+	}
 }
 
 static void survey(struct census *census)
 {
 	auto_vec struct tracers tracers = {};
-	auto_vec struct owners owners = {};
 	auto_vec struct ids tail_called = {};
 
 	tail_call_targets(&tail_called);
@@ -58,9 +64,7 @@ static void survey(struct census *census)
 			traced->disturbed = true;
 	}
 	if (census->finds_owners)
-		owners_find(&owners, &prog_kind);
-	vec_each(owner, &owners)
-		set_owner(find(census, owner->id), owner);
+		name_owners(census);
 }
 
 static struct load load_since(const struct census *census, const struct resident *resident,

@@ -25,10 +25,11 @@ find "$pins" -mindepth 1 -name 'copy_*' -prune -exec rm -r {} +
 mapfile -t copies < <(yes "$build/tests/bpf/known.bpf.o" | head -n 167)
 (ulimit -n 4096 && exec load_corpus 'touch loaded; until [ -e enough ]; do sleep 1; done' "${copies[@]}") &
 until [[ -e loaded ]]; do sleep 0.1; done
-echo "        with one process holding them all, which only we then name: $(race 5 prog show) ms"
+took=$(race 5 prog show)
+goal "with one process holding them all, which only we name, it takes $took ms" "$took | .[0] <= .[1]"
 touch enough
 wait $!
-printf 'link add group 7 type veth\n%.0s' {1..500} | ip -batch -
+printf 'link add veth_%d group 7 type veth\n' {1..500} | ip -batch -
 took=$(race 1 net show)
 goal "net show with 1,000 devices takes $took ms" "$took | .[0] <= 2 * .[1]"
 ip link delete group 7

@@ -57,7 +57,7 @@ teardown() {
 	gauge net attach tc_ingress pinned "$PINS/on_tc" dev near
 	expected=$(bpftool net)
 	until [[ -e $BATS_TEST_TMPDIR/enough ]]; do
-		{ printf 'link add group 7 type veth\n%.0s' {1..40} && echo link delete group 7; } | ip -batch -
+		{ printf 'link add passing%d group 7 type veth\n' {1..40} && echo link delete group 7; } | ip -batch -
 	done 3>&- &
 	for _ in {1..100}; do
 		bpfgauge net 2>&1 | cmp - <(echo "$expected"$'\n') >>"$BATS_TEST_TMPDIR/wrong" 2>&1 || true
@@ -177,6 +177,8 @@ teardown() {
 		gauge -j $object
 		holds "[.] | flatten | any(.pids == [{pid: $runner, comm: \"bpfgauge\"}])"
 	done
+	gauge -p prog show name send_all
+	[[ $output == *$',\n    "pids": [{\n            "pid": '"$runner"$',\n            "comm": "bpfgauge"\n        }\n    ]\n}' ]]
 	gauge prog show name send_all
 	[[ $output == *$'\n\tpids '"bpfgauge($runner)" ]]
 	gauge net attach xdp pinned "$PINS/on_xdp" dev near

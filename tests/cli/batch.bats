@@ -22,7 +22,7 @@ setup() {
 		map getnext pinned $MAPS/numbers
 	EOF
 	agrees batch file commands
-	diff <(bpftool -p batch file commands) <(bpfgauge -p batch file commands)
+	prints_the_same -p batch file commands
 }
 
 @test "our own commands run in a batch, from a file as Windows saves it" {

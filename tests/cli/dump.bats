@@ -99,7 +99,8 @@ mend_enums() {
 @test "btf show has bpftool's fields" {
 	id=$(bpftool -j prog show pinned "$PINS/two_funcs" | jq .btf_id)
 	agrees btf show id 1
-	diff <(bpftool -j btf show id "$id" | jq '.prog_ids |= sort') <(bpfgauge -j btf show id "$id" | jq .)
+	gauge -j btf show id "$id"
+	diff <(bpftool -j btf show id "$id" | jq '.prog_ids |= sort') <(jq . <<<"$output")
 }
 
 # bats test_tags=x86

@@ -140,6 +140,12 @@ keep_running() {
 	runner=$!
 }
 
+# prints_the_same ARG...: as bpftool. One runs after the other, or we would name it as an owner.
+prints_the_same() {
+	bpftool "$@" >"$BATS_TEST_TMPDIR/theirs"
+	bpfgauge "$@" | diff "$BATS_TEST_TMPDIR/theirs" -
+}
+
 # agrees ARG...: the plain output is bpftool's, and so is the JSON, but for the owners that we add.
 agrees() {
 	diff <(bpftool "$@" 2>/dev/null) <(bpfgauge "$@" | grep -v $'^\tpids ')

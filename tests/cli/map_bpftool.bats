@@ -13,11 +13,13 @@ teardown() {
 
 # Both tools give the same plain text, the same JSON, and the same status.
 same() {
-	local form
+	local form tool
 
 	for form in "" -j -p; do
-		diff <(bpftool ${form:+"$form"} map "$@" 2>/dev/null; echo "status $?") \
-			<(bpfgauge ${form:+"$form"} map "$@" 2>/dev/null; echo "status $?")
+		for tool in bpftool bpfgauge; do
+			{ $tool ${form:+"$form"} map "$@" 2>/dev/null || echo "status $?"; } >"$BATS_TEST_TMPDIR/$tool"
+		done
+		diff "$BATS_TEST_TMPDIR"/{bpftool,bpfgauge}
 	done
 }
 

@@ -14,8 +14,8 @@ teardown() {
 # bats test_tags=x86,arm64
 @test "prog show prints what bpftool prints" {
 	for name in first_of_three a_name_of_20_letters; do
-		diff <(bpftool -f prog show pinned "$PINS/$name") <(bpfgauge -f prog show pinned "$PINS/$name")
-		diff <(bpftool -fp prog show name "$name") <(bpfgauge -fp prog show name "$name")
+		prints_the_same -f prog show pinned "$PINS/$name"
+		prints_the_same -fp prog show name "$name"
 	done
 }
 

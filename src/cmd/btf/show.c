@@ -63,7 +63,7 @@ static int show(struct listing *listing, int taken)
 	out_u64(out, "size", "size %lluB", info->btf_size);
 	show_users(listing, "prog_ids", &prog_kind, info->id);
 	show_users(listing, "map_ids", &map_kind, info->id);
-	show_owners(listing);
+	show_owners(listing, info->id);
 	out_bool(out, "kernel", NULL, info->kernel_btf);
 	if (*details.name)
 		out_string(out, "name", NULL, details.name);

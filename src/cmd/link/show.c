@@ -116,7 +116,7 @@ static int show(struct listing *listing, int taken)
 	out_u64(out, "prog_id", "prog %llu  ", link.info.prog_id);
 	show_details(out, &link);
 	show_pins_and_btf(listing, link.info.id, 0);
-	show_owners(listing);
+	show_owners(listing, link.info.id);
 	out_text(out, "\n");
 	out_end(out);
 	return 0;

@@ -62,7 +62,7 @@ static int show(struct listing *listing, int fd)
 	out_u64(out, "frozen", NULL, frozen);
 	show_pins_and_btf(listing, info->id, info->btf_id);
 	out_text(out, "%s", !frozen ? "" : info->btf_id ? "  frozen" : "\n\tfrozen");
-	show_owners(listing);
+	show_owners(listing, info->id);
 	out_text(out, "\n");
 	out_end(out);
 	return 0;

@@ -39,17 +39,14 @@ static const struct param_type param_flags = { .syntax = "any|exist|noexist",
 static bool outlasts_us(const struct map *map)
 {
 	cleanup(pins_free) struct pins pins = {};
-	auto_vec struct owners owners = {};
+	cleanup(owner_search_end) struct owner_search search;
 
+	owner_search_start(&search, &map_kind);
 	pins_find(&pins, &map_kind);
 	vec_each(pin, &pins)
 		if (pin->id == map->info.id)
 			return true;
-	owners_find(&owners, &map_kind);
-	vec_each(owner, &owners)
-		if (owner->id == map->info.id)
-			return true;
-	return false;
+	return owners_of(&search, map->info.id).len;
 }
 
 static int check_cpu(const struct optional_u32 *cpu, const struct map *map, struct error *err)

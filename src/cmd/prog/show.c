@@ -81,7 +81,7 @@ static int show(struct listing *listing, int fd)
 	if (maps.len)
 		show_ids(out, "map_ids", &maps);
 	show_pins_and_btf(listing, info->id, info->btf_id);
-	show_owners(listing);
+	show_owners(listing, info->id);
 	if (out->human)
 		show_places(listing, info->id);
 	show_metadata(out, &maps);
