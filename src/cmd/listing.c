@@ -42,7 +42,12 @@ static void start_table(struct listing *listing, const struct lister *lister)
 	grid_cellf(&listing->grid, "type");
 	for (const char *const *column = lister->columns; *column; column++)
 		grid_cellf(&listing->grid, "%s", *column);
-	grid_heading(&listing->grid, "owners", listing->ctx->options->show_pins ? "pinned" : NULL);
+	grid_cellf(&listing->grid, "owners");
+	if (lister->has_places)
+		grid_cellf(&listing->grid, "attached");
+	if (listing->ctx->options->show_pins)
+		grid_cellf(&listing->grid, "pinned");
+	grid_end_row(&listing->grid);
 }
 
 int list_objects(const struct context *ctx, const struct selector *selector,
@@ -208,7 +213,7 @@ void memory_cell(struct listing *listing, int fd)
 		grid_cellf(&listing->grid, "-");
 }
 
-void end_row(struct listing *listing, uint32_t id)
+void end_row(struct listing *listing, uint32_t id, const char *places)
 {
 	struct owners owners = owners_of(&listing->owners, id);
 	char names[128] = "", paths[512] = "";
@@ -222,6 +227,8 @@ void end_row(struct listing *listing, uint32_t id)
 		if (pin->id == id)
 			TEXT_LIST(paths, pin->path);
 	grid_cellf(&listing->grid, "%s", *names ? names : "-");
+	if (places)
+		grid_cellf(&listing->grid, "%s", *places ? places : "-");
 	if (*paths)
 		grid_cellf(&listing->grid, "%s", paths);
 	grid_end_row(&listing->grid);

@@ -25,6 +25,7 @@ struct lister {
 	int (*show)(struct listing *listing, int fd); /* takes the descriptor over */
 	const char *columns[8]; /* of its table under -H, between type and owners */
 	void *context;
+	bool has_places; /* which follow the owners, since a cgroup's path is long */
 };
 
 /*
@@ -43,7 +44,7 @@ void show_ids(struct out *out, const char *key, const struct ids *ids);
 void show_map_heading(struct out *out, const struct bpf_map_info *info);
 void show_prog_heading(struct out *out, const struct prog *prog);
 
-/* The cells that every table has. TYPE_NAME may be NULL. */
+/* The cells that every table has. TYPE_NAME and PLACES may be NULL. */
 void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
 void memory_cell(struct listing *listing, int fd);
-void end_row(struct listing *listing, uint32_t id);
+void end_row(struct listing *listing, uint32_t id, const char *places);

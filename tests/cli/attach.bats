@@ -138,12 +138,12 @@ teardown() {
 	bpfgauge prog loadall "$OBJECTS/attachable.bpf.o" "$PINS/links" autoattach
 	agrees -f link show pinned "$PINS/links/on_exec"
 	agrees link
-	[[ $(uname -r) == 6.1.* ]] || bpfgauge -H prog | grep " on_exit .* tracepoint sched_process_exit "
+	[[ $(uname -r) == 6.1.* ]] || bpfgauge -H prog | grep " on_exit .* tracepoint sched_process_exit$"
 	gauge link pin pinned "$PINS/links/on_exit" "$PINS/links/again"
 	[[ $(id_of link "$PINS/links/again") == $(id_of link "$PINS/links/on_exit") ]]
 	fails 1 "cannot detach a link of this type" link detach pinned "$PINS/links/on_exec"
 	make_link "$PINS/on_xdp" near 37 "$PINS/links/xdp"
-	bpfgauge -H link | grep " xdp/driver near "
+	bpfgauge -H link | grep " xdp/driver near$"
 	gauge link detach pinned "$PINS/links/xdp"
 	[[ $(ip -j link show near | jq '.[0].xdp') == null ]]
 	bpfgauge -jH prog show pinned "$PINS/on_xdp" | jq -e '.attached == []'
@@ -159,7 +159,7 @@ teardown() {
 @test "a netfilter program has its hook for a place, and can be timed" {
 	[[ $(uname -r) != 6.1.* ]] || skip "it came with Linux 6.4"
 	make_netfilter "$PINS/on_output" "$PINS/hooked"
-	bpfgauge -H prog show pinned "$PINS/on_output" | grep " netfilter ip output "
+	bpfgauge -H prog show pinned "$PINS/on_output" | grep " netfilter ip output$"
 	agrees link show pinned "$PINS/hooked"
 	printf '%012d\x08\x00E%049d' 0 0 >"$BATS_TEST_TMPDIR/frame"
 	gauge -j prog bench pinned "$PINS/on_output" data_in "$BATS_TEST_TMPDIR/frame" duration 0.1
@@ -184,12 +184,12 @@ teardown() {
 	gauge net attach xdp pinned "$PINS/on_xdp" dev near
 	gauge cgroup attach "$CGROUP" ingress pinned "$PINS/on_ingress"
 	gauge -H prog
-	[[ $output == id\ *type\ *name\ *attached\ *owners$'\n'* ]]
-	grep -E " send_all .* tracepoint sys_enter_close +bpfgauge\($runner\)$" <<<"$output"
-	grep -E " on_xdp .* xdp/driver near " <<<"$output"
-	grep -E " on_ingress .* cgroup_inet_ingress .*/bpfgauge-test-$$ " <<<"$output"
+	[[ $output == id\ *type\ *name\ *owners\ *attached$'\n'* ]]
+	grep -E " send_all .* bpfgauge\($runner\) +tracepoint sys_enter_close$" <<<"$output"
+	grep -E " on_xdp .* xdp/driver near$" <<<"$output"
+	grep -E " on_ingress .* cgroup_inet_ingress .*/bpfgauge-test-$$$" <<<"$output"
 	bpfgauge -H map | grep -E " ringbuf +ring .* 65536 .*bpfgauge\($runner\)$"
-	bpfgauge -H link | grep -E " raw_tracepoint bpf_trace_printk +bpfgauge\($runner\)$"
+	bpfgauge -H link | grep -E " bpfgauge\($runner\) +raw_tracepoint bpf_trace_printk$"
 }
 
 @test "listings succeed while objects come and go" {

@@ -47,7 +47,7 @@ load helpers
 		filter add dev shaped parent 1:1 bpf pinned $PINS/on_tc_too
 	EOF
 	agrees net show dev shaped
-	bpfgauge -H prog | grep " on_action .* htb shaped "
+	bpfgauge -H prog | grep " on_action .* htb shaped$"
 }
 
 @test "a congestion control is registered, shown, dumped and unregistered" {

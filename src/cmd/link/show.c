@@ -93,8 +93,7 @@ static void show_row(struct listing *listing, const struct link *link)
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
 	grid_cellf(&listing->grid, name ? "%s (id %u)" : "-", name, link->info.prog_id);
-	grid_cellf(&listing->grid, "%s", place ?: "-");
-	end_row(listing, link->info.id);
+	end_row(listing, link->info.id, place ?: "");
 }
 
 static int show(struct listing *listing, int taken)
@@ -129,9 +128,8 @@ static int run(const void *parsed, const struct context *ctx)
 
 	if (ctx->out->human)
 		wheres_find(&wheres, out_warn);
-	return list_objects(
-		ctx, &args->link,
-		&(struct lister){ &link_kind, show, { "program", "attached" }, &wheres });
+	return list_objects(ctx, &args->link,
+			    &(struct lister){ &link_kind, show, { "program" }, &wheres, true });
 }
 
 static const struct param params[] = {

@@ -37,7 +37,7 @@ static void show_row(struct listing *listing, const struct map *map)
 	grid_cellf(&listing->grid, "%u", info->value_size);
 	grid_cellf(&listing->grid, "%u", info->max_entries);
 	memory_cell(listing, map->fd);
-	end_row(listing, info->id);
+	end_row(listing, info->id, NULL);
 }
 
 static int show(struct listing *listing, int fd)

@@ -39,8 +39,7 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 	grid_cellf(&listing->grid, "%s", *prog->name ? prog->name : "-");
 	grid_cellf(&listing->grid, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
 	grid_cellf(&listing->grid, "%zu", maps->len);
-	grid_cellf(&listing->grid, "%s", *places ? places : "-");
-	end_row(listing, prog->info.id);
+	end_row(listing, prog->info.id, places);
 }
 
 static void show_places(struct listing *listing, uint32_t id)
@@ -99,8 +98,7 @@ static int run(const void *parsed, const struct context *ctx)
 		wheres_find(&wheres, out_warn);
 	return list_objects(
 		ctx, &args->prog,
-		&(struct lister){
-			&prog_kind, show, { "name", "insns", "maps", "attached" }, &wheres });
+		&(struct lister){ &prog_kind, show, { "name", "insns", "maps" }, &wheres, true });
 }
 
 static const struct param params[] = {
