@@ -27,8 +27,8 @@ static inline int by_double(const void *a, const void *b)
 		      (void)0)
 
 /* Keeps one of each run of equal elements. Returns how many are left. */
-static inline size_t drop_repeats(void *array, size_t count, size_t size,
-				  int (*compare)(const void *, const void *))
+static inline size_t keep_unique(void *array, size_t count, size_t size,
+				 int (*compare)(const void *, const void *))
 {
 	char *at = array;
 	size_t kept = 0;
@@ -41,7 +41,7 @@ static inline size_t drop_repeats(void *array, size_t count, size_t size,
 
 #define vec_sort_unique(vec, compare) \
 	(vec_sort(vec, compare),      \
-	 (vec)->len = drop_repeats((vec)->at, (vec)->len, sizeof(*(vec)->at), compare))
+	 (vec)->len = keep_unique((vec)->at, (vec)->len, sizeof(*(vec)->at), compare))
 
 /* How many elements of a sorted array start with VALUE or less. */
 static inline size_t count_up_to(const void *array, size_t count, size_t size, uint64_t value)

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "base/thread.h"
+
 /* Large enough that a thread for each costs nothing, and small enough to stay in the caches. */
 #define BATCH_BYTES (256 << 10)
 
@@ -157,7 +159,7 @@ int cursor_step(struct cursor *cursor, struct error *err)
 	} while (!cursor->batch.count && !cursor->ended);
 	/* If there is no thread to be had, the next step reads for itself. */
 	if (cursor->by_batch && !cursor->ended)
-		cursor->reads_ahead = !pthread_create(&cursor->thread, NULL, read_next, cursor);
+		cursor->reads_ahead = thread_start_aside(&cursor->thread, read_next, cursor);
 	cursor->total += cursor->batch.count;
 	progress_tell(cursor->progress, "reading", cursor->total, 0);
 	return cursor->batch.count > 0;

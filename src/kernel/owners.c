@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/search.h"
 #include "base/text.h"
+#include "base/thread.h"
 #include "kernel/descriptors.h"
 #include "kernel/link.h"
 #include "kernel/prog.h"
@@ -92,22 +93,9 @@ static void *search_aside(void *search)
 
 void owner_search_start(struct owner_search *search, const struct object_kind *kind)
 {
-	pthread_attr_t attributes;
-	cpu_set_t others;
-
 	*search = (struct owner_search){ kind, .lock = PTHREAD_MUTEX_INITIALIZER };
 	processes_list(&search->pids);
-	/*
-	 * The scheduler would start it on our CPU, and move it only when it is half done. With no
-	 * other CPU there is no thread, and owners_of() does it all.
-	 */
-	pthread_attr_init(&attributes);
-	if (!sched_getaffinity(0, sizeof(others), &others)) {
-		CPU_CLR(sched_getcpu(), &others);
-		pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
-	}
-	search->has_thread = !pthread_create(&search->thread, &attributes, search_aside, search);
-	pthread_attr_destroy(&attributes);
+	search->has_thread = thread_start_aside(&search->thread, search_aside, search);
 }
 
 static int by_id_and_pid(const void *a, const void *b)
