@@ -7,6 +7,10 @@ setup_file() {
 	load_objects known tail_call
 }
 
+setup() {
+	stay_on_one_cpu
+}
+
 # With -icount, the guest's nanosecond is one instruction.
 instructions_a_run() {
 	jq .duration <<<"$1"

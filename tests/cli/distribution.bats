@@ -7,6 +7,10 @@ setup_file() {
 	load_objects known paths
 }
 
+setup() {
+	stay_on_one_cpu
+}
+
 @test "percentiles and return values tell the two paths apart" {
 	# What the test run's own clock shows for choosing a path, beyond an empty program.
 	time_of() { bpftool -j prog run pinned "$PINS/$1" data_in "$PACKET" repeat 100000 | jq .duration; }

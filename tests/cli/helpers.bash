@@ -56,6 +56,12 @@ profile_runs() {
 		bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat "$2"
 }
 
+# QEMU's PMU counts for all CPUs together, so what bpfgauge does on another CPU would be billed to the
+# run in progress. This keeps the test, and all that it starts, on one.
+stay_on_one_cpu() {
+	taskset -pc 1 "$BASHPID" >/dev/null
+}
+
 id_of() {
 	bpftool -j "$1" show pinned "$2" | jq .id
 }
