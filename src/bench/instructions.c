@@ -1,11 +1,24 @@
 #include <math.h>
 #include <string.h>
-#include <sys/param.h>
 
+#include "base/clock.h"
 #include "bench/round.h"
 #include "profile/report.h"
 
-#define FEWEST_RUNS 2000
+/* An interrupt adds thousands of instructions to one run, which only many runs make up for. */
+#define COUNTING_TIME (250 * MILLISECOND)
+
+/* Whole passes over the packets, so that each counts the same. */
+static void run_passes(const struct bench *bench, const struct prog *prog)
+{
+	uint64_t end = now_ns() + COUNTING_TIME;
+	struct bpf_test_run_opts test;
+
+	do {
+		vec_each(packet, &bench->packets.all)
+			run_packet(bench, prog, prog->fd, packet, NULL, &test);
+	} while (now_ns() < end);
+}
 
 static int count(const struct bench *bench, struct bench_result *result, struct error *err)
 {
@@ -13,8 +26,6 @@ static int count(const struct bench *bench, struct bench_result *result, struct 
 	cleanup(profile_close) struct profile profile = {};
 	cleanup(report_free) struct report report = {};
 	const struct prog *prog = &result->contender.prog;
-	size_t n_packets = bench->packets.all.len;
-	struct bpf_test_run_opts test;
 	const struct row *row;
 	int ret = metrics_parse(&question.metrics, (const char *[]){ "instructions" }, 1, err);
 
@@ -23,9 +34,8 @@ static int count(const struct bench *bench, struct bench_result *result, struct 
 	ret = ret ?: progs_add(&question.progs, &(struct selector){ BY_ID, prog->info.id }, err);
 	ret = ret ?: profile_open(&profile, &question, err);
 	ret = ret ?: profile_resume(&profile, err);
-	for (size_t i = 0; !ret && i < roundup(FEWEST_RUNS, n_packets); i++)
-		run_packet(bench, prog, prog->fd, &bench->packets.all.at[i % n_packets], NULL,
-			   &test);
+	if (!ret)
+		run_passes(bench, prog);
 	profile_pause(&profile);
 	ret = ret ?: report_take(&report, &profile, 0, err);
 	if (ret)
