@@ -1,6 +1,6 @@
 #include "base/thread.h"
 
-#include <sched.h>
+#include "base/cpu_set.h"
 
 /*
  * The scheduler tends to start a thread on its parent's CPU, and to move it milliseconds later. So
@@ -9,20 +9,20 @@
 bool thread_start_aside(pthread_t *thread, void *(*job)(void *context), void *context)
 {
 	pthread_attr_t attributes;
-	cpu_set_t all, others;
+	struct cpus all, others;
 	bool started;
 
-	if (sched_getaffinity(0, sizeof(all), &all))
-		return !pthread_create(thread, NULL, job, context);
+	if (sched_getaffinity(0, sizeof(all.sets), all.sets))
+		return false;
 	others = all;
-	CPU_CLR(sched_getcpu(), &others);
-	if (!CPU_COUNT(&others))
+	CPU_CLR_S(sched_getcpu(), sizeof(others.sets), others.sets);
+	if (!CPU_COUNT_S(sizeof(others.sets), others.sets))
 		return false;
 	pthread_attr_init(&attributes);
-	pthread_attr_setaffinity_np(&attributes, sizeof(others), &others);
+	pthread_attr_setaffinity_np(&attributes, sizeof(others.sets), others.sets);
 	started = !pthread_create(thread, &attributes, job, context);
 	pthread_attr_destroy(&attributes);
 	if (started)
-		pthread_setaffinity_np(*thread, sizeof(all), &all);
+		pthread_setaffinity_np(*thread, sizeof(all.sets), all.sets);
 	return started;
 }

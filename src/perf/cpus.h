@@ -1,26 +1,8 @@
-/* Sets of CPUs. Their ids may have gaps. */
+/* The kernel's lists of CPUs, and which are online. */
 #pragma once
 
-#include <sched.h>
-#include <stdbool.h>
-
+#include "base/cpu_set.h"
 #include "base/error.h"
-
-#define MAX_CPUS 8192
-
-struct cpus {
-	cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
-};
-
-static inline bool cpus_hold(const struct cpus *cpus, int cpu)
-{
-	return CPU_ISSET_S(cpu, sizeof(cpus->sets), cpus->sets);
-}
-
-static inline void cpus_add(struct cpus *cpus, int cpu)
-{
-	CPU_SET_S(cpu, sizeof(cpus->sets), cpus->sets);
-}
 
 /* Reads the kernel's list form, such as "0-3,8". */
 int cpus_parse(const char *list, struct cpus *cpus);
