@@ -32,6 +32,7 @@ static void listing_free(struct listing *listing)
 		draft_finish(&listing->draft, fill_in_owners, &listing->owners);
 	closep(&listing->details);
 	pins_free(&listing->pins);
+	wheres_free(&listing->wheres);
 	owner_search_end(&listing->owners);
 }
 
@@ -60,6 +61,8 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 	bool several;
 	int ret;
 
+	if (lister->has_places && ctx->out->human)
+		wheres_find(&listing.wheres, out_warn);
 	owner_search_start(&listing.owners, kind);
 	ret = object_find(kind, selector, &ids, ctx->err);
 	if (ret)

@@ -1,6 +1,7 @@
 /* What the "show" commands share. */
 #pragma once
 
+#include "attach/where.h"
 #include "cli/command.h"
 #include "kernel/bpffs.h"
 #include "kernel/owners.h"
@@ -13,6 +14,7 @@ struct listing {
 	struct out *out;
 	void *context;
 	struct pins pins;
+	struct wheres wheres; /* under -H, if the lister has places */
 	struct owner_search owners;
 	struct draft draft;	 /* which has a gap for each object's owners */
 	int details, details_of; /* a file in /proc, and the descriptor that it describes */

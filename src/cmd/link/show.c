@@ -2,7 +2,6 @@
 #include <bpf/libbpf.h>
 
 #include "attach/point.h"
-#include "attach/where.h"
 #include "base/text.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
@@ -80,14 +79,13 @@ static void show_details(struct out *out, const struct link *link)
 
 static void show_row(struct listing *listing, const struct link *link)
 {
-	struct wheres *wheres = listing->context;
 	auto_free char *name = prog_name_of(link->info.prog_id),
-		       *target = link_place(link, &wheres->kernel);
+		       *target = link_place(link, &listing->wheres.kernel);
 	const char *place = target;
 	size_t places = 0;
 
 	/* A program's one place is its link's, and may have a better name. */
-	vec_each_with(where, &wheres->all, link->info.prog_id)
+	vec_each_with(where, &listing->wheres.all, link->info.prog_id)
 		if (target)
 			place = places++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
@@ -124,12 +122,10 @@ static int show(struct listing *listing, int taken)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(wheres_free) struct wheres wheres = {};
 
-	if (ctx->out->human)
-		wheres_find(&wheres, out_warn);
-	return list_objects(ctx, &args->link,
-			    &(struct lister){ &link_kind, show, { "program" }, &wheres, true });
+	return list_objects(
+		ctx, &args->link,
+		&(struct lister){ &link_kind, show, { "program" }, .has_places = true });
 }
 
 static const struct param params[] = {

@@ -1,7 +1,6 @@
 /* prog show */
 #include <bpf/libbpf.h>
 
-#include "attach/where.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "cli/selectors.h"
@@ -29,10 +28,9 @@ static void show_load_time(struct out *out, const struct bpf_prog_info *info)
 
 static void show_row(struct listing *listing, const struct prog *prog, const struct ids *maps)
 {
-	const struct wheres *wheres = listing->context;
 	char places[256] = "";
 
-	vec_each_with(where, &wheres->all, prog->info.id)
+	vec_each_with(where, &listing->wheres.all, prog->info.id)
 		TEXT_LIST(places, where->text);
 	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
 		  prog->info.type);
@@ -44,10 +42,8 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 
 static void show_places(struct listing *listing, uint32_t id)
 {
-	const struct wheres *wheres = listing->context;
-
 	out_array(listing->out, "attached");
-	vec_each_with(where, &wheres->all, id)
+	vec_each_with(where, &listing->wheres.all, id)
 		out_string(listing->out, "", NULL, where->text);
 	out_end(listing->out);
 }
@@ -92,13 +88,11 @@ static int show(struct listing *listing, int fd)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(wheres_free) struct wheres wheres = {};
 
-	if (ctx->out->human)
-		wheres_find(&wheres, out_warn);
 	return list_objects(
 		ctx, &args->prog,
-		&(struct lister){ &prog_kind, show, { "name", "insns", "maps" }, &wheres, true });
+		&(struct lister){
+			&prog_kind, show, { "name", "insns", "maps" }, .has_places = true });
 }
 
 static const struct param params[] = {
