@@ -23,8 +23,7 @@ LIBS = -Wl,--export-dynamic-symbol='perf_map_*' -lbpf -lelf -lz -ljson-c -lm -pt
 # Optional libraries are built in where they are found. "make LIBPFM=" leaves one out.
 found = $(shell $(CC) $(TARGET_FLAGS) $(CPPFLAGS) -E -include $(1) -xc /dev/null >/dev/null 2>&1 && echo yes)
 NCURSES := $(call found,curses.h)
-LIBMNL := $(call found,libmnl/libmnl.h)
-LIBS += $(if $(NCURSES),-lncursesw -ltinfo) $(if $(LIBMNL),-lmnl)
+LIBS += $(if $(NCURSES),-lncursesw -ltinfo)
 
 # These are opened at run time, by the name that linking would have recorded.
 soname = $(shell readelf -d $$($(CC) $(TARGET_FLAGS) -print-file-name=lib$(1).so) 2>/dev/null | \
@@ -32,13 +31,12 @@ soname = $(shell readelf -d $$($(CC) $(TARGET_FLAGS) -print-file-name=lib$(1).so
 LIBPFM := $(call soname,pfm)
 LIBPCAP := $(call soname,pcap)
 CAPSTONE := $(call soname,capstone)
-FEATURES := $(foreach name,NCURSES LIBMNL LIBPFM LIBPCAP CAPSTONE,$(if $($(name)),-DHAVE_$(name)=$($(name))))
+FEATURES := $(foreach name,NCURSES LIBPFM LIBPCAP CAPSTONE,$(if $($(name)),-DHAVE_$(name)=$($(name))))
 
 # The kernel's UAPI headers include <asm/types.h>, which only the host's target has.
 BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -I. -idirafter /usr/include/$(shell $(CLANG) -print-multiarch)
 
-NEED_LIBMNL = src/attach/netlink.c src/attach/tc_filters.c
-SOURCES := $(filter-out $(if $(LIBMNL),,$(NEED_LIBMNL)),$(sort $(shell find src -name '*.c')))
+SOURCES := $(sort $(shell find src -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 SKELETONS := $(patsubst %.bpf.c,$(BUILD)/%.skel.h,$(wildcard skeleton/*.bpf.c))
 

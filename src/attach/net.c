@@ -1,18 +1,15 @@
 #include "attach/net.h"
 
-#include "base/library.h"
-
-const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload" };
-
-#ifdef HAVE_LIBMNL
-
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #include "attach/point.h"
 #include "attach/tc_filters.h"
 #include "base/search.h"
 #include "base/text.h"
+
+const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload" };
 
 /* The kernel's limit. */
 #define MAX_TCX 64
@@ -51,27 +48,26 @@ struct search {
 	unsigned int index;
 };
 
-static int on_device(const struct nlmsghdr *message, void *context)
+static void on_device(const struct nlmsghdr *message, void *context)
 {
 	static const uint16_t id_attrs[N_XDP_MODES] = { IFLA_XDP_SKB_PROG_ID, IFLA_XDP_DRV_PROG_ID,
 							IFLA_XDP_HW_PROG_ID };
-	const struct ifinfomsg *head = mnl_nlmsg_get_payload(message);
-	const struct nlattr *xdp = attr_of(message, sizeof(*head), IFLA_XDP);
+	const struct ifinfomsg *head = NLMSG_DATA(message);
+	const struct rtattr *xdp = attr_of(message, sizeof(*head), IFLA_XDP);
 	const struct search *search = context;
 	struct net_device *device;
 
 	if (search->index && search->index != (unsigned int)head->ifi_index)
-		return MNL_CB_OK;
+		return;
 	device = vec_add(&search->net->devices);
 	device->index = head->ifi_index;
 	TEXT_APPEND(device->name, "%s", attr_text(attr_of(message, sizeof(*head), IFLA_IFNAME)));
 	for (int mode = 0; mode < N_XDP_MODES; mode++)
 		device->xdp[mode] = attr_u32(attr_inside(xdp, id_attrs[mode]));
-	return MNL_CB_OK;
 }
 
 /* libbpf's bpf_xdp_query() would list all the devices for each of them. */
-static int find_devices(struct net_progs *net, unsigned int index, struct mnl_socket *socket)
+static int find_devices(struct net_progs *net, unsigned int index, int socket)
 {
 	int ret = -EINTR;
 
@@ -85,9 +81,8 @@ static int find_devices(struct net_progs *net, unsigned int index, struct mnl_so
 
 int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 {
-	cleanup(mnl_socket_closep) struct mnl_socket *socket =
-		mnl_socket_open2(NETLINK_ROUTE, SOCK_CLOEXEC);
-	int ret = socket ? find_devices(net, index, socket) : -errno;
+	auto_close int route = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
+	int ret = route < 0 ? -errno : find_devices(net, index, route);
 	auto_close int namespace = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
 	uint32_t count = 1, flags;
 
@@ -101,17 +96,8 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 		find_tcx(device, ATTACH_TCX_INGRESS);
 		find_tcx(device, ATTACH_TCX_EGRESS);
 	}
-	return tc_filters_find(net, socket, err);
+	return tc_filters_find(net, route, err);
 }
-
-#else
-
-int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
-{
-	return fail_no_library(err, "libmnl", "asking what is on a device");
-}
-
-#endif
 
 void net_progs_free(struct net_progs *net)
 {

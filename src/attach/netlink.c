@@ -1,60 +1,57 @@
 #include "attach/netlink.h"
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
+#include <sys/socket.h>
 
 /* The kernel sends no more at once. */
 #define BUFFER_SIZE (32 << 10)
 
-/* libmnl would stop at such a message, and leave the rest of the answer in the socket. */
-static bool unmark_interrupted(struct nlmsghdr *message, int size)
+int netlink_dump(int socket, uint16_t request, const void *head, size_t head_size,
+		 netlink_visitor *visit, void *context)
 {
-	bool marked = false;
-
-	for (; mnl_nlmsg_ok(message, size); message = mnl_nlmsg_next(message, &size)) {
-		marked |= message->nlmsg_flags & NLM_F_DUMP_INTR;
-		message->nlmsg_flags &= ~NLM_F_DUMP_INTR;
-	}
-	return marked;
-}
-
-int netlink_dump(struct mnl_socket *socket, uint16_t request, const void *head, size_t head_size,
-		 mnl_cb_t take, void *context)
-{
-	uint64_t buffer[BUFFER_SIZE / sizeof(uint64_t)];
-	struct nlmsghdr *message = mnl_nlmsg_put_header(buffer);
+	union {
+		struct nlmsghdr first;
+		char bytes[BUFFER_SIZE];
+	} buffer;
 	bool interrupted = false;
-	ssize_t ret;
+	ssize_t size;
 
-	message->nlmsg_type = request;
-	message->nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP;
-	memcpy(mnl_nlmsg_put_extra_header(message, head_size), head, head_size);
-	ret = mnl_socket_sendto(socket, message, message->nlmsg_len);
-	while (ret > 0 && (ret = mnl_socket_recvfrom(socket, buffer, sizeof(buffer))) > 0) {
-		interrupted |= unmark_interrupted(message, (int)ret);
-		ret = mnl_cb_run(buffer, ret, 0, 0, take, context);
+	buffer.first = (struct nlmsghdr){ .nlmsg_len = NLMSG_LENGTH(head_size),
+					  .nlmsg_type = request,
+					  .nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP };
+	memcpy(buffer.bytes + NLMSG_HDRLEN, head, head_size);
+	if (send(socket, &buffer, buffer.first.nlmsg_len, 0) < 0)
+		return -errno;
+	while ((size = recv(socket, &buffer, sizeof(buffer), 0)) >= 0) {
+		for (const struct nlmsghdr *message = &buffer.first; NLMSG_OK(message, size);
+		     message = NLMSG_NEXT(message, size)) {
+			interrupted |= message->nlmsg_flags & NLM_F_DUMP_INTR;
+			/* Both of these end the answer, and start with 0 or a negative errno. */
+			if (message->nlmsg_type == NLMSG_DONE || message->nlmsg_type == NLMSG_ERROR)
+				return *(const int *)NLMSG_DATA(message) ?: interrupted ? -EINTR : 0;
+			visit(message, context);
+		}
 	}
-	return ret < 0 ? -errno : interrupted ? -EINTR : 0;
+	return -errno;
 }
 
-static const struct nlattr *attr_among(const void *start, size_t size, uint16_t type)
+static const struct rtattr *attr_among(const struct rtattr *attr, int size, uint16_t type)
 {
-	const struct nlattr *attr;
-
-	mnl_attr_for_each_payload(start, size)
-		if (mnl_attr_get_type(attr) == type)
+	for (; RTA_OK(attr, size); attr = RTA_NEXT(attr, size))
+		if ((attr->rta_type & NLA_TYPE_MASK) == type)
 			return attr;
 	return NULL;
 }
 
-const struct nlattr *attr_of(const struct nlmsghdr *message, size_t head_size, uint16_t type)
+const struct rtattr *attr_of(const struct nlmsghdr *message, size_t head_size, uint16_t type)
 {
-	return attr_among(mnl_nlmsg_get_payload_offset(message, head_size),
-			  mnl_nlmsg_get_payload_len(message) - head_size, type);
+	return attr_among((const void *)((const char *)message + NLMSG_SPACE(head_size)),
+			  NLMSG_PAYLOAD(message, head_size), type);
 }
 
-const struct nlattr *attr_inside(const struct nlattr *nest, uint16_t type)
+const struct rtattr *attr_inside(const struct rtattr *nest, uint16_t type)
 {
-	return nest ? attr_among(mnl_attr_get_payload(nest), mnl_attr_get_payload_len(nest), type) :
-		      NULL;
+	return nest ? attr_among(RTA_DATA(nest), RTA_PAYLOAD(nest), type) : NULL;
 }

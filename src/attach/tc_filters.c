@@ -22,7 +22,7 @@ struct search {
 	const struct parent *parent;
 };
 
-static const struct nlattr *tc_attr(const struct nlmsghdr *message, uint16_t type)
+static const struct rtattr *tc_attr(const struct nlmsghdr *message, uint16_t type)
 {
 	return attr_of(message, sizeof(struct tcmsg), type);
 }
@@ -35,15 +35,15 @@ static void add_parent(struct parents *parents, uint32_t handle, const char *kin
 	TEXT_APPEND(parent->kind, "%s", kind);
 }
 
-static int on_qdisc(const struct nlmsghdr *message, void *context)
+static void on_qdisc(const struct nlmsghdr *message, void *context)
 {
-	const struct tcmsg *head = mnl_nlmsg_get_payload(message);
+	const struct tcmsg *head = NLMSG_DATA(message);
 	const char *kind = attr_text(tc_attr(message, TCA_KIND));
 	const struct search *search = context;
 	size_t at = vec_count_up_to(&search->net->devices, head->tcm_ifindex);
 
 	if (!at-- || search->net->devices.at[at].index != (uint64_t)head->tcm_ifindex)
-		return MNL_CB_OK;
+		return;
 	search->net->devices.at[at].ingress_only |= streq(kind, "ingress");
 	if (streq(kind, "clsact")) {
 		add_parent(&search->qdiscs[at], TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_INGRESS),
@@ -53,58 +53,55 @@ static int on_qdisc(const struct nlmsghdr *message, void *context)
 	} else if (head->tcm_handle) {
 		add_parent(&search->qdiscs[at], head->tcm_handle, kind);
 	}
-	return MNL_CB_OK;
 }
 
-static int on_class(const struct nlmsghdr *message, void *classes)
+static void on_class(const struct nlmsghdr *message, void *classes)
 {
-	const struct tcmsg *head = mnl_nlmsg_get_payload(message);
+	const struct tcmsg *head = NLMSG_DATA(message);
 
 	add_parent(classes, head->tcm_handle, attr_text(tc_attr(message, TCA_KIND)));
-	return MNL_CB_OK;
 }
 
-static struct named_prog prog_in(const struct nlattr *options, uint16_t id, uint16_t name)
+static struct named_prog prog_in(const struct rtattr *options, uint16_t id, uint16_t name)
 {
-	const struct nlattr *text = attr_inside(options, name);
+	const struct rtattr *text = attr_inside(options, name);
 
 	return (struct named_prog){ attr_u32(attr_inside(options, id)),
 				    text ? must(strdup(attr_text(text))) : NULL };
 }
 
-static int on_filter(const struct nlmsghdr *message, void *context)
+static void on_filter(const struct nlmsghdr *message, void *context)
 {
-	const struct nlattr *options = tc_attr(message, TCA_OPTIONS);
+	const struct rtattr *options = tc_attr(message, TCA_OPTIONS);
 	const struct search *search = context;
 	struct tc_prog *filter;
 
 	if (!options || !streq(attr_text(tc_attr(message, TCA_KIND)), "bpf"))
-		return MNL_CB_OK;
+		return;
 	filter = vec_add(&search->device->tc);
 	TEXT_APPEND(filter->kind, "%s", search->parent->kind);
 	filter->prog = prog_in(options, TCA_BPF_ID, TCA_BPF_NAME);
 	for (uint16_t order = 0; order <= TCA_ACT_MAX_PRIO; order++) {
-		const struct nlattr *action = attr_inside(attr_inside(options, TCA_BPF_ACT), order);
+		const struct rtattr *action = attr_inside(attr_inside(options, TCA_BPF_ACT), order);
 
 		if (streq(attr_text(attr_inside(action, TCA_ACT_KIND)), "bpf"))
 			*vec_add(&filter->actions) = prog_in(attr_inside(action, TCA_ACT_OPTIONS),
 							     TCA_ACT_BPF_ID, TCA_ACT_BPF_NAME);
 	}
-	return MNL_CB_OK;
 }
 
-static int dump(struct mnl_socket *socket, uint16_t request, uint64_t device, uint32_t parent,
-		mnl_cb_t take, void *context)
+static int dump(int socket, uint16_t request, uint64_t device, uint32_t parent,
+		netlink_visitor *visit, void *context)
 {
 	struct tcmsg head = { .tcm_ifindex = (int)device, .tcm_parent = parent };
-	int ret = netlink_dump(socket, request, &head, sizeof(head), take, context);
+	int ret = netlink_dump(socket, request, &head, sizeof(head), visit, context);
 
 	/* The device has gone since it was listed, or the kernel has no tc. */
 	return ret == -ENODEV || ret == -EOPNOTSUPP || ret == -EINTR ? 0 : ret;
 }
 
 static int find_under(struct search *search, const struct parents *parents,
-		      struct mnl_socket *socket)
+		      int socket)
 {
 	int ret = 0;
 
@@ -118,7 +115,7 @@ static int find_under(struct search *search, const struct parents *parents,
 }
 
 /* Asked for one device's qdiscs, the kernel would send those of all. */
-int tc_filters_find(struct net_progs *net, struct mnl_socket *socket, struct error *err)
+int tc_filters_find(struct net_progs *net, int socket, struct error *err)
 {
 	auto_free struct parents *qdiscs = xcalloc(net->devices.len, sizeof(*qdiscs));
 	struct search search = { net, qdiscs };

@@ -5,4 +5,4 @@
 #include "attach/netlink.h"
 
 /* Adds them to each of the devices, which are in the order of their indices. */
-int tc_filters_find(struct net_progs *net, struct mnl_socket *socket, struct error *err);
+int tc_filters_find(struct net_progs *net, int socket, struct error *err);

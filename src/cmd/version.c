@@ -18,9 +18,6 @@ static const char *const features[] = {
 #ifdef HAVE_LIBPCAP
 	"libpcap",
 #endif
-#ifdef HAVE_LIBMNL
-	"libmnl",
-#endif
 #ifdef HAVE_CAPSTONE
 	"capstone",
 #endif
@@ -39,6 +36,8 @@ static int run(const void *args, const struct context *ctx)
 		out_bool(out, features[i], NULL, true);
 		out_text(out, "%s %s", i ? "," : "", features[i]);
 	}
+	/* Scripts test this key to learn whether "net show" works, and it always does. */
+	out_bool(out, "libmnl", NULL, true);
 	out_text(out, "\n");
 	out_end(out);
 	out_end(out);

@@ -29,7 +29,7 @@ works() {
 }
 
 @test "make install honours PREFIX and DESTDIR, builds without the optional libraries, and uninstall undoes it" {
-	flags=(-s -C clone PREFIX=/opt/gauge DESTDIR="$PWD/a root" CFLAGS='-O0 -Werror' HARDENING=-fPIE NCURSES= LIBMNL= LIBPFM= LIBPCAP= CAPSTONE=)
+	flags=(-s -C clone PREFIX=/opt/gauge DESTDIR="$PWD/a root" CFLAGS='-O0 -Werror' HARDENING=-fPIE NCURSES= LIBPFM= LIBPCAP= CAPSTONE=)
 	make -j"$(nproc)" "${flags[@]}" install
 	cp -a "a root" kept
 	make "${flags[@]}" uninstall
