@@ -1,12 +1,22 @@
 /*
  * Large libraries are opened when they are first needed. Linked in, they would make every command
- * take several times as long to start.
+ * take several times as long to start. The static file has them linked in, since it must run alone.
+ *
+ * The files that include this header are compiled a second time for the static file, with
+ * STATIC_BUILD defined.
  */
 #pragma once
 
-#include <dlfcn.h>
-
 #include "base/error.h"
+
+#ifdef STATIC_BUILD
+
+#define library_open(soname) true
+#define DYNAMIC(function) (&function)
+
+#else
+
+#include <dlfcn.h>
 
 #define AS_TEXT(word) #word
 
@@ -16,7 +26,9 @@
 /* A function of a library that is open: DYNAMIC(cs_open)(...). */
 #define DYNAMIC(function) ((typeof(&function))dlsym(RTLD_DEFAULT, #function))
 
-/* For one that was not built in, or is not installed. */
+#endif
+
+/* For a library that was not built in, or is not installed. */
 #define fail_no_library(err, name, purpose)                                                        \
 	hint(err, fail(err, -EOPNOTSUPP, purpose " needs the library " name ", which is missing"), \
 	     "install it; 'bpfgauge version' shows whether this build can use it")

@@ -24,17 +24,16 @@ char *memory_file_path(int fd)
 int tool_run(char *const *argv, int input, const int *shared, struct error *err)
 {
 	auto_close int output = memory_file(NULL, 0, err);
+	/* An empty input. /dev/null may not exist in a container that holds only this program. */
+	auto_close int nothing = input < 0 ? memory_file(NULL, 0, err) : -1;
 	posix_spawn_file_actions_t actions;
 	int status, ret;
 	pid_t child;
 
-	if (output < 0)
-		return output;
+	if (output < 0 || (input < 0 && nothing < 0))
+		return output < 0 ? output : nothing;
 	posix_spawn_file_actions_init(&actions);
-	if (input >= 0)
-		posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-	else
-		posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	posix_spawn_file_actions_adddup2(&actions, input < 0 ? nothing : input, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
 	for (; *shared >= 0; shared++)
 		posix_spawn_file_actions_adddup2(&actions, *shared, *shared);

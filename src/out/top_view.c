@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <sys/param.h>
 
+#include "base/library.h"
 #include "base/text.h"
 
 #define ESCAPE 27
@@ -42,6 +43,11 @@ bool top_view_open(struct top_view *view)
 		return false;
 	setlocale(LC_CTYPE, "");
 	view->screen = newterm(NULL, stdout, stdin);
+#ifdef STATIC_BUILD
+	/* A container may have no terminfo database. ncurses reads a description from $TERMINFO. */
+	if (!view->screen && !setenv("TERMINFO", XTERM_DESCRIPTION, true))
+		view->screen = newterm("xterm", stdout, stdin);
+#endif
 	if (!view->screen)
 		return false;
 	catch_fatal_signals();

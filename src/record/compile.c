@@ -9,13 +9,18 @@
 
 /*
  * libc's and the kernel's headers go by the host's macro. Without it they do not parse for the BPF
- * target, or give structs another machine's layout.
+ * target, or give structs another machine's layout. With it, glibc's headers declare functions of
+ * floating-point and vector types that only the host has, so for BPF those become plain types.
+ *
+ * The directory is where Debian and its relatives keep <asm/types.h>. Others need none.
  */
 #if defined(__x86_64__)
-#define ARCH_MACRO "-D__x86_64__"
+#define AS_ON_HOST "-D__x86_64__", "-D__float128=long double", "-D__TC__=__DC__"
 #define ARCH_FLAGS "-D__TARGET_ARCH_x86", "-idirafter", "/usr/include/x86_64-linux-gnu"
 #elif defined(__aarch64__)
-#define ARCH_MACRO "-D__aarch64__"
+#define AS_ON_HOST                                                                       \
+	"-D__aarch64__", "-D__neon_vector_type__=ext_vector_type", "-D__SVFloat32_t=float", \
+		"-D__SVFloat64_t=double", "-D__SVBool_t=_Bool"
 #define ARCH_FLAGS "-D__TARGET_ARCH_arm64", "-idirafter", "/usr/include/aarch64-linux-gnu"
 #endif
 
@@ -58,7 +63,7 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 	strings_add(&argv, memory_file_path(overlay));
 	add_all(&argv, for_host ? FLAGS("-fPIC", "-fstack-protector-strong",
 					"-DBPF_NO_PRESERVE_ACCESS_INDEX") :
-				  FLAGS("-g", "-target", "bpf", "-mcpu=v3", ARCH_MACRO));
+				  FLAGS("-g", "-target", "bpf", "-mcpu=v3", AS_ON_HOST));
 	vec_each(flag, source->flags)
 		if (!for_host || !starts_with(*flag, "-m"))
 			strings_add(&argv, must(strdup(*flag)));

@@ -2,8 +2,8 @@
 
 #include <bpf/bpf.h>
 #include <bpfgauge/hooks.h>
-#include <dlfcn.h>
 
+#include "base/library.h"
 #include "base/text.h"
 #include "base/tool.h"
 #include "record/halves.h"
@@ -46,6 +46,19 @@ void hook_host_names(const struct hook_host *host, struct strings *names)
 		strings_add(names, must(strdup(variable->name)));
 }
 
+#ifdef STATIC_BUILD
+
+/* A static C library cannot safely load code that was linked with the machine's own. */
+int hook_host_load(struct hook_host *host, int library, struct error *err)
+{
+	return hint(err,
+		    fail(err, -ENOEXEC, "%s has hooks, and the static bpfgauge cannot load them",
+			 host->file->path),
+		    "use the package or the build from 'make'; files with no hooks work here");
+}
+
+#else
+
 int hook_host_load(struct hook_host *host, int library, struct error *err)
 {
 	auto_free char *path = memory_file_path(library);
@@ -62,6 +75,8 @@ int hook_host_load(struct hook_host *host, int library, struct error *err)
 		     starts_with(cause, path) ? cause + strlen(path) + 2 : cause),
 		"hooks can call libc, libm and the perf_map_ functions; --clang-opt -lNAME adds a library");
 }
+
+#endif
 
 static const struct host_symbol *symbol_named(const struct hook_host *host, const char *name)
 {
