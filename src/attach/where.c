@@ -3,6 +3,7 @@
 #include "attach/cgroup.h"
 #include "attach/net.h"
 #include "attach/perf.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
@@ -101,7 +102,7 @@ static void add_links(struct wheres *wheres)
 	}
 }
 
-void wheres_find(struct wheres *wheres, void (*warn)(const char *format, ...))
+void wheres_find(struct wheres *wheres)
 {
 	auto_vec struct ids tail_called = {};
 	struct error err;
@@ -110,10 +111,10 @@ void wheres_find(struct wheres *wheres, void (*warn)(const char *format, ...))
 	if (!have_privilege())
 		return;
 	if (add_devices(wheres, &err))
-		warn("what is on network devices is left out: %s", err.message);
+		log_warning("what is on network devices is left out: %s", err.message);
 	ret = cgroups_walk(NULL, false, add_cgroup, wheres, &err);
 	if (ret && ret != -ENOENT)
-		warn("what is on cgroups is left out: %s", err.message);
+		log_warning("what is on cgroups is left out: %s", err.message);
 	perf_progs_each(add_perf, wheres, &err);
 	add_socket_maps(wheres);
 	add_links(wheres);

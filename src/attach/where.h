@@ -16,6 +16,6 @@ struct wheres {
 	struct kept_btf kernel;
 };
 
-/* WARN tells of the kinds of place that could not be searched. */
-void wheres_find(struct wheres *wheres, void (*warn)(const char *format, ...));
+/* It warns of the kinds of hook that could not be searched. */
+void wheres_find(struct wheres *wheres);
 void wheres_free(struct wheres *wheres);

@@ -151,8 +151,8 @@ static int run(const void *parsed, const struct context *ctx)
 			ret = at_line(&source, ctx->err,
 				      fail(ctx->err, -EINTR, "a signal ended the batch"));
 		else if (ret > 0)
-			out_warn("%s line %zu: the status %d ends the batch", source.name,
-				 source.line, ret);
+			log_warning("%s line %zu: the status %d ends the batch", source.name,
+				    source.line, ret);
 		else if (ret < 0)
 			out_end(ctx->out);
 		/* A long command leaves signals blocked, and a benchmark leaves us on one CPU. */

@@ -48,7 +48,6 @@ static int run(const void *parsed, const struct context *ctx)
 	exporter.selectors = args->progs.selectors.at;
 	exporter.n_selectors = args->progs.all ? 0 : args->progs.selectors.len;
 	exporter.question.duty = args->duty ?: 1;
-	exporter.warn = out_warn;
 	ret = metrics_parse(metrics, args->metrics.at ?: (const char *[]){ "time" },
 			    args->metrics.len ?: 1, ctx->err);
 	metrics->n_asked = metrics->len;

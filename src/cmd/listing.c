@@ -62,7 +62,7 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 	int ret;
 
 	if (lister->has_places && ctx->out->human)
-		wheres_find(&listing.wheres, out_warn);
+		wheres_find(&listing.wheres);
 	owner_search_start(&listing.owners, kind);
 	ret = object_find(kind, selector, &ids, ctx->err);
 	if (ret)

@@ -14,7 +14,7 @@ struct requests {
 	struct request {
 		const char *text;
 		bool is_filter;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 
@@ -98,7 +98,7 @@ static int run(const void *parsed, const struct context *ctx)
 	recording_init(&recording);
 	recording.listener = out_record_listener(ctx->out);
 	recording.file_options = (struct file_options){ args->clang_flags, ctx->options->no_mount,
-							ctx->options->map_compat, out_warn };
+							ctx->options->map_compat };
 	recording.sampling = (struct sampling){ args->hz.value, args->period.value,
 						args->call_chains, args->branches };
 	recording.whole_machine = args->whole_machine;

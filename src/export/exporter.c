@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/search.h"
 #include "profile/schedule.h"
 
@@ -60,9 +61,8 @@ static int take_report(const struct report *report, void *context, struct error 
 			uint64_t bit = UINT64_C(1) << (row->metric - report->question->metrics.at);
 
 			if (row->unavailable && !(exporter->warned & bit))
-				exporter->warn("%s is left out, first for %s: %s",
-					       row->metric->name, section->target->prog->name,
-					       row->unavailable);
+				log_warning("%s is left out, first for %s: %s", row->metric->name,
+					    section->target->prog->name, row->unavailable);
 			exporter->warned |= row->unavailable ? bit : 0;
 		}
 	}
@@ -74,8 +74,8 @@ static bool can_count(const struct profile *profile, struct exporter *exporter)
 	vec_each(counter, &profile->events.counters.list)
 		if (!counter->refusal || counter->crowded_out)
 			return true;
-	exporter->warn("only runs and time are exported: %s",
-		       profile->events.counters.list.at->refusal);
+	log_warning("only runs and time are exported: %s",
+		    profile->events.counters.list.at->refusal);
 	return false;
 }
 

@@ -14,7 +14,6 @@ struct exporter {
 	const struct selector *selectors; /* none for every program and map */
 	size_t n_selectors;
 	struct question question; /* with its metrics and duty */
-	void (*warn)(const char *format, ...) printf_like(1);
 
 	struct watch watch;
 	struct census census;
@@ -25,10 +24,7 @@ struct exporter {
 	struct map_levels maps;
 };
 
-#define EXPORTER_INIT                                      \
-	{                                                  \
-		.watch = WATCH_INIT, .census = CENSUS_INIT \
-	}
+#define EXPORTER_INIT { .watch = WATCH_INIT, .census = CENSUS_INIT }
 
 int exporter_open(struct exporter *exporter, struct error *err);
 

@@ -135,26 +135,27 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 	struct baseline now;
 
 	if (bench->too_short || bench->too_long)
-		out_warn("packets were skipped: %llu too short for the kernel, and %llu too long",
-			 (unsigned long long)bench->too_short, (unsigned long long)bench->too_long);
+		log_warning(
+			"packets were skipped: %llu too short for the kernel, and %llu too long",
+			(unsigned long long)bench->too_short, (unsigned long long)bench->too_long);
 	if (packets->truncated)
-		out_warn(
+		log_warning(
 			"%llu packets were truncated by the capture, and run as captured; tcpdump -s 0 keeps them whole",
 			(unsigned long long)packets->truncated);
 	if (packets->has_more)
-		out_warn(
+		log_warning(
 			"the capture is longer than %d packets or %d MB, and only that much is used",
 			MAX_PACKETS, MAX_PACKET_BYTES >> 20);
 	baseline_of(&now, bench);
 	for (size_t i = 0; then && i < N_CIRCUMSTANCES; i++)
 		if (!streq(then->circumstances[i], now.circumstances[i]))
-			out_warn("the baseline's %s differs: it was %s, and is %s",
-				 circumstance_names[i], then->circumstances[i],
-				 now.circumstances[i]);
+			log_warning("the baseline's %s differs: it was %s, and is %s",
+				    circumstance_names[i], then->circumstances[i],
+				    now.circumstances[i]);
 	if (then && !streq(then->name, now.name))
-		out_warn("the baseline is of another program, %s", then->name);
+		log_warning("the baseline is of another program, %s", then->name);
 	if (bench->first_difference)
-		out_warn(
+		log_warning(
 			"THE TWO PROGRAMS DIFFER: in their verdict on %llu packets, and in their output on %llu; the first is packet %u",
 			(unsigned long long)bench->other_retvals,
 			(unsigned long long)bench->other_packets, bench->first_difference);

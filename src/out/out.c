@@ -14,15 +14,6 @@ void out_open(struct out *out, bool json, bool pretty, bool human)
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 }
 
-static void tell(const char *label, const char *text, const char *keep)
-{
-	if (!*text)
-		return;
-	fputs(label, stderr);
-	text_put_safely(stderr, text, keep);
-	fputc('\n', stderr);
-}
-
 /* A failure halfway becomes the last element of the array, or members of the object. */
 static void error_as_json(struct jw *jw, const struct error *err)
 {
@@ -59,12 +50,8 @@ void out_end_document(struct out *out, const struct error *err)
 void out_finish(struct out *out, const struct error *err)
 {
 	out_end_document(out, err);
-	if (!err)
-		return;
-	fflush(stdout);
-	tell("Error: ", err->message, "");
-	tell("", err->detail, "\n\t");
-	tell("Hint: ", err->hint, "");
+	if (err)
+		log_error(err);
 }
 
 int out_flush(struct out *out, struct error *err)
@@ -162,33 +149,5 @@ void out_text(struct out *out, const char *format, ...)
 		return;
 	va_start(args, format);
 	vfprintf(out->jw.file, format, args);
-	va_end(args);
-}
-
-__attribute__((format(printf, 2, 0))) static void tell_now(const char *label, const char *format,
-							   va_list args)
-{
-	char text[2048];
-
-	vsnprintf(text, sizeof(text), format, args);
-	fflush(stdout);
-	tell(label, text, "");
-}
-
-void out_warn(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	tell_now("Warning: ", format, args);
-	va_end(args);
-}
-
-void out_note(const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	tell_now("", format, args);
 	va_end(args);
 }

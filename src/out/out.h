@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/jw.h"
+#include "base/log.h"
 
 struct out {
 	struct jw jw; /* on stdout */
@@ -49,7 +50,3 @@ void out_type(struct out *out, const char *name, unsigned int number);
 
 /* Plain output only. The arguments must be ours, or else passed through out_string(). */
 void out_text(struct out *out, const char *format, ...) printf_like(2);
-
-/* A line on stderr, in either form. */
-void out_warn(const char *format, ...) printf_like(1);
-void out_note(const char *format, ...) printf_like(1);

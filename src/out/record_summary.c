@@ -129,7 +129,7 @@ void out_branches(struct out *out, const struct branches *branches, const struct
 static void warn_of(uint64_t count, const char *what)
 {
 	if (count)
-		out_warn("%llu %s", (unsigned long long)count, what);
+		log_warning("%llu %s", (unsigned long long)count, what);
 }
 
 static void show_losses(const struct recording *recording)
@@ -139,7 +139,7 @@ static void show_losses(const struct recording *recording)
 					   strerror(-branches->failure));
 
 	if (recording->cpus.changed)
-		out_warn(CPUS_CHANGED);
+		log_warning(CPUS_CHANGED);
 	warn_of(recording->tap.lost, "samples or other records were lost; lower -F, or raise -c");
 	warn_of(recording->tap.throttled,
 		"times, the kernel paused an event that sampled too often");

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "base/tool.h"
 #include "record/old_style.h"
@@ -143,7 +144,7 @@ static int attach_to_copy(struct bpf_file *file, const struct bpf_program *progr
 }
 
 int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t count,
-		    const struct file_options *options, const struct pmus *pmus, struct error *err)
+		    const struct pmus *pmus, struct error *err)
 {
 	struct bpf_program *program;
 	int ret = 0;
@@ -163,7 +164,7 @@ int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t 
 		if (link)
 			*vec_add(&file->links) = link;
 		else if (!ret)
-			options->warn(
+			log_warning(
 				"the section of %s names nothing to attach to, so it is only loaded",
 				bpf_program__name(program));
 	}

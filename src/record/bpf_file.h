@@ -18,7 +18,6 @@ struct bpf_file {
 struct file_options {
 	struct strings clang_flags;
 	bool no_mount, relaxed_maps;
-	void (*warn)(const char *format, ...) printf_like(1);
 };
 
 /* For one whose spec is set: compiles it if need be, loads it, and applies its terms. */
@@ -33,7 +32,7 @@ const char *bpf_file_sampler(const struct bpf_file *file);
 
 /* Attaches by section name. A perf_event program gets a copy of each of the COUNT events. */
 int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t count,
-		    const struct file_options *options, const struct pmus *pmus, struct error *err);
+		    const struct pmus *pmus, struct error *err);
 
 void bpf_file_detach(struct bpf_file *file);
 void bpf_file_close(struct bpf_file *file);

@@ -4,6 +4,7 @@
 #include <sys/pidfd.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "record/existing.h"
 
 static void take_record(void *context, const struct perf_event_header *record)
@@ -139,8 +140,7 @@ static int open_tap(struct recording *recording, struct error *err)
 	if (ret)
 		return ret;
 	if (places_open(&recording->places, &hidden))
-		recording->file_options.warn("the kernel's functions will have no names: %s",
-					     hidden.message);
+		log_warning("the kernel's functions will have no names: %s", hidden.message);
 	if (recording->path)
 		existing_kernel_code(&recording->places.code,
 				     &(struct record_sink){ write_record, &recording->data });
@@ -182,8 +182,8 @@ static int start(struct recording *recording, struct error *err)
 	vec_each(file, &recording->files)
 		ret = ret   ?:
 			      bpf_file_attach(file, events->at + N_WATCHING_EVENTS,
-					      events->len - N_WATCHING_EVENTS,
-					      &recording->file_options, &recording->pmus, err);
+					      events->len - N_WATCHING_EVENTS, &recording->pmus,
+					      err);
 	if (ret || recording->watch.ended)
 		return ret;
 	tap_enable(&recording->tap, true);

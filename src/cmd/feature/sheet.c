@@ -164,7 +164,7 @@ void sheet_system(struct sheet *sheet)
 	bool known = read_build_options(values);
 
 	if (!known)
-		out_warn(
+		log_warning(
 			"the kernel's build options are unknown: there is no /boot/config-* for it, and no /proc/config.gz");
 	sheet_section(sheet, "system_config", "system configuration", "Misc kernel config items");
 	for (size_t i = 0; !sheet->prefix && i < ARRAY_SIZE(settings); i++)

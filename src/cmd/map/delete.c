@@ -30,8 +30,8 @@ static int run(const void *parsed, const struct context *ctx)
 		return ret;
 	if (args->key.file) {
 		progress_end(&line);
-		out_warn("%zu of the %zu keys were not in %s", keys.keys.count - deleted,
-			 keys.keys.count, typed->map.name);
+		log_warning("%zu of the %zu keys were not in %s", keys.keys.count - deleted,
+			    keys.keys.count, typed->map.name);
 		return 0;
 	}
 	key = schema_key_text(&typed->schema, args->key.key.bytes);

@@ -56,7 +56,7 @@ static int dump_inner(const struct dump *outer, struct entries *entries, const v
 	if (!map_check_walkable(&inner.map, dump.err)) {
 		ret = dump_entries(&dump, &inner);
 	} else {
-		out_warn("%s", dump.err->message);
+		log_warning("%s", dump.err->message);
 		if (dump.jw)
 			jw_null(dump.jw);
 	}

@@ -77,7 +77,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = key_arg_read(&args->key, &keys, ctx->err);
 	ret = ret ?: store_update(&typed->map, &keys, &update, ctx->err);
 	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && !outlasts_us(&typed->map))
-		out_warn(
+		log_warning(
 			"no pin or process holds %s, so the kernel empties it as we exit: pin it, and update it again",
 			typed->map.name);
 	return ret;

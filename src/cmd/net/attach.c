@@ -19,7 +19,7 @@ static int run_attach(const void *parsed, const struct context *ctx)
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 
 	if (args->overwrite && is_tcx(args->point))
-		out_warn("tcx keeps the programs that are there, and runs this one after them");
+		log_warning("tcx keeps the programs that are there, and runs this one after them");
 	return prog_open(&prog, &args->prog, ctx->err) ?:
 		       device_attach(args->point, args->device, &prog, args->overwrite, ctx->err);
 }
@@ -37,8 +37,8 @@ static int run_detach(const void *parsed, const struct context *ctx)
 	vec_each(device, &net.devices)
 		for (int mode = 0; mode < N_XDP_MODES; mode++)
 			if (device->xdp[mode])
-				out_warn("program %u is still on %s, in %s mode", device->xdp[mode],
-					 device->name, xdp_mode_names[mode]);
+				log_warning("program %u is still on %s, in %s mode",
+					    device->xdp[mode], device->name, xdp_mode_names[mode]);
 	return ret;
 }
 

@@ -109,8 +109,9 @@ static int read_input(struct bench *bench, const struct args *args, struct error
 		return packets_read_capture(&bench->packets, args->input.path, err);
 	ret = file_read(args->input.path, INPUT_LIMIT, &packet, err);
 	if (!ret && looks_like_capture(packet.data, packet.size))
-		out_warn("%s starts like a capture, and is run as one packet; 'pcap' would read it",
-			 args->input.path);
+		log_warning(
+			"%s starts like a capture, and is run as one packet; 'pcap' would read it",
+			args->input.path);
 	if (!ret)
 		memcpy(packets_add(&bench->packets, packet.size), packet.data, packet.size);
 	return ret;
@@ -132,13 +133,13 @@ static int check_maps(const struct bench *bench, struct error *err)
 		if (!in_first && !contender_has_map(last, restore->map))
 			return object_file_map_fd(&object->file, restore->map, err);
 		if (in_first != contender_has_map(last, restore->map))
-			out_warn("%s is restored only for the %s target", restore->map,
-				 in_first ? "first" : "second");
+			log_warning("%s is restored only for the %s target", restore->map,
+				    in_first ? "first" : "second");
 	}
 	for (size_t i = 0; i < bench->count; i++)
 		if (!bench->results[i].contender.spec->path)
-			out_warn("%s is loaded, so these runs read and change its live maps",
-				 bench->results[i].contender.prog.name);
+			log_warning("%s is loaded, so these runs read and change its live maps",
+				    bench->results[i].contender.prog.name);
 	return 0;
 }
 
@@ -179,12 +180,12 @@ static int run(const void *parsed, const struct context *ctx)
 	out_bench(ctx->out, &bench, args->baseline ? &then : NULL);
 	if (args->gate.given && bench.change.verdict == VERDICT_INCONCLUSIVE &&
 	    !(bench.change.percent + bench.change.percent_error <= args->gate.percent))
-		out_warn(
+		log_warning(
 			"the gate is passed only for want of evidence; a longer 'duration' may decide");
 	if (!args->gate.given || !change_exceeds(&bench.change, args->gate.percent))
 		return 0;
-	out_warn("the slowdown is beyond the gate of %g%%, and beyond the noise",
-		 args->gate.percent);
+	log_warning("the slowdown is beyond the gate of %g%%, and beyond the noise",
+		    args->gate.percent);
 	return STATUS_DIFFERENT;
 }
 

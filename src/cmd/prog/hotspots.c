@@ -103,12 +103,12 @@ static int run(const void *parsed, const struct context *ctx)
 	if (!format || !to_stdout)
 		out_hotspots(ctx->out, &hotspots, by);
 	else if (hotspots.sampler.lost || hotspots.unresolved)
-		out_warn("%llu samples were lost, and %llu unresolved",
-			 (unsigned long long)hotspots.sampler.lost,
-			 (unsigned long long)hotspots.unresolved);
+		log_warning("%llu samples were lost, and %llu unresolved",
+			    (unsigned long long)hotspots.sampler.lost,
+			    (unsigned long long)hotspots.unresolved);
 	caveat = hotspots_caveat(&hotspots);
 	if (caveat)
-		out_warn("%s", caveat);
+		log_warning("%s", caveat);
 	return watch.status;
 }
 

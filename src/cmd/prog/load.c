@@ -89,7 +89,7 @@ static void warn_if_unlike(const struct bpf_map *map, int fd)
 	    (info.type == bpf_map__type(map) && info.key_size == bpf_map__key_size(map) &&
 	     info.value_size == bpf_map__value_size(map)))
 		return;
-	out_warn(
+	log_warning(
 		"the object's %s is of type %s, with keys of %u bytes and values of %u; its replacement is of type %s, with %u and %u",
 		bpf_map__name(map), map_type_name(bpf_map__type(map)), bpf_map__key_size(map),
 		bpf_map__value_size(map), map_type_name(info.type), info.key_size, info.value_size);
@@ -163,8 +163,8 @@ static int pin_program(struct pinning *pinning, struct bpf_program *program, con
 	if (ret)
 		return ret;
 	if (autoattach && !link)
-		out_warn("the section of %s names nothing to attach to, so it is only pinned",
-			 bpf_program__name(program));
+		log_warning("the section of %s names nothing to attach to, so it is only pinned",
+			    bpf_program__name(program));
 	if (!link)
 		return pinning_add(pinning, bpf_program__fd(program), path, err);
 	/* Destroying a perf event's link would also disable its event, pinned or not. */
@@ -206,7 +206,7 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 	ret = ret ?: pinning_check(&pinning, args->path, err);
 	ret = ret ?: object_file_load(&file, &pinning, err);
 	if (!ret && bpf_object__btf(file.object) && bpf_object__btf_fd(file.object) < 0)
-		out_warn(
+		log_warning(
 			"the kernel refused the BTF of %s, so it has no types or source lines; --debug shows why",
 			args->object);
 	while (!ret && (program = bpf_object__next_program(file.object, program))) {

@@ -38,7 +38,7 @@ static void warn_once(struct printer *printer, const struct report *report)
 		if (!note || ids_hold(&printer->warned, prog->info.id))
 			continue;
 		*vec_add(&printer->warned) = prog->info.id;
-		out_warn("%s (id %u): %s", prog->name, prog->info.id, note);
+		log_warning("%s (id %u): %s", prog->name, prog->info.id, note);
 	}
 }
 
@@ -92,7 +92,7 @@ static int run(const void *parsed, const struct context *ctx)
 	if (ret || watch.status)
 		return ret ?: watch.status;
 	if (args->strict && printer.incomplete) {
-		out_warn("'strict' was given, and part of what was asked could not be measured");
+		log_warning("'strict' was given, and part of what was asked could not be measured");
 		return STATUS_FAILED;
 	}
 	return 0;

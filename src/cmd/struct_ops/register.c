@@ -30,7 +30,7 @@ static void tell(const char *what, const struct ops_maps *maps, const struct map
 		 const struct out *out)
 {
 	if (!out->json)
-		out_note("%s %s %s id %u", what, ops_struct_name(maps, map), map->info.name,
+		log_note("%s %s %s id %u", what, ops_struct_name(maps, map), map->info.name,
 			 map->info.id);
 }
 

@@ -1,0 +1,8 @@
+/* Messages for the user, on stderr. Control characters in them are shown as escapes. */
+#pragma once
+
+#include "base/error.h"
+
+void log_warning(const char *format, ...) printf_like(1);
+void log_note(const char *format, ...) printf_like(1);
+void log_error(const struct error *err);
