@@ -1,5 +1,7 @@
 # The targets that check the product: test, lint, fuzz and bench. The Makefile includes this.
 
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
@@ -53,7 +55,7 @@ lint: lint-format lint-scripts lint-man lint-gcc lint-clang \
 	$(patsubst %,$(BUILD)/tidy/%.ok,$(HOST_SOURCES) $(BPF_SOURCES) $(RECORD_SOURCES))
 
 lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+	$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
 
 lint-scripts:
 	shellcheck --external-sources $(SCRIPTS)
@@ -65,13 +67,13 @@ lint-gcc lint-clang: lint-%:
 	$(MAKE) BUILD=$(BUILD)/$@ CC=$* CFLAGS='-O2 -Werror' all
 
 $(RECORD_SOURCES:%=$(BUILD)/tidy/%.ok): $(BUILD)/tidy/%.ok: % .clang-tidy
-	clang-tidy --quiet $< -- $(BPF_FLAGS) -Iinclude -D__$$(uname -m)__ 2>/dev/null
+	$(CLANG_TIDY) --quiet $< -- $(BPF_FLAGS) -Iinclude -D__$$(uname -m)__ 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/tidy/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o .clang-tidy
-	clang-tidy --quiet $< -- $(BPF_FLAGS) 2>/dev/null
+	$(CLANG_TIDY) --quiet $< -- $(BPF_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 $(BUILD)/tidy/%.c.ok: %.c $(BUILD)/%.o .clang-tidy
-	clang-tidy --quiet $< -- $(SOURCE_FLAGS) 2>/dev/null
+	$(CLANG_TIDY) --quiet $< -- $(SOURCE_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@

@@ -7,7 +7,7 @@ struct cgroup_progs {
 	struct cgroup_prog {
 		uint32_t id, flags;
 		const struct attach_point *point;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

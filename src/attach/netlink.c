@@ -30,7 +30,7 @@ int netlink_dump(int socket, uint16_t request, const void *head, size_t head_siz
 			interrupted |= message->nlmsg_flags & NLM_F_DUMP_INTR;
 			/* Both of these end the answer, and start with 0 or a negative errno. */
 			if (message->nlmsg_type == NLMSG_DONE || message->nlmsg_type == NLMSG_ERROR)
-				return *(const int *)NLMSG_DATA(message) ?: interrupted ? -EINTR : 0;
+				return *(const int *)NLMSG_DATA(message) ?: -EINTR * interrupted;
 			visit(message, context);
 		}
 	}

@@ -13,14 +13,9 @@ const struct attach_point socket_points[] = {
 	{},
 };
 
-#define CGROUP(name, old_name, type, prog_type)                                        \
-	{                                                                              \
-		"cgroup_" name, old_name, BPF_CGROUP_##type, BPF_PROG_TYPE_##prog_type \
-	}
-#define UNIX(name, type)                                                        \
-	{                                                                       \
-		"cgroup_unix_" name, NULL, type, BPF_PROG_TYPE_CGROUP_SOCK_ADDR \
-	}
+#define CGROUP(name, old_name, type, prog_type) \
+	{ "cgroup_" name, old_name, BPF_CGROUP_##type, BPF_PROG_TYPE_##prog_type }
+#define UNIX(name, type) { "cgroup_unix_" name, NULL, type, BPF_PROG_TYPE_CGROUP_SOCK_ADDR }
 
 /* In the kernel's order, which is that of a listing. */
 const struct attach_point cgroup_points[] = {

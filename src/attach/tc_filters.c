@@ -11,7 +11,7 @@ struct parents {
 	struct parent {
 		uint32_t handle;
 		char kind[32];
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 
@@ -42,8 +42,9 @@ static void on_qdisc(const struct nlmsghdr *message, void *context)
 	const struct search *search = context;
 	size_t at = vec_count_up_to(&search->net->devices, head->tcm_ifindex);
 
-	if (!at-- || search->net->devices.at[at].index != (uint64_t)head->tcm_ifindex)
+	if (!at || search->net->devices.at[at - 1].index != (uint64_t)head->tcm_ifindex)
 		return;
+	at--;
 	search->net->devices.at[at].ingress_only |= streq(kind, "ingress");
 	if (streq(kind, "clsact")) {
 		add_parent(&search->qdiscs[at], TC_H_MAKE(TC_H_CLSACT, TC_H_MIN_INGRESS),
@@ -100,8 +101,7 @@ static int dump(int socket, uint16_t request, uint64_t device, uint32_t parent,
 	return ret == -ENODEV || ret == -EOPNOTSUPP || ret == -EINTR ? 0 : ret;
 }
 
-static int find_under(struct search *search, const struct parents *parents,
-		      int socket)
+static int find_under(struct search *search, const struct parents *parents, int socket)
 {
 	int ret = 0;
 

@@ -208,7 +208,7 @@ void jw_raw(struct jw *jw, const char *json, size_t size)
 static void put_integer(struct jw *jw, bool negative, uint64_t magnitude)
 {
 #define TENS(digit)                                                                         \
-#digit "0" #digit "1" #digit "2" #digit "3" #digit "4" #digit "5" #digit "6" #digit \
+	#digit "0" #digit "1" #digit "2" #digit "3" #digit "4" #digit "5" #digit "6" #digit \
 	       "7" #digit "8" #digit "9"
 	static const char pairs[] =
 		TENS(0) TENS(1) TENS(2) TENS(3) TENS(4) TENS(5) TENS(6) TENS(7) TENS(8) TENS(9);

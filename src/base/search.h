@@ -62,9 +62,9 @@ static inline size_t count_up_to(const void *array, size_t count, size_t size, u
 #define vec_count_up_to(vec, value) count_up_to((vec)->at, (vec)->len, sizeof(*(vec)->at), value)
 
 /* Loops over the elements of a sorted VEC that start with VALUE, which is above 0. */
-#define vec_each_with(element, vec, value)                                           \
-	for (typeof(&*(vec)->at) element =                                           \
-		     (vec)->at ? (vec)->at + vec_count_up_to(vec, (value)-1) : NULL; \
-	     (element) && (element) < (vec)->at + (vec)->len &&                      \
-	     *(const uint64_t *)(element) == (value);                                \
+#define vec_each_with(element, vec, value)                                             \
+	for (typeof(&*(vec)->at) element =                                             \
+		     (vec)->at ? (vec)->at + vec_count_up_to(vec, (value) - 1) : NULL; \
+	     (element) && (element) < (vec)->at + (vec)->len &&                        \
+	     *(const uint64_t *)(element) == (value);                                  \
 	     (element)++)

@@ -19,10 +19,7 @@ struct watch {
 	struct rlimit old_files;
 };
 
-#define WATCH_INIT                   \
-	{                            \
-		.fd = -1, .gate = -1 \
-	}
+#define WATCH_INIT { .fd = -1, .gate = -1 }
 
 /*
  * From here on the two signals are ours to read. Long commands hold descriptors for each CPU and

@@ -15,7 +15,7 @@ struct contender_spec {
 struct restores {
 	struct restore {
 		const char *map, *path;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 
@@ -26,10 +26,7 @@ struct contender {
 	int empty; /* a program of the same type that only returns */
 };
 
-#define CONTENDER_INIT                         \
-	{                                      \
-		.prog = PROG_INIT, .empty = -1 \
-	}
+#define CONTENDER_INIT { .prog = PROG_INIT, .empty = -1 }
 
 /* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
 int contender_load(struct contender *contender, const struct restores *restores, struct error *err);

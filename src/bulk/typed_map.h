@@ -8,10 +8,7 @@ struct typed_map {
 	struct schema schema;
 };
 
-#define TYPED_MAP_INIT          \
-	{                       \
-		.map = MAP_INIT \
-	}
+#define TYPED_MAP_INIT { .map = MAP_INIT }
 
 /* Takes FD over, as map_adopt() does. */
 int typed_map_adopt(struct typed_map *typed, int fd, struct error *err);

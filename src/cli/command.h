@@ -43,11 +43,12 @@ struct param {
 };
 
 /* A row of a table of params. Each file names its arguments "struct args". */
-#define PARAM(word, param_type, field, param_flags, ...)                                          \
-	{                                                                                         \
-		.keyword = (word), .type = &(param_type), .offset = offsetof(struct args, field), \
-		.flags = (param_flags), .help = __VA_ARGS__                                       \
-	}
+#define PARAM(word, param_type, field, param_flags, ...) \
+	{ .keyword = (word),                             \
+	  .type = &(param_type),                         \
+	  .offset = offsetof(struct args, field),        \
+	  .flags = (param_flags),                        \
+	  .help = __VA_ARGS__ }
 
 struct context {
 	const struct options *options;

@@ -26,7 +26,9 @@ static int run(const void *parsed, const struct context *ctx)
 				PARAM(NULL, param_path, path, REQUIRED, "a new path in bpffs"), \
 				{},                                                             \
 			},                                                                      \
-		.args_size = sizeof(struct args), .run = run, .examples = (example),            \
+		.args_size = sizeof(struct args),                                               \
+		.run = run,                                                                     \
+		.examples = (example),                                                          \
 	}
 
 const struct command cmd_prog_pin = PIN_COMMAND(param_prog, "program", "loaded",

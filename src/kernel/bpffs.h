@@ -9,7 +9,7 @@ struct pins {
 	struct pin {
 		uint32_t id;
 		char *path;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

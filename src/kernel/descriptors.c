@@ -1,7 +1,5 @@
 #include "kernel/descriptors.h"
 
-#include <fcntl.h>
-
 #include "base/cleanup.h"
 #include "base/text.h"
 

@@ -1,11 +1,12 @@
 /* What /proc tells of a process's descriptors. */
 #pragma once
 
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 /* Below, FOLDER is /proc/PID/fd for a word and /proc/PID/fdinfo for details, open; or this. */
-#define OWN_FOLDER (-1)
+#define OWN_FOLDER AT_FDCWD
 
 /* The word of the kind of object that FD is, such as "prog". Returns false if it is none. */
 bool descriptor_word(int folder, int fd, char word[16]);

@@ -7,14 +7,8 @@
 
 #include "kernel/prog.h"
 
-#define SET_R0(value)                                       \
-	{                                                   \
-		BPF_ALU64 | BPF_MOV | BPF_K, .imm = (value) \
-	}
-#define RETURN                     \
-	{                          \
-		BPF_JMP | BPF_EXIT \
-	}
+#define SET_R0(value) { BPF_ALU64 | BPF_MOV | BPF_K, .imm = (value) }
+#define RETURN { BPF_JMP | BPF_EXIT }
 
 static bool loads(uint32_t type, const struct bpf_insn *insns, size_t count, unsigned int device)
 {

@@ -59,7 +59,7 @@ struct tracers {
 		uint32_t prog_id;
 		uint32_t target_id;
 		uint32_t host_id; /* if the target is an extension, the program that it extends */
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

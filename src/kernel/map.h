@@ -16,10 +16,7 @@ struct map {
 	bool has_lock;	 /* set by whoever knows the value's type */
 };
 
-#define MAP_INIT         \
-	{                \
-		.fd = -1 \
-	}
+#define MAP_INIT { .fd = -1 }
 
 enum map_trait {
 	MAP_WALKABLE = 1 << 0,

@@ -15,7 +15,7 @@ struct owners {
 		uint64_t id;
 		pid_t pid;
 		char name[16];
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

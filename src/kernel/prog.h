@@ -16,10 +16,7 @@ struct prog {
 	char name[FULL_NAME_SIZE];
 };
 
-#define PROG_INIT        \
-	{                \
-		.fd = -1 \
-	}
+#define PROG_INIT { .fd = -1 }
 
 struct progs {
 	struct prog *at;
@@ -53,7 +50,7 @@ struct funcs {
 		uint32_t btf_type;
 		uint32_t first_insn;
 		char *name;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

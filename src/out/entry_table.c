@@ -13,7 +13,7 @@ enum part {
 
 static void put_label(struct entry_table *table, const char *name)
 {
-	rewind(table->cell.file);
+	fseek(table->cell.file, 0, SEEK_SET);
 	text_put_safely(table->cell.file, name, "");
 	fflush(table->cell.file);
 	grid_cell(&table->grid, table->text, table->size);
@@ -22,7 +22,7 @@ static void put_label(struct entry_table *table, const char *name)
 static void put_hex_words(struct entry_table *table, const char *lead, const unsigned char *bytes,
 			  size_t size)
 {
-	rewind(table->cell.file);
+	fseek(table->cell.file, 0, SEEK_SET);
 	fputs(lead, table->cell.file);
 	for (size_t i = 0; i < size; i++)
 		fprintf(table->cell.file, " %02x", bytes[i]);
@@ -40,7 +40,7 @@ static void put_cell(struct entry_table *table, const struct datum *datum,
 		put_hex_words(table, "hex", datum->bytes + field->offset / 8, field->type->size);
 		return;
 	}
-	rewind(table->cell.file);
+	fseek(table->cell.file, 0, SEEK_SET);
 	table->cell.after_value = false;
 	readable_put_field(&table->cell, datum, field);
 	fflush(table->cell.file);

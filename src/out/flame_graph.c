@@ -118,7 +118,7 @@ void write_flame_graph(FILE *file, const struct hotspots *hotspots, enum hot_by 
 	put_text(
 		file,
 		caveat ?:
-			 "Width is the share. Orange: BPF functions. Yellow: their lines. Blue: helpers, and what they call. Point at a box for its figures.",
+			"Width is the share. Orange: BPF functions. Yellow: their lines. Blue: helpers, and what they call. Point at a box for its figures.",
 		SIZE_MAX);
 	fputs("</text>\n", file);
 	if (stacks.len)

@@ -48,10 +48,7 @@ struct sampler {
 	uint64_t throttled; /* times that the kernel paused an event for sampling too often */
 };
 
-#define SAMPLER_INIT        \
-	{                   \
-		.epoll = -1 \
-	}
+#define SAMPLER_INIT { .epoll = -1 }
 
 /* 997 keeps step with no timer, and costs the sampled code about 2%. */
 #define SAMPLER_USUAL_HZ 997

@@ -42,10 +42,7 @@ struct census {
 	double timestamp;
 };
 
-#define CENSUS_INIT                        \
-	{                                  \
-		STATS_CALIBRATION_INIT, -1 \
-	}
+#define CENSUS_INIT { STATS_CALIBRATION_INIT, -1 }
 
 int census_open(struct census *census, struct error *err);
 

@@ -140,8 +140,8 @@ static const struct span *span_at(const struct code_map *map, uint64_t address, 
 	size_t low = vec_count_up_to(&map->spans, address);
 	const struct span *best = NULL;
 
-	while (low-- && address - map->spans.at[low].address < LARGEST_FUNCTION) {
-		const struct span *span = &map->spans.at[low];
+	for (; low && address - map->spans.at[low - 1].address < LARGEST_FUNCTION; low--) {
+		const struct span *span = &map->spans.at[low - 1];
 
 		if (address - span->address < span->size && span->from <= time &&
 		    time < span->until && (!best || span->from > best->from))

@@ -14,10 +14,7 @@ struct empty {
 	uint32_t batch_runs; /* as many as take a timer tick or so */
 };
 
-#define EMPTY_INIT                \
-	{                         \
-		.prog = PROG_INIT \
-	}
+#define EMPTY_INIT { .prog = PROG_INIT }
 
 int empty_load(struct empty *empty, enum empty_kind kind, struct error *err);
 int empty_run(const struct empty *empty, uint32_t runs, struct error *err);

@@ -36,10 +36,7 @@ struct hotspots {
 	uint64_t began, ended;
 };
 
-#define HOTSPOTS_INIT                   \
-	{                               \
-		.sampler = SAMPLER_INIT \
-	}
+#define HOTSPOTS_INIT { .sampler = SAMPLER_INIT }
 
 /*
  * Starts sampling PROGS and what they reach by tail calls; or if that is NULL, every program that

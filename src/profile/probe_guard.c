@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "kernel/tail_call.h"
 
-#define LINUX(major, minor, patch) ((major)*1000000L + (minor)*1000L + (patch))
+#define LINUX(major, minor, patch) ((major) * 1000000L + (minor) * 1000L + (patch))
 
 static long version_of(const char *release)
 {

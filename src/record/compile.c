@@ -18,7 +18,7 @@
 #define AS_ON_HOST "-D__x86_64__", "-D__float128=long double", "-D__TC__=__DC__"
 #define ARCH_FLAGS "-D__TARGET_ARCH_x86", "-idirafter", "/usr/include/x86_64-linux-gnu"
 #elif defined(__aarch64__)
-#define AS_ON_HOST                                                                       \
+#define AS_ON_HOST                                                                          \
 	"-D__aarch64__", "-D__neon_vector_type__=ext_vector_type", "-D__SVFloat32_t=float", \
 		"-D__SVFloat64_t=double", "-D__SVBool_t=_Bool"
 #define ARCH_FLAGS "-D__TARGET_ARCH_arm64", "-idirafter", "/usr/include/aarch64-linux-gnu"

@@ -10,7 +10,7 @@ struct variables {
 		uint32_t offset, size;
 		bool folded; /* const and not volatile, so the compiler has put its value in the
 				code */
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 

@@ -14,7 +14,7 @@ struct users {
 	struct user {
 		uint32_t id, btf_id;
 		const struct object_kind *kind;
-	} * at;
+	} *at;
 	size_t len, cap;
 };
 
