@@ -3,7 +3,9 @@
  * differences. Every instruction here is paid on each run of the target. The verifier removes the
  * branches that the config rules out.
  *
- * The kernel never lets a probe interrupt itself on a CPU, so the sums need no atomic operations.
+ * From Linux 5.12 the kernel never lets a probe interrupt itself on a CPU, so the sums need no
+ * atomic operations. Before that, it takes a target that runs in an interrupt and outside one, and
+ * the interrupt must come within the few instructions of one addition. That run is then lost.
  */
 #include "skeleton/probe.h"
 
@@ -32,17 +34,27 @@ struct {
 	__uint(key_size, sizeof(__u32));
 } bpfgauge_hist SEC(".maps");
 
-static __always_inline struct probe_cpu *cpu_of(const struct task_struct *task)
+static __always_inline const struct task_struct *current_task(struct probe_config shape)
 {
-	__u32 cpu = bpf_core_field_exists(task->thread_info.cpu) ? task->thread_info.cpu :
-								   bpf_get_smp_processor_id();
+	return shape.old_helpers ? (void *)bpf_get_current_task() : bpf_get_current_task_btf();
+}
+
+static __always_inline struct probe_cpu *cpu_of(const struct task_struct *task,
+						struct probe_config shape)
+{
+	__u32 cpu = !shape.old_helpers && bpf_core_field_exists(task->thread_info.cpu) ?
+			    task->thread_info.cpu :
+			    bpf_get_smp_processor_id();
 
 	return bpf_map_lookup_elem(&bpfgauge_cpus, &cpu);
 }
 
 /* Changes when the task is switched out, and from one window to the next. */
-static __always_inline __u64 stamp(const struct task_struct *task, __u64 window)
+static __always_inline __u64 stamp(const struct task_struct *task, __u64 window,
+				   struct probe_config shape)
 {
+	if (shape.old_helpers)
+		return window + BPF_CORE_READ(task, nvcsw) + BPF_CORE_READ(task, nivcsw);
 	return window + task->nvcsw + task->nivcsw;
 }
 
@@ -84,8 +96,8 @@ static __always_inline void read_clock(struct bpf_perf_event_value *value)
 
 static __always_inline void enter(void *ctx, struct probe_config shape)
 {
-	const struct task_struct *task = bpf_get_current_task_btf();
-	struct probe_cpu *cpu = cpu_of(task);
+	const struct task_struct *task = current_task(shape);
+	struct probe_cpu *cpu = cpu_of(task, shape);
 
 	if (!cpu || !cpu->window)
 		return;
@@ -93,7 +105,7 @@ static __always_inline void enter(void *ctx, struct probe_config shape)
 	 * The context is on the trampoline's stack: the same at exit, and unique among live runs.
 	 */
 	cpu->frame = (__u64)ctx;
-	cpu->stamp = stamp(task, cpu->window);
+	cpu->stamp = stamp(task, cpu->window, shape);
 
 	/* The clock is read innermost, since reading a counter can be slow and uneven. */
 	for (__u64 i = 0; i < shape.n_events; i++)
@@ -102,13 +114,17 @@ static __always_inline void enter(void *ctx, struct probe_config shape)
 		read_clock(&cpu->readings[shape.n_events].start);
 }
 
-static __always_inline __u32 class_of_run(struct probe_cpu *cpu, void *ctx)
+static __always_inline __u32 class_of_run(struct probe_cpu *cpu, void *ctx,
+					  struct probe_config shape)
 {
 	__u64 raw = 0;
 	__s64 retval;
 	__u32 class;
 
-	bpf_get_func_ret(ctx, &raw);
+	if (shape.old_helpers)
+		bpf_probe_read_kernel(&raw, sizeof(raw), (char *)ctx + cpu->retval_offset);
+	else
+		bpf_get_func_ret(ctx, &raw);
 	retval = (__s64)(raw << (cpu->retval_shift & 63)) >> (cpu->retval_shift & 63);
 	for (class = 0; class < PROBE_CLASSES - 1; class ++) {
 		if (class == cpu->n_retvals) {
@@ -183,8 +199,8 @@ static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __
 
 static __always_inline void leave(void *ctx, struct probe_config shape)
 {
-	const struct task_struct *task = bpf_get_current_task_btf();
-	struct probe_cpu *cpu = cpu_of(task);
+	const struct task_struct *task = current_task(shape);
+	struct probe_cpu *cpu = cpu_of(task, shape);
 	__u64 class = 0, frame;
 
 	if (!cpu || !cpu->window)
@@ -195,13 +211,14 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 		read_event(&cpu->readings[i].end, cpu->first_event + i, shape, 0);
 
 	if (shape.by_retval)
-		class = class_of_run(cpu, ctx);
+		class = class_of_run(cpu, ctx, shape);
 	cpu->classes[class].runs++;
 
 	/* One slot is enough: a run that another came into has its cost too, and is left out. */
 	frame = cpu->frame;
 	cpu->frame = 0;
-	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window), 0)) {
+	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window, shape),
+			     0)) {
 		cpu->classes[class].unpaired++;
 		return;
 	}
@@ -218,6 +235,7 @@ static __always_inline struct probe_config configured(void)
 		.n_readings = config.n_readings,
 		.by_retval = config.by_retval,
 		.hist = config.hist,
+		.old_helpers = config.old_helpers,
 	};
 }
 

@@ -25,6 +25,8 @@ struct probe_config {
 	__u32 n_readings; /* one more, if time is measured */
 	__u32 by_retval;
 	__u32 hist;
+	/* The kernel lacks bpf_get_current_task_btf() (5.11) or bpf_get_func_ret() (5.17). */
+	__u32 old_helpers;
 };
 
 /* The usual run costs least if it is the exceptions that are counted. */
@@ -39,10 +41,11 @@ struct probe_sums {
 /* All that the probes on one target keep for one CPU, so that a run needs one lookup. */
 struct probe_cpu {
 	/* Set by the loader. */
-	__u64 window;	    /* 0 while nothing is to be counted, and different for each window */
-	__u32 first_event;  /* this CPU's place in the event array; the witnesses follow the events
-			     */
-	__u32 retval_shift; /* 64 less the width of the return type */
+	__u64 window;	     /* 0 while nothing is to be counted, and different for each window */
+	__u32 first_event;   /* this CPU's place in the event array; the witnesses follow the events
+			      */
+	__u16 retval_shift;  /* 64 less the width of the return type */
+	__u16 retval_offset; /* with old_helpers: of the return value in the context, in bytes */
 
 	/* The run in progress. */
 	__u64 frame;

@@ -47,6 +47,19 @@ static int change(const struct attach_point *point, unsigned int device, const s
 	return prog ? attach_filter(&hook, prog->fd, overwrite) : bpf_tc_detach(&hook, &filter);
 }
 
+int device_check_tcx(struct error *err)
+{
+	uint32_t flags, count = 0;
+	int ret = bpf_prog_query((int)if_nametoindex("lo"), ATTACH_TCX_INGRESS, 0, &flags, NULL,
+				 &count);
+
+	if (ret == -EINVAL)
+		return hint(err,
+			    fail(err, ret, "this kernel has no tcx, which came with Linux 6.6"),
+			    "tc_ingress and tc_egress work on any");
+	return ret ? fail_bpf(err, ret, "cannot ask whether this kernel has tcx") : 0;
+}
+
 static int explain(const struct attach_point *point, unsigned int device, const struct prog *prog,
 		   int code, struct error *err)
 {
@@ -54,10 +67,8 @@ static int explain(const struct attach_point *point, unsigned int device, const 
 	int ret;
 
 	if_indextoname(device, name);
-	if (is_tcx(point) && code == -EINVAL)
-		return hint(err,
-			    fail(err, code, "this kernel has no tcx, which came with Linux 6.6"),
-			    "tc_ingress and tc_egress work on any");
+	if (is_tcx(point) && code == -EINVAL && device_check_tcx(err))
+		return code;
 	if (!prog && (code == -ENOENT || code == -EINVAL) && point->prog_type != BPF_PROG_TYPE_XDP)
 		return hint(
 			err,

@@ -9,3 +9,6 @@ int device_attach(const struct attach_point *point, unsigned int device, const s
 
 /* From tcx, the last. */
 int device_detach(const struct attach_point *point, unsigned int device, struct error *err);
+
+/* Fails if this kernel has no tcx. */
+int device_check_tcx(struct error *err);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "kernel/container.h"
 #include "kernel/descriptors.h"
 
 static void fill_in_owners(struct out *out, uint32_t id, void *search)
@@ -68,8 +69,11 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 	if (ret)
 		return ret;
 	several = selector->by == BY_NOTHING || ids.len > 1;
-	if (ctx->options->show_pins)
+	warn_if_processes_hidden("owners");
+	if (ctx->options->show_pins) {
+		warn_if_pins_hidden();
 		pins_find(&listing.pins, kind);
+	}
 	if (ctx->out->human && !ctx->out->json && *lister->columns)
 		start_table(&listing, lister);
 	else

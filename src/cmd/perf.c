@@ -4,6 +4,7 @@
 #include <linux/bpf.h>
 
 #include "cmd/commands.h"
+#include "kernel/container.h"
 
 static void show(void *context, const struct perf_prog *prog)
 {
@@ -35,9 +36,11 @@ static int run(const void *args, const struct context *ctx)
 
 	out_array(ctx->out, NULL);
 	ret = perf_progs_each(show, ctx->out, ctx->err);
-	if (!ret)
-		out_end(ctx->out);
-	return ret;
+	if (ret)
+		return ret;
+	out_end(ctx->out);
+	warn_if_processes_hidden("programs");
+	return 0;
 }
 
 const struct command cmd_perf_show = {

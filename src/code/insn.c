@@ -18,14 +18,6 @@
 
 #define PUT(...) text_append(text, INSN_TEXT_SIZE, __VA_ARGS__)
 
-const char *helper_name(int id)
-{
-#define NAME(helper) "bpf_" #helper
-	static const char *const names[] = { __BPF_FUNC_MAPPER(NAME) };
-
-	return id >= 0 && (size_t)id < ARRAY_SIZE(names) ? names[id] : NULL;
-}
-
 static const char *const operators[16] = {
 	[BPF_ADD >> 4] = "+=",	[BPF_SUB >> 4] = "-=",	[BPF_MUL >> 4] = "*=",
 	[BPF_DIV >> 4] = "/=",	[BPF_OR >> 4] = "|=",	[BPF_AND >> 4] = "&=",

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "kernel/helper_name.h"
+
 #define INSN_TEXT_SIZE 640
 
 /* A 64-bit immediate takes two slots. */
@@ -12,9 +14,6 @@ static inline size_t insn_slots(const struct bpf_insn *insn)
 {
 	return insn->code == (BPF_LD | BPF_IMM | BPF_DW) ? 2 : 1;
 }
-
-/* NULL for an id that our headers lack. */
-const char *helper_name(int id);
 
 /* Does it jump within its function? If so, *DISTANCE is from the next instruction. */
 bool insn_jumps(const struct bpf_insn *insn, long *distance, bool *conditional);

@@ -8,7 +8,9 @@
 #include <sys/vfs.h>
 
 #include "base/folders.h"
+#include "base/log.h"
 #include "base/text.h"
+#include "kernel/container.h"
 
 #define USUAL_PLACE "/sys/fs/bpf"
 
@@ -17,6 +19,40 @@ bool bpffs_holds(const char *path)
 	struct statfs status;
 
 	return statfs(path, &status) == 0 && (uint32_t)status.f_type == BPF_FS_MAGIC;
+}
+
+/* Where some bpffs is mounted, or NULL. The caller frees it. */
+static char *any_mount_point(void)
+{
+	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	struct mntent *mount;
+
+	while (mounts && (mount = getmntent(mounts)))
+		if (streq(mount->mnt_type, "bpf"))
+			return must(strdup(mount->mnt_dir));
+	return NULL;
+}
+
+int bpffs_check_mounted(const char *path, struct error *err)
+{
+	auto_free char *other = NULL;
+	int ret;
+
+	if (!starts_with(path, USUAL_PLACE "/") || bpffs_holds(USUAL_PLACE))
+		return 0;
+	ret = fail(err, -ENOENT, "nothing is pinned at %s: bpffs is not mounted there", path);
+	other = any_mount_point();
+	return other ? hint(err, ret, "there is one at %s", other) :
+		       hint(err, ret, "in a container, " PASS_IN(USUAL_PLACE));
+}
+
+void warn_if_pins_hidden(void)
+{
+	auto_free char *mount_point = any_mount_point();
+
+	if (!mount_point && in_container())
+		log_warning(
+			"pins may be missing: this container has no bpffs; " PASS_IN(USUAL_PLACE));
 }
 
 static void find_under(struct pins *pins, const struct object_kind *kind, char *folder)
@@ -89,7 +125,13 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: bpffs is not mounted", path),
 			    "leave out --nomount, or run: mount -t bpf bpf " USUAL_PLACE);
 	if (mount("bpf", USUAL_PLACE, "bpf", MS_NOSUID | MS_NODEV | MS_NOEXEC, "mode=0700"))
-		return fail_bpf(err, -errno, "cannot mount bpffs at " USUAL_PLACE);
+		return explain_privilege(
+			err, hint(err, fail_sys(err, -errno, "cannot mount bpffs at " USUAL_PLACE),
+				  "in a container, " PASS_IN(USUAL_PLACE)));
+	if (in_container())
+		log_warning(
+			"the pin is in a new bpffs, which ends with this container; to keep it, " PASS_IN(
+				USUAL_PLACE));
 	return 0;
 }
 

@@ -5,6 +5,12 @@
 
 bool bpffs_holds(const char *path);
 
+/* Fails if PATH is under /sys/fs/bpf and bpffs is not mounted there. */
+int bpffs_check_mounted(const char *path, struct error *err);
+
+/* Warns if we are in a container that was not given the host's bpffs. */
+void warn_if_pins_hidden(void);
+
 struct pins {
 	struct pin {
 		uint32_t id;

@@ -8,21 +8,6 @@
 #include "kernel/bpffs.h"
 #include "kernel/descriptors.h"
 
-bool have_privilege(void)
-{
-	uint32_t id;
-
-	/* Asked of the kernel, since capabilities in a user namespace count for nothing here. */
-	return bpf_prog_get_next_id(0, &id) != -EPERM;
-}
-
-int explain_privilege(struct error *err, int code)
-{
-	if ((code == -EPERM || code == -EACCES) && !have_privilege())
-		error_hint(err, "this needs privilege (CAP_SYS_ADMIN): run it as root, with sudo");
-	return code;
-}
-
 bool ids_hold(const struct ids *ids, uint32_t id)
 {
 	vec_each(held, ids)
@@ -64,6 +49,8 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 	if (fd < 0 && stat(path, &status) == 0 && (!bpffs_holds(path) || S_ISDIR(status.st_mode)))
 		return hint(err, fail(err, -EINVAL, "%s is not a pin in bpffs", path),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
+	if (fd < 0 && code == -ENOENT && bpffs_check_mounted(path, err))
+		return code;
 	if (fd < 0 && code == -ENOENT)
 		return hint(err, fail(err, code, "nothing is pinned at %s", path),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 #include "base/alloc.h"
-#include "base/error.h"
+#include "kernel/privilege.h"
 
 #define FULL_NAME_SIZE 512
 
@@ -64,8 +64,3 @@ int object_open_one(const struct object_kind *kind, const struct selector *selec
 		    struct error *err);
 
 bool object_is(const struct object_kind *kind, int fd);
-
-/* Like fail_sys(), for the bpf system call: if we lack privilege, it says that. */
-#define fail_bpf(err, code, ...) explain_privilege(err, fail_sys(err, code, __VA_ARGS__))
-int explain_privilege(struct error *err, int code);
-bool have_privilege(void);

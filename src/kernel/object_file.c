@@ -8,6 +8,7 @@
 #include "kernel/libbpf_log.h"
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
+#include "kernel/versions.h"
 
 /* The most that older kernels take. They keep a log's start, and it is the end that matters. */
 #define LOG_SIZE ((1 << 30) - 1)
@@ -96,6 +97,21 @@ static int expect_pins(const struct object_file *file, struct pinning *pinning, 
 	return 0;
 }
 
+/* Fails if the object needs something that came after this kernel. */
+static int check_kernel_age(const struct object_file *file, struct error *err)
+{
+	int ret = file->log ? kernel_check_helper(file->log, err) : 0;
+	struct bpf_program *program;
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object)
+		ret = ret ?: kernel_check_map_type(bpf_map__type(map), err);
+	bpf_object__for_each_program(program, file->object)
+		if (!ret && bpf_program__autoload(program))
+			ret = kernel_check_prog_type(bpf_program__type(program), err);
+	return ret;
+}
+
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err)
 {
 	int ret = expect_pins(file, pinning, err);
@@ -108,6 +124,8 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 		return 0;
 	if (!have_privilege() && ret == -EPERM)
 		return fail_bpf(err, ret, "cannot load %s", file->path);
+	if (ret == -EINVAL && check_kernel_age(file, err))
+		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
 	if (file->log && *file->log && strstr(libbpf_log_warnings(), "program load failed")) {
 		ret = fail(err, ret, "the verifier rejected %s; its log ends:", file->path);
 		error_keep_tail(err, file->log);
@@ -159,6 +177,9 @@ int program_attach(const struct bpf_program *program, struct bpf_link **link, st
 	*link = attachment.link;
 	if (!ret || (ret == -EOPNOTSUPP && !*libbpf_log_warnings()))
 		return 0;
+	if (ret == -ENOENT && tracefs_check(err))
+		return within(err, ret, "cannot attach %s to %s", bpf_program__name(program),
+			      section);
 	ret = fail_bpf(err, ret, "cannot attach %s to %s", bpf_program__name(program), section);
 	error_keep_tail(err, libbpf_log_warnings());
 	return ret == -ENOENT ?

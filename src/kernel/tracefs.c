@@ -6,6 +6,7 @@
 #include <sys/mount.h>
 
 #include "base/alloc.h"
+#include "kernel/container.h"
 
 #define USUAL_PLACE "/sys/kernel/tracing"
 
@@ -36,6 +37,24 @@ int with_tracefs(int (*work)(void *context), void *context)
 		return work(context);
 	pthread_join(thread, NULL);
 	return job.result;
+}
+
+static int find_events(void *unused)
+{
+	return access(USUAL_PLACE "/events", F_OK) ? -errno : 0;
+}
+
+int tracefs_check(struct error *err)
+{
+	int ret = with_tracefs(find_events, NULL);
+
+	if (ret == -EACCES)
+		return hint(err, fail(err, ret, "tracefs can only be read by root"),
+			    "run it with sudo");
+	if (ret)
+		return hint(err, fail(err, ret, "tracefs is not mounted, and we may not mount it"),
+			    "run it as root; in a container, " PASS_IN(USUAL_PLACE));
+	return 0;
 }
 
 struct opening {

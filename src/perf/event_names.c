@@ -89,6 +89,8 @@ int event_lookup(struct event *event, const char *name, const char *noun, const 
 
 	if (ret != -ENOENT)
 		return ret;
+	if (strchr(name, ':') && tracefs_check(err))
+		return within(err, -ENOENT, "cannot look for the tracepoint '%s'", name);
 	ret = fail_usage(err, "unknown %s '%s'", noun, name);
 	if (streq(noun, "metric"))
 		consider(&near, "time");

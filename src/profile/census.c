@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "kernel/link.h"
 #include "kernel/owners.h"
 #include "kernel/tail_call.h"
 
@@ -44,10 +43,10 @@ static void name_owners(struct census *census)
 	}
 }
 
-static void survey(struct census *census)
+static int survey(struct census *census, struct error *err)
 {
-	auto_vec struct tracers tracers = {};
 	auto_vec struct ids tail_called = {};
+	int ret = tracers_update(&census->tracers, err);
 
 	tail_call_targets(&tail_called);
 	vec_each(resident, &census->residents) {
@@ -56,8 +55,7 @@ static void survey(struct census *census)
 		resident->disturbed = false;
 		resident->owner = 0;
 	}
-	tracers_find(&tracers, &(uint32_t){ 0 });
-	vec_each(tracer, &tracers) {
+	vec_each(tracer, &census->tracers) {
 		struct resident *traced = find(census, tracer->host_id ?: tracer->target_id);
 
 		if (traced)
@@ -65,6 +63,7 @@ static void survey(struct census *census)
 	}
 	if (census->finds_owners)
 		name_owners(census);
+	return ret;
 }
 
 static struct load load_since(const struct census *census, const struct resident *resident,
@@ -185,8 +184,8 @@ int census_take(struct census *census, struct error *err)
 	uint64_t now = now_ns();
 
 	census->timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND;
-	if (now >= census->next_survey) {
-		survey(census);
+	if (!ret && now >= census->next_survey) {
+		ret = survey(census, err);
 		census->surveyed = now;
 		census->next_survey = now + SURVEY_PERIOD;
 	}
@@ -210,5 +209,6 @@ void census_close(struct census *census)
 {
 	census_pause(census);
 	free_residents(census);
+	vec_free(&census->tracers);
 	stats_calibration_close(&census->calibration);
 }

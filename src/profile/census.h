@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "kernel/run_stats.h"
+#include "kernel/tracers.h"
 #include "profile/stats_calibration.h"
 
 #define CENSUS_HISTORY 160
@@ -37,6 +38,7 @@ struct census {
 	struct stats_calibration calibration;
 	int stats;
 	bool finds_owners;
+	struct tracers tracers;
 	VEC(struct resident) residents; /* by id */
 	uint64_t opened_at, surveyed, next_survey, next_calibration;
 	double timestamp;

@@ -147,9 +147,9 @@ static int probing_read(struct method *method, struct target *target, struct tal
 static bool probing_owns(const struct method *method, uint32_t prog_id)
 {
 	vec_each(target, &method->targets)
-		if (probe_of(*target)->enter.id == prog_id || probe_of(*target)->exit.id == prog_id)
+		if (probe_has_program(probe_of(*target), prog_id))
 			return true;
-	return false;
+	return probe_has_program(&((struct probing *)method->state)->calibration.probe, prog_id);
 }
 
 static void probing_close(struct method *method)

@@ -11,22 +11,54 @@
 #define WINDOW_STEP (UINT64_C(1) << 40)
 #define WINDOW_VALUES (1 << 23)
 
+#define MAX_ARGUMENTS 5
+
+struct retval_place {
+	uint16_t shift, offset; /* as in struct probe_cpu */
+};
+
+/*
+ * The return value follows the arguments in the context. If the verifier does not trust a
+ * function's prototype, the trampoline saves all five argument registers. Only a trial shows which
+ * it does.
+ */
+static bool saves_all_arguments(const struct probe *probe)
+{
+	static const struct bpf_insn insns[] = {
+		{ .code = BPF_LDX | BPF_MEM | BPF_DW,
+		  .src_reg = BPF_REG_1,
+		  .off = MAX_ARGUMENTS * sizeof(uint64_t) },
+		{ .code = BPF_ALU64 | BPF_MOV | BPF_K },
+		{ .code = BPF_JMP | BPF_EXIT },
+	};
+	LIBBPF_OPTS(bpf_prog_load_opts, opts, .attach_prog_fd = probe->target->fd,
+		    .attach_btf_id = probe->btf_type, .expected_attach_type = BPF_TRACE_FEXIT);
+	auto_close int fd = bpf_prog_load(BPF_PROG_TYPE_TRACING, OWN_PREFIX "trial", "GPL", insns,
+					  ARRAY_SIZE(insns), &opts);
+
+	return fd >= 0;
+}
+
 /* The trampoline saves a whole register, whose upper bits need not be part of the value. */
-static int retval_shift(const struct probe *probe, struct error *err)
+static int locate_retval(const struct probe *probe, struct retval_place *place, struct error *err)
 {
 	auto_btf struct btf *btf = btf_by_id(probe->target->info.btf_id);
-	uint32_t returned;
+	const struct btf_type *prototype;
 
 	if (!btf)
 		return fail_bpf(err, -errno, "cannot read the BTF of %s", probe->target->name);
-	returned = btf__type_by_id(btf, btf__type_by_id(btf, probe->btf_type)->type)->type;
-	if (btf_is_void(btf_resolved(btf, returned)))
+	prototype = btf__type_by_id(btf, btf__type_by_id(btf, probe->btf_type)->type);
+	if (btf_is_void(btf_resolved(btf, prototype->type)))
 		return hint(
 			err,
 			fail(err, -EINVAL, "%s returns nothing", btf_name_of(btf, probe->btf_type)),
 			"leave out 'by retval'");
 	/* The compiler widens a narrower value to 32 bits. */
-	return btf__resolve_size(btf, returned) == sizeof(uint64_t) ? 0 : 32;
+	place->shift = btf__resolve_size(btf, prototype->type) == sizeof(uint64_t) ? 0 : 32;
+	if (probe->kit->config.old_helpers)
+		place->offset = sizeof(uint64_t) *
+				(saves_all_arguments(probe) ? MAX_ARGUMENTS : btf_vlen(prototype));
+	return 0;
 }
 
 static size_t mapped_size(const struct probe *probe)
@@ -43,12 +75,13 @@ int probe_open(struct probe *probe, const struct probe_kit *kit, const struct pr
 	       uint32_t btf_type, struct error *err)
 {
 	void *memory;
-	int shift, ret;
+	struct retval_place retval = {};
+	int ret;
 
 	*probe = (struct probe){ kit,	     target,	       btf_type,
 				 { -1, -1 }, .enter = NO_SIDE, .exit = NO_SIDE };
-	shift = kit->config.by_retval ? retval_shift(probe, err) : 0;
-	ret = shift < 0 ? shift : probe_kit_make_maps(kit, &probe->maps, err);
+	ret = kit->config.by_retval ? locate_retval(probe, &retval, err) : 0;
+	ret = ret ?: probe_kit_make_maps(kit, &probe->maps, err);
 	if (ret)
 		return ret;
 	memory = mmap(NULL, mapped_size(probe), PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -58,7 +91,8 @@ int probe_open(struct probe *probe, const struct probe_kit *kit, const struct pr
 	probe->cpus = memory;
 	for (int cpu = 0; cpu < kit->counters->n_cpus; cpu++) {
 		state_on(probe, cpu)->first_event = 2 * kit->config.n_events * cpu;
-		state_on(probe, cpu)->retval_shift = shift;
+		state_on(probe, cpu)->retval_shift = retval.shift;
+		state_on(probe, cpu)->retval_offset = retval.offset;
 	}
 	return 0;
 }
@@ -107,6 +141,10 @@ static int attach_side(const struct probe *probe, struct probe_side *side, struc
 	if (side->link == -EBUSY)
 		return fail(err, -EBUSY, "an extension has replaced that function of %s",
 			    probe->target->name);
+	if (side->link == -ENOTSUPP)
+		return fail(
+			err, -EOPNOTSUPP,
+			"probes need BPF trampolines, which this kernel lacks; arm64 has them from Linux 6.0");
 	if (side->link < 0)
 		return fail_sys(err, side->link, "the kernel cannot attach probes to %s",
 				probe->target->name);

@@ -39,6 +39,11 @@ static inline bool probe_attached(const struct probe *probe)
 	return probe->enter.link >= 0;
 }
 
+static inline bool probe_has_program(const struct probe *probe, uint32_t prog_id)
+{
+	return probe->enter.id == prog_id || probe->exit.id == prog_id;
+}
+
 /* Adds a cell for each CPU and class, with no overheads. Histograms are read if WITH_BUCKETS. */
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally,
 	       struct error *err);

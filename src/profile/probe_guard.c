@@ -7,27 +7,12 @@
 #include "base/cleanup.h"
 #include "base/text.h"
 #include "kernel/tail_call.h"
-
-#define LINUX(major, minor, patch) ((major) * 1000000L + (minor) * 1000L + (patch))
-
-static long version_of(const char *release)
-{
-	long part[3] = {};
-	char *end;
-
-	for (size_t i = 0; i < ARRAY_SIZE(part); i++) {
-		part[i] = strtol(release, &end, 10);
-		if (*end != '.')
-			break;
-		release = end + 1;
-	}
-	return LINUX(part[0], part[1], part[2]);
-}
+#include "kernel/versions.h"
 
 /* A release string cannot show a fix that was ported back, so both ranges err on the safe side. */
 const char *tail_call_bug(const char *release, const char *machine, bool on_subprogram)
 {
-	long version = version_of(release);
+	long version = kernel_version_parse(release);
 
 	if (on_subprogram && streq(machine, "x86_64") && version < LINUX(6, 7, 0))
 		return "on x86-64 before Linux 6.7, probing one of its functions can loop for ever";

@@ -77,6 +77,26 @@ static int load_skeleton(struct probe_kit *kit, const struct prog *empty, const 
 		       probe_bpf__load(skeleton);
 }
 
+/* The verifier says EINVAL for a helper that it lacks or forbids, so each variant is tried. */
+static int load_what_works(struct probe_kit *kit, const struct prog *empty, const char *function)
+{
+	struct probe_config usual = kit->config;
+	int ret = load_skeleton(kit, empty, function);
+
+	if (ret == -EINVAL && kit->config.n_events) {
+		/* Some kernels keep bpf_perf_event_read_value() from fentry programs. */
+		kit->config.reader = kit->counters->take_turns ? READ_WITNESSED : READ_PINNED;
+		ret = load_skeleton(kit, empty, function);
+	}
+	if (ret == -EINVAL) {
+		kit->config = usual;
+		kit->config.lone = false;
+		kit->config.old_helpers = true;
+		ret = load_skeleton(kit, empty, function);
+	}
+	return ret;
+}
+
 static int explain_refusal(int code, struct error *err)
 {
 	int ret;
@@ -129,12 +149,7 @@ int probe_kit_open(struct probe_kit *kit, const struct question *question,
 				 "the histograms would take %zu MB of the kernel's memory",
 				 hist_memory >> 20),
 			    "ask for fewer programs or metrics: the limit is 1024 MB");
-	ret = load_skeleton(kit, empty, function);
-	if (ret == -EINVAL && kit->config.n_events) {
-		/* Some kernels keep bpf_perf_event_read_value() from fentry programs. */
-		kit->config.reader = kit->counters->take_turns ? READ_WITNESSED : READ_PINNED;
-		ret = load_skeleton(kit, empty, function);
-	}
+	ret = load_what_works(kit, empty, function);
 	return ret ? explain_refusal(ret, err) : install_counters(kit, err);
 }
 

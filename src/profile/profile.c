@@ -3,7 +3,6 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "kernel/link.h"
 #include "kernel/run_stats.h"
 #include "kernel/tail_call.h"
 #include "profile/choice.h"
@@ -99,38 +98,33 @@ static int add_targets(struct profile *profile, struct error *err)
 	return 0;
 }
 
-static bool is_ours(struct profile *profile, uint32_t prog_id)
+static bool is_ours(void *context, uint32_t prog_id)
 {
+	struct profile *profile = context;
+
 	each_method_in_use(method, profile)
 		if (method->ops->owns && method->ops->owns(method, prog_id))
 			return true;
 	return false;
 }
 
-/* Looks for tracers that have come since the last look, or with AFRESH for all. */
-static void watch_tracers(struct profile *profile, bool afresh)
+static int watch_tracers(struct profile *profile, struct error *err)
 {
-	auto_vec struct tracers tracers = {};
+	int ret = tracers_update(&profile->tracers, err);
 
-	if (afresh) {
-		profile->last_link = 0;
-		vec_each(target, &profile->targets)
-			target->traced = false;
-	}
-	tracers_find(&tracers, &profile->last_link);
-	vec_each(tracer, &tracers) {
-		vec_each(target, &profile->targets) {
-			uint32_t id = target->prog->info.id;
-
-			if (tracer->target_id == id && !is_ours(profile, tracer->prog_id)) {
+	vec_each(target, &profile->targets) {
+		target->traced = false;
+		vec_each(tracer, &profile->tracers) {
+			if (tracer->target_id == target->prog->info.id) {
 				target->traced = true;
 				target->disturbance = TRACER_DISTURBANCE;
-			} else if (tracer->host_id == id) {
+			} else if (tracer->host_id == target->prog->info.id) {
 				target->disturbance =
 					"one of its extensions was traced, and that cost is in these figures";
 			}
 		}
 	}
+	return ret;
 }
 
 int profile_open(struct profile *profile, const struct question *question, struct error *err)
@@ -143,8 +137,8 @@ int profile_open(struct profile *profile, const struct question *question, struc
 	ret = add_targets(profile, err) ?: plan_events(&profile->events, &question->metrics, err);
 	if (ret)
 		return ret;
-	watch_tracers(profile, true);
-	ret = choose_methods(profile, err);
+	profile->tracers = (struct tracers){ .ignore = is_ours, .context = profile };
+	ret = watch_tracers(profile, err) ?: choose_methods(profile, err);
 	/* Sampling has the statistics on for its run counts, and probes cost more then. */
 	if (!ret && profile->methods[METHOD_SAMPLE].targets.len &&
 	    (stats = run_stats_enable(err)) < 0)
@@ -158,16 +152,15 @@ int profile_open(struct profile *profile, const struct question *question, struc
 /* Statistics come on first and go off last, so that probes always count as they were calibrated. */
 int profile_resume(struct profile *profile, struct error *err)
 {
-	watch_tracers(profile, true);
-	for (int id = METHOD_COUNT - 1; id > METHOD_AUTO; id--) {
-		struct method *method = &profile->methods[id];
-		int ret = method->targets.len ? method->ops->resume(method, err) : 0;
+	int ret = watch_tracers(profile, err);
 
-		if (ret)
-			return ret;
+	for (int id = METHOD_COUNT - 1; !ret && id > METHOD_AUTO; id--) {
+		struct method *method = &profile->methods[id];
+
+		ret = method->targets.len ? method->ops->resume(method, err) : 0;
 	}
-	profile->measuring = true;
-	return 0;
+	profile->measuring = !ret;
+	return ret;
 }
 
 void profile_pause(struct profile *profile)
@@ -185,9 +178,8 @@ void profile_pause(struct profile *profile)
 	}
 }
 
-void profile_poll(struct profile *profile)
+int profile_poll(struct profile *profile, struct error *err)
 {
-	watch_tracers(profile, false);
 	if (cpus_watch_look(&profile->cpus))
 		vec_each(target, &profile->targets)
 			if (target->method && target->method->ops != &stats_method)
@@ -195,6 +187,7 @@ void profile_poll(struct profile *profile)
 	each_method_in_use(method, profile)
 		if (method->ops->poll)
 			method->ops->poll(method);
+	return watch_tracers(profile, err);
 }
 
 int profile_recalibrate(struct profile *profile, struct error *err)
@@ -248,6 +241,7 @@ void profile_close(struct profile *profile)
 		tally_free(&target->reported);
 	}
 	vec_free(&profile->targets);
+	vec_free(&profile->tracers);
 	cpus_watch_free(&profile->cpus);
 	counters_free(&profile->events.counters);
 }

@@ -1,6 +1,7 @@
 /* A profile in progress: the targets, each with its method, and the windows in which they count. */
 #pragma once
 
+#include "kernel/tracers.h"
 #include "profile/method.h"
 
 struct profile {
@@ -10,7 +11,7 @@ struct profile {
 	struct method methods[METHOD_COUNT]; /* with no ops until one is tried */
 	bool measuring;
 	struct cpus_watch cpus;
-	uint32_t last_link; /* that was looked at for tracers */
+	struct tracers tracers;
 };
 
 /* Chooses the methods and calibrates them. profile_close() may follow any result. */
@@ -20,7 +21,7 @@ int profile_resume(struct profile *profile, struct error *err);
 void profile_pause(struct profile *profile);
 
 /* Call it ten times a second, and before taking what was counted. */
-void profile_poll(struct profile *profile);
+int profile_poll(struct profile *profile, struct error *err);
 
 int profile_recalibrate(struct profile *profile, struct error *err);
 

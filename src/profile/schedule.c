@@ -70,8 +70,8 @@ static int deliver(struct timeline *line, uint64_t now, struct error *err)
 	cleanup(report_free) struct report report = {};
 	int ret;
 
-	profile_poll(line->profile);
-	ret = report_take(&report, line->profile, now - line->reported, err);
+	ret = profile_poll(line->profile, err);
+	ret = ret ?: report_take(&report, line->profile, now - line->reported, err);
 	line->reported = now;
 	return ret ?: line->schedule->deliver(&report, line->schedule->context, err);
 }
@@ -81,7 +81,10 @@ static int do_what_is_due(struct timeline *line, uint64_t now, struct error *err
 	uint64_t interval = line->schedule->interval;
 
 	if (now >= line->next_poll) {
-		profile_poll(line->profile);
+		int ret = profile_poll(line->profile, err);
+
+		if (ret)
+			return ret;
 		line->next_poll = now + POLL_PERIOD;
 	}
 	if (interval && now >= line->next_report) {

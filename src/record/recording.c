@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "kernel/container.h"
 #include "record/existing.h"
 
 static void take_record(void *context, const struct perf_event_header *record)
@@ -139,6 +140,8 @@ static int open_tap(struct recording *recording, struct error *err)
 					NULL, err);
 	if (ret)
 		return ret;
+	if (!target.pid)
+		warn_if_processes_hidden("the names of processes and their functions");
 	if (places_open(&recording->places, &hidden))
 		log_warning("the kernel's functions will have no names: %s", hidden.message);
 	if (recording->path)

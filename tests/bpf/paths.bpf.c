@@ -45,3 +45,17 @@ int calls_both(struct xdp_md *ctx)
 	INSTRUCTIONS(1000);
 	return (static_300((int)ctx->rx_queue_index) + global_300(22)) & 1;
 }
+
+/* The verifier does not trust the prototype of a static function that is given a stack pointer. */
+static __noinline int through_pointer(const volatile int *value)
+{
+	return *value * 7;
+}
+
+SEC("xdp")
+int passes_a_pointer(struct xdp_md *ctx)
+{
+	volatile int six = 6;
+
+	return through_pointer(&six) & 2;
+}

@@ -1,9 +1,12 @@
 /* feature profile */
 #include "profile/profile.h"
+#include "attach/device.h"
 #include "base/text.h"
 #include "base/tool.h"
 #include "cmd/commands.h"
+#include "kernel/container.h"
 #include "kernel/symbols.h"
+#include "kernel/tracefs.h"
 #include "perf/event_names.h"
 #include "profile/empty.h"
 #include "record/sampled.h"
@@ -86,9 +89,11 @@ static int try_tracepoints(const char *name, struct error *err)
 {
 	auto_fclose FILE *file = tracepoint_open("syscalls:sys_enter_close", "id");
 
-	return file ? 0 :
-		      hint(err, fail_sys(err, -errno, "tracefs has no system calls' tracepoints"),
-			   "run as root; or use SEC(\"raw_tp/sys_enter\")");
+	if (file)
+		return 0;
+	return tracefs_check(err) ?:
+		       hint(err, fail(err, -ENOENT, "this kernel has no system call tracepoints"),
+			    "use SEC(\"raw_tp/sys_enter\")");
 }
 
 static int try_kprobes(const char *name, struct error *err)
@@ -97,6 +102,18 @@ static int try_kprobes(const char *name, struct error *err)
 		       hint(err, fail(err, -ENOENT, "this kernel was built without them"),
 			    "use a tracepoint") :
 		       0;
+}
+
+static int try_owners(const char *name, struct error *err)
+{
+	const char *reason = processes_hidden();
+
+	return reason ? hint(err, fail(err, -EPERM, "some processes are hidden"), "%s", reason) : 0;
+}
+
+static int try_tcx(const char *name, struct error *err)
+{
+	return device_check_tcx(err);
 }
 
 static const struct trial {
@@ -119,6 +136,8 @@ static const struct trial {
 	{ "feature", "source files", try_clang },
 	{ "feature", "tracepoints", try_tracepoints },
 	{ "feature", "kprobes", try_kprobes },
+	{ "feature", "owners", try_owners },
+	{ "feature", "tcx", try_tcx },
 };
 
 static int run(const void *args, const struct context *ctx)

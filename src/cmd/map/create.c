@@ -7,6 +7,7 @@
 #include "cmd/commands.h"
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
+#include "kernel/versions.h"
 
 struct args {
 	const char *path, *name;
@@ -38,7 +39,7 @@ static int create(const struct args *args, int inner, struct error *err)
 				args->value_size.value, args->entries.value, &opts);
 	const char *rule = "check the sizes and flags; a name has only letters, digits, _ and .";
 
-	if (fd >= 0)
+	if (fd >= 0 || (fd == -EINVAL && kernel_check_map_type(args->type, err)))
 		return fd;
 	if (args->type == BPF_MAP_TYPE_LPM_TRIE)
 		rule = "a trie needs 'flags 1', and a key of 4 bytes more than its addresses";

@@ -6,6 +6,7 @@
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/metrics.h"
+#include "kernel/container.h"
 #include "out/top_view.h"
 
 struct args {
@@ -87,6 +88,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = ret ?: census_resume(&top.census, ctx->err);
 	if (ret)
 		return ret;
+	warn_if_processes_hidden("owners");
 	if (!ctx->out->json)
 		top_view_open(&top.view);
 	start = now_ns();

@@ -8,6 +8,11 @@
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
 
+static int fail_to_open(int code, struct error *err)
+{
+	return tracefs_check(err) ?: fail_bpf(err, code, "cannot open the kernel's trace_pipe");
+}
+
 static int run(const void *args, const struct context *ctx)
 {
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
@@ -17,9 +22,7 @@ static int run(const void *args, const struct context *ctx)
 	int ret;
 
 	if (!log)
-		return explain_privilege(ctx->err,
-					 fail_sys(ctx->err, have_privilege() ? -errno : -EACCES,
-						  "cannot open the kernel's trace_pipe"));
+		return fail_to_open(-errno, ctx->err);
 	fcntl(fileno(log), F_SETFL, O_NONBLOCK);
 	ret = watch_open(&watch, ctx->err);
 	out_array(ctx->out, NULL);

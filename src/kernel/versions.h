@@ -1,0 +1,24 @@
+/*
+ * Which Linux version brought the map types, program types and helpers that came after 5.10. The
+ * kernel gives only EINVAL for each of them, so these ask it whether that was the cause.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* Each fails, with the feature's name and version, if this kernel lacks it. Otherwise they give 0.
+ */
+int kernel_check_map_type(uint32_t type, struct error *err);
+int kernel_check_prog_type(uint32_t type, struct error *err);
+
+/* The same for a helper that the verifier's LOG says it does not know. */
+int kernel_check_helper(const char *log, struct error *err);
+
+/* A version as one number. Use it only for what the kernel cannot be asked, such as a bug. */
+#define LINUX(major, minor, patch) ((major) * 1000000L + (minor) * 1000L + (patch))
+
+/* RELEASE is as in uname(2). */
+long kernel_version_parse(const char *release);
+long kernel_version(void);
