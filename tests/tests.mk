@@ -1,4 +1,4 @@
-# The targets that check the product: test, lint, fuzz and bench. The Makefile includes this.
+# The targets that check the product: check, check-host, test, lint, fuzz and bench. The Makefile includes this.
 
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
@@ -13,7 +13,16 @@ C_FILES := $(shell find src include skeleton examples tests -name '*.[ch]')
 SCRIPTS := $(shell grep -rlE '^\#(!.*[ /](ba)?sh$$| shellcheck shell=)' \
 	.ci bash-completion examples tests) $(wildcard tests/*/*.bats tests/*/*.bash)
 
-.PHONY: test test-programs unit-tests fuzz fuzz-programs fuzzers bench lint lint-format lint-scripts lint-man lint-gcc lint-clang
+.PHONY: check check-host host-programs sanitized-programs test test-programs unit-tests fuzz fuzz-programs fuzzers bench lint lint-format lint-scripts lint-man lint-gcc lint-clang
+
+check:
+	$(call require,$(call missing_commands,bats jq) $(if $(call has_library,cmocka),,cmocka),packages)
+	@$(MAKE) -s -j$$(nproc) all unit-tests sanitized-programs
+	@tests/run unit user
+
+check-host: packages
+	@$(MAKE) -s -j$$(nproc) host-programs
+	@tests/run host $(FILES)
 
 test: packages
 	@$(MAKE) -s -j$$(nproc) test-programs
@@ -36,7 +45,11 @@ fuzzers: $(FUZZERS)
 $(FUZZERS): %: %.o $(BUILD)/product.a
 	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
-test-programs: fuzz-programs all unit-tests $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+test-programs: fuzz-programs host-programs unit-tests sanitized-programs
+
+host-programs: all static $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
+
+sanitized-programs:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE unit-tests
 
 unit-tests: $(UNIT_TESTS)
@@ -46,7 +59,7 @@ $(BUILD)/product.a: $(filter-out %/main.o,$(OBJECTS))
 	$(AR) qcs $@ $^
 
 $(UNIT_TESTS) $(TOOLS): %: %.o $(BUILD)/product.a
-	$(LINK) -o $@ $^ $(LIBS) -lcmocka
+	$(LINK) -o $@ $^ $(LIBS) $(call pkg_config,--libs cmocka)
 
 $(BUILD)/tests/tools/workload.o: private override CFLAGS += -O0 -fno-omit-frame-pointer
 $(BUILD)/tests/bpf/no_btf.bpf.o: private BPF_FLAGS += -g0

@@ -65,7 +65,6 @@ setup() {
 	holds '.program_types.have_xdp_prog_type == false'
 }
 
-# bats test_tags=arm64
 @test "feature profile says what works, and for the rest why not and what to do" {
 	gauge -j feature profile
 	holds 'all(.available or (.reason != "" and .remedy != "")) and (.[0] | .name == "stats" and .available)'

@@ -1,8 +1,8 @@
 # tests/vm/run, and the demo.
-# bats file_tags=host
 # shellcheck disable=SC2154
 load helpers
 
+# bats test_tags=release
 @test "a guest passes on stdout, stderr and the status, and has the copied files" {
 	echo copied >"$BATS_TEST_TMPDIR/a file"
 	run -3 --separate-stderr "$BATS_TEST_DIRNAME/../vm/run" x86-6.1 --copy "$BATS_TEST_TMPDIR/a file" -- \
@@ -10,6 +10,7 @@ load helpers
 	[[ $output == $'copied\nlo' && $stderr == "it's" ]]
 }
 
+# bats test_tags=host
 @test "the demo profiles the firewall under traffic, and leaves nothing" {
 	run -0 "$BATS_TEST_DIRNAME/../../examples/demo" "$OBJECTS/../.."
 	[[ $output =~ \ [1-9][0-9]{2,}\ run_cnt.*xdp_firewall\ \(id ]]

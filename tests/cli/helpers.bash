@@ -1,7 +1,12 @@
 # What the command tests share. tests/run gives them a bpffs and a network of their own, bpfgauge on
 # the PATH, and the compiled test programs in $OBJECTS.
 #
-# A file's or a test's tags say where it runs: "host", "x86" and "arm64" (the guests), or several.
+# A file's or a test's tags say where it runs:
+#   user         here, with no root and no download
+#   host         here, as root
+#   release      here, as root and with the network: whole builds from a clone
+#   x86, arm64   in every guest of that architecture, with the guest's name in $GUEST
+#   x86-6_12     in that one guest; a tag cannot hold a dot
 # shellcheck disable=SC2034,SC2154 # bats sets and reads these variables
 
 bats_require_minimum_version 1.5.0
@@ -20,7 +25,7 @@ load_objects() {
 }
 
 teardown_file() {
-	rm -rf "$PINS"
+	[[ -z ${OBJECTS:-} ]] || rm -rf "$PINS"
 }
 
 # Runs bpfgauge, and expects exit status $1. Its streams are then in $output and $stderr.
@@ -140,10 +145,45 @@ create() {
 	bpftool map create "$MAPS/$1" name "$1" type "$2" key "$3" value "$4" entries "$5" flags "${6:-0}"
 }
 
-# Runs a pinned program over and over, until the test ends.
+# Runs a pinned program over and over, until the test ends. In the newest guest one endless test run
+# would hold up every RCU grace period, so there it is a series of shorter ones.
 keep_running() {
-	bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat 4000000000 >/dev/null 2>&1 3>&- &
+	local repeat=4000000000
+
+	[[ ${GUEST:-} != x86-new ]] || repeat=100000
+	bpftool batch file <(yes "prog run pinned $PINS/$1 data_in $PACKET repeat $repeat" 3>&-) >/dev/null 2>&1 3>&- &
 	runner=$!
+}
+
+# kernel_is_before VERSION
+kernel_is_before() {
+	! printf '%s\n' "$1" "$(uname -r)" | sort --version-sort --check=quiet
+}
+
+# Runs a command in a tmux server of the test's own.
+terminal() {
+	tmux -f /dev/null -S "$BATS_TEST_TMPDIR/tmux" "$@" 3>&-
+}
+
+# shellcheck disable=SC2053
+screen_is() {
+	[[ $(terminal capture-pane -p) == $1 ]]
+}
+
+# shows PATTERN: waits until the terminal's screen matches.
+shows() {
+	eventually screen_is "$1" || { terminal capture-pane -p && false; }
+}
+
+# Makes ./clone, a clone of the tree as it is now, committed or not.
+clone_tree() {
+	local git=(git --git-dir=origin --work-tree="$BATS_TEST_DIRNAME/../..")
+
+	git init -q --bare origin
+	"${git[@]}" add -A
+	"${git[@]}" -c user.name=test -c user.email=test@localhost commit -qm Test
+	git clone -q "file://$PWD/origin" clone
+	unset MAKEFLAGS MAKELEVEL
 }
 
 # prints_the_same ARG...: as bpftool. One runs after the other, or we would name it as an owner.

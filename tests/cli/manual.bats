@@ -1,5 +1,4 @@
 # The man pages and the layout, against the command table and the source.
-# bats file_tags=host
 load helpers
 
 TOP=$BATS_TEST_DIRNAME/../..
@@ -8,6 +7,7 @@ squeezed() {
 	sed 's/\\f[BP]//g; s/\\-/-/g' | tr -s ' \n' ' '
 }
 
+# bats test_tags=user
 @test "each command's synopsis is in its object's man page" {
 	count=0
 	while read -r object verbs; do
@@ -21,6 +21,7 @@ squeezed() {
 	((count > 60))
 }
 
+# bats test_tags=user
 @test "each object is in the main page, and its own has examples, exit statuses and JSON" {
 	for object in $(bpfgauge __complete "" | cut -d' ' -f2); do
 		grep -qx ".B $object" "$TOP/man/bpfgauge.8"
@@ -30,6 +31,7 @@ squeezed() {
 	done
 }
 
+# bats test_tags=host
 @test "the commands in the README and the walk-through run" {
 	cd "$BATS_TEST_TMPDIR"
 	ln -s "$TOP/examples" examples
@@ -52,6 +54,7 @@ squeezed() {
 	(($(wc -l <commands) > 15))
 }
 
+# bats test_tags=user
 @test "each flag of record is in its man page" {
 	for flag in $(bpfgauge __complete record - | cut -d' ' -f2); do
 		squeezed <"$TOP/man/bpfgauge-record.8" | grep -qe "$flag"
@@ -59,6 +62,7 @@ squeezed() {
 	[[ $flag == -- ]]
 }
 
+# bats test_tags=user
 @test "each option is in the main page" {
 	for option in $(bpfgauge __complete -- | cut -d' ' -f2); do
 		squeezed <"$TOP/man/bpfgauge.8" | grep -qe "$option"
@@ -66,6 +70,7 @@ squeezed() {
 	[[ $option == --version ]]
 }
 
+# bats test_tags=user
 @test "a folder includes only those below it in the documented order" {
 	above=
 	# shellcheck disable=SC2013,SC2016

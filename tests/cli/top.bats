@@ -13,19 +13,6 @@ teardown() {
 	terminal kill-server 2>/dev/null || true
 }
 
-terminal() {
-	tmux -f /dev/null -S "$BATS_TEST_TMPDIR/tmux" "$@" 3>&-
-}
-
-# shellcheck disable=SC2053
-screen_is() {
-	[[ $(terminal capture-pane -p) == $1 ]]
-}
-
-shows() {
-	eventually screen_is "$1" || { terminal capture-pane -p && false; }
-}
-
 start_top() {
 	terminal new-session -d -x 80 -y 24 "cd $BATS_TEST_TMPDIR; stty -g >before
 		sh -c 'echo \$\$ >pid; exec bpfgauge prog top interval 200ms'; stty -g >after; echo ended; sleep 90"
