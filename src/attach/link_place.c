@@ -15,6 +15,9 @@ static char *tracing_place(const struct link *link, struct kept_btf *kernel)
 
 	if (link->prog.type == BPF_PROG_TYPE_EXT || !how)
 		how = "freplace";
+	/* Before Linux 5.13, a link does not tell its target. */
+	if (!target)
+		return xasprintf("%s", how);
 	if (link->prog.attach_btf_obj_id != target) {
 		prog = prog_name_of(target);
 		return xasprintf("%s %s (id %u)", how, prog ?: "", target);

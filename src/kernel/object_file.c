@@ -108,7 +108,9 @@ static int check_kernel_age(const struct object_file *file, struct error *err)
 		ret = ret ?: kernel_check_map_type(bpf_map__type(map), err);
 	bpf_object__for_each_program(program, file->object)
 		if (!ret && bpf_program__autoload(program))
-			ret = kernel_check_prog_type(bpf_program__type(program), err);
+			ret = kernel_check_prog_type(bpf_program__type(program), err) ?:
+				      kernel_check_attach_type(
+					      bpf_program__expected_attach_type(program), err);
 	return ret;
 }
 
@@ -177,7 +179,8 @@ int program_attach(const struct bpf_program *program, struct bpf_link **link, st
 	*link = attachment.link;
 	if (!ret || (ret == -EOPNOTSUPP && !*libbpf_log_warnings()))
 		return 0;
-	if (ret == -ENOENT && tracefs_check(err))
+	if ((ret == -ENOENT && tracefs_check(err)) ||
+	    kernel_check_attach_type(bpf_program__expected_attach_type(program), err))
 		return within(err, ret, "cannot attach %s to %s", bpf_program__name(program),
 			      section);
 	ret = fail_bpf(err, ret, "cannot attach %s to %s", bpf_program__name(program), section);

@@ -5,21 +5,41 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "kernel/btf.h"
 #include "kernel/helper_name.h"
 
 #define UNKNOWN_HELPER "invalid func unknown#"
 
-/* By number, since our headers may be older than these. */
-static const struct addition {
-	uint32_t type;
+/* These give types by number, since our headers may be older than they are. */
+struct addition {
+	uint32_t first, last;
 	const char *name, *version;
-} map_types[] = {
-	{ 29, "task_storage maps", "5.11" }, { 30, "bloom_filter maps", "5.16" },
-	{ 31, "user_ringbuf maps", "6.1" },  { 32, "cgrp_storage maps", "6.2" },
-	{ 33, "arena maps", "6.9" },
-}, prog_types[] = {
-	{ 31, "syscall programs", "5.14" },
-	{ 32, "netfilter programs", "6.4" },
+};
+
+static const struct addition map_types[] = {
+	{ 29, 29, "task_storage maps", "5.11" }, { 30, 30, "bloom_filter maps", "5.16" },
+	{ 31, 31, "user_ringbuf maps", "6.1" },	 { 32, 32, "cgrp_storage maps", "6.2" },
+	{ 33, 33, "arena maps", "6.9" },	 {},
+};
+
+static const struct addition prog_types[] = {
+	{ 31, 31, "syscall programs", "5.14" },
+	{ 32, 32, "netfilter programs", "6.4" },
+	{},
+};
+
+static const struct addition attach_types[] = {
+	{ 38, 38, "sk_skb verdict programs", "5.13" },
+	{ 40, 40, "socket migration for reuseport programs", "5.14" },
+	{ 42, 42, "multi-kprobes", "5.18" },
+	{ 43, 43, "LSM programs on cgroups", "6.0" },
+	{ 46, 47, "tcx", "6.6" },
+	{ 48, 48, "multi-uprobes", "6.6" },
+	{ 49, 53, "cgroup hooks for Unix sockets", "6.7" },
+	{ 54, 55, "netkit", "6.7" },
+	{ 56, 56, "kprobe sessions", "6.10" },
+	{ 57, 57, "uprobe sessions", "6.13" },
+	{},
 };
 
 /* The first helper that each version added. None has been added since 6.2. */
@@ -42,20 +62,42 @@ static int fail_too_old(const char *feature, const char *version, struct error *
 		    "use a newer kernel; 'bpfgauge feature probe' lists what this one has");
 }
 
+static const struct addition *find(const struct addition *list, uint32_t type)
+{
+	for (; list->name; list++)
+		if (type >= list->first && type <= list->last)
+			return list;
+	return NULL;
+}
+
 int kernel_check_map_type(uint32_t type, struct error *err)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(map_types); i++)
-		if (map_types[i].type == type && libbpf_probe_bpf_map_type(type, NULL) == 0)
-			return fail_too_old(map_types[i].name, map_types[i].version, err);
-	return 0;
+	const struct addition *added = find(map_types, type);
+
+	if (!added || libbpf_probe_bpf_map_type(type, NULL))
+		return 0;
+	return fail_too_old(added->name, added->version, err);
 }
 
 int kernel_check_prog_type(uint32_t type, struct error *err)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(prog_types); i++)
-		if (prog_types[i].type == type && libbpf_probe_bpf_prog_type(type, NULL) == 0)
-			return fail_too_old(prog_types[i].name, prog_types[i].version, err);
-	return 0;
+	const struct addition *added = find(prog_types, type);
+
+	if (!added || libbpf_probe_bpf_prog_type(type, NULL))
+		return 0;
+	return fail_too_old(added->name, added->version, err);
+}
+
+/* The kernel's own enum ends with the number of attach types. Without BTF we cannot tell. */
+int kernel_check_attach_type(uint32_t type, struct error *err)
+{
+	const struct addition *added = find(attach_types, type);
+	auto_btf struct btf *btf = added ? btf__load_vmlinux_btf() : NULL;
+	int id = btf ? btf__find_by_name_kind(btf, "bpf_attach_type", BTF_KIND_ENUM) : -1;
+
+	if (id < 0 || type + 1 < btf_vlen(btf__type_by_id(btf, id)))
+		return 0;
+	return fail_too_old(added->name, added->version, err);
 }
 
 int kernel_check_helper(const char *log, struct error *err)

@@ -1,6 +1,7 @@
 /*
- * Which Linux version brought the map types, program types and helpers that came after 5.10. The
- * kernel gives only EINVAL for each of them, so these ask it whether that was the cause.
+ * Which Linux version brought the map types, program types, attach types and helpers that came
+ * after 5.10. The kernel gives only EINVAL for each of them, so these ask it whether that was the
+ * cause.
  */
 #pragma once
 
@@ -12,6 +13,7 @@
  */
 int kernel_check_map_type(uint32_t type, struct error *err);
 int kernel_check_prog_type(uint32_t type, struct error *err);
+int kernel_check_attach_type(uint32_t type, struct error *err);
 
 /* The same for a helper that the verifier's LOG says it does not know. */
 int kernel_check_helper(const char *log, struct error *err);

@@ -67,7 +67,7 @@ teardown() {
 	[[ -z $(<"$BATS_TEST_TMPDIR/wrong") ]]
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_1
 @test "tcx programs run in order, or the kernel is too old" {
 	if [[ $(uname -r) == 6.1.* ]]; then
 		fails 1 "this kernel has no tcx" net attach tcx_egress pinned "$PINS/on_tc" dev near

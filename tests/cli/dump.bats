@@ -11,7 +11,7 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-# bats test_tags=arm64
+# bats test_tags=arm64-6_12
 @test "dump xlated prints what bpftool prints" {
 	diff <(bpftool prog dump xlated pinned "$PINS/two_funcs" linum) <(bpfgauge prog dump xlated pinned "$PINS/two_funcs" linum)
 }
@@ -58,7 +58,7 @@ setup() {
 	[[ $machine == aarch64 ]] || holds 'any(.[0].insns[]; .callee == "bpf_ringbuf_output")'
 }
 
-# bats test_tags=arm64
+# bats test_tags=arm64-6_12
 @test "dump jited shows each function under its name" {
 	gauge prog dump jited pinned "$PINS/two_funcs" linum
 	[[ $output == *$'_lighter:\n; '*'line_num:'* && $output == *"_heavier>"* ]]
@@ -103,7 +103,7 @@ mend_enums() {
 	diff <(bpftool -j btf show id "$id" | jq '.prog_ids |= sort') <(jq . <<<"$output")
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_12
 @test "a module's BTF goes on from the kernel's" {
 	source=$(find /sys/kernel/btf -name veth -o -name vmlinux | sort | head -n 1)
 	cmp <(bpftool btf dump file "$source") <(bpfgauge btf dump file "$source")

@@ -58,7 +58,7 @@ run_times() {
 	[[ $# != 0 || ($stderr == *"only runs and time are exported: this machine has no PMU"* && $output != *events_total*) ]]
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_1
 @test "a program comes, and drops out once it is unloaded, also while counters hold it" {
 	for metric in time context-switches; do
 		bpftool prog load "$OBJECTS/no_btf.bpf.o" "$PINS/passing"

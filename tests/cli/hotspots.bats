@@ -39,7 +39,7 @@ sampled() {
 		>= (.rows | map(select(.func == \"tiny\").samples) | add | select(. > 0))"
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-5_10,x86-6_12
 @test "by helper shows the map calls" {
 	sampled looks_up 200000 -j by helper
 	holds '.rows[0].helper | test("map_update_elem")'
@@ -100,7 +100,7 @@ sampled() {
 	[[ ! -e ran ]]
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-5_10,x86-6_12
 @test "auto samples a tail call's target, and gives its share of a CPU" {
 	keep_running chain_start
 	gauge -j prog profile 1 pinned "$PINS/chain_end" time

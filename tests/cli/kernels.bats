@@ -50,7 +50,21 @@ setup_file() {
 	fails 1 "no syscall programs, which came with Linux 5.14" prog load "$OBJECTS/sleeper.bpf.o" "$PINS/new"
 	fails 1 "no bloom_filter maps, which came with Linux 5.16" map create "$PINS/new" type bloom_filter value 4 entries 4 name new
 	fails 1 "no helper bpf_loop, which came with Linux 5.17" prog load "$OBJECTS/callbacks.bpf.o" "$PINS/new"
+	fails 1 "no LSM programs on cgroups, which came with Linux 6.0" prog load "$OBJECTS/lsm_cgroup.bpf.o" "$PINS/new"
 	fails 1 "no tcx, which came with Linux 6.6" net detach tcx_ingress dev lo
 	run -1 prlimit --memlock=0:0 setpriv --bounding-set -sys_resource bpfgauge export
 	[[ $output == *"before Linux 5.11"*CAP_SYS_RESOURCE* ]]
+}
+
+# bats test_tags=x86-new,arm64
+@test "runs that sleep are left out, and the others still pair" {
+	load_objects sleeper
+	for _ in {1..100}; do
+		echo "prog run pinned $PINS/sleeper repeat 0"
+	done >"$BATS_TEST_TMPDIR/runs"
+	load="taskset -c 0 bpftool batch file $BATS_TEST_TMPDIR/runs"
+	gauge -j prog profile pinned "$PINS/sleeper" method probe -- sh -c "($load & $load; wait) >/dev/null"
+	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 24)'
+	# One sleep, or one start paired with another task's end, would add over 5,000 to the mean.
+	holds 'map(select(.metric == "instructions")) | all(.per_run | near(1000; 400))'
 }

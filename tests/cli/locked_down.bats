@@ -1,5 +1,5 @@
-# A machine with no hardware counters, which may hide its addresses too.
-# bats file_tags=x86
+# A machine with no hardware counters, which may also hide its addresses or take CPUs offline.
+# bats file_tags=x86-6_12
 # shellcheck disable=SC2154
 load helpers
 
@@ -28,4 +28,20 @@ setup_file() {
 	run bpfgauge prog hotspots 1 all
 	echo 0 >/proc/sys/kernel/kptr_restrict
 	[[ $status == 1 && $output == *"hides its addresses"*kernel.kptr_restrict* ]]
+}
+
+@test "a CPU that goes offline midway marks the figures that it spoils" {
+	online=/sys/devices/system/cpu/cpu1/online
+	load="taskset -c 1 bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 1000"
+	away="$load; echo 0 >$online; sleep 1; echo 1 >$online; $load"
+	gauge -j prog profile pinned "$PINS/known_100" cpu-clock method probe -- sh -c "$away"
+	holds '.[0] | .run_cnt == 2000 and .disturbed'
+	[[ $stderr == *"a CPU went offline"* ]]
+	gauge -j prog profile pinned "$PINS/known_100" method stats -- sh -c "$away"
+	holds '.[0] | .run_cnt == 2000 and (.disturbed | not)'
+	for command in "prog hotspots all" "record -a -e cpu-clock"; do
+		# shellcheck disable=SC2086
+		gauge $command -- sh -c "$away"
+		[[ $stderr == *"a CPU went offline"* ]]
+	done
 }

@@ -36,7 +36,7 @@ size_of() {
 	bpftool -j map show pinned "$MAPS/$1" | jq ".bytes_$2"
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_1
 @test "show, dump, lookup and getnext agree on maps with BTF" {
 	RANDOM=1
 	for name in kinds padded by_name per_cpu recent; do

@@ -62,7 +62,7 @@ fill_first() {
 	refused "line 2: 'or' follows the key" first delete keys keys
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-5_10
 @test "count and clear, over many batches" {
 	create big hash 4 64 30000
 	seq 20000 | on big update keys - value '"x"'
@@ -75,7 +75,7 @@ fill_first() {
 	[[ $(raw_entries cpu_array) != *05* ]]
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-5_10
 @test "save, clear and restore give back the very bytes, through jq too" {
 	fill_first
 	on kinds update key 1 value .u64=18446744073709551615 .s128=-5 .ip=::2 .name=é .word=7

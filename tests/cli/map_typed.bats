@@ -20,7 +20,7 @@ readable() {
 	gauge -jH map "$1" pinned "$MAPS/$2" "${@:3}"
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=arm64-6_1
 @test "a rule is written by name, in network order, and changed in part" {
 	update rules key 10.0.0.0/8 value .action=DROP .port=443
 	update rules key 10.0.0.0/8 value .weight=7
@@ -109,7 +109,7 @@ readable() {
 	[[ $(raw_entries padded | wc -l) == 1 ]]
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-5_10,x86-6_1
 @test "in a trie, an address is its full prefix, and a new prefix inherits nothing" {
 	update rules key 192.0.2.1 value .port=1
 	update rules key 192.0.2.1/32 value .weight=2
@@ -199,7 +199,7 @@ readable() {
 	holds 'length == 1 and .[0].inner == null'
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_1
 @test "a dump while keys come and go ends, with each stable key once" {
 	seq 0 2 2046 >"$BATS_TEST_TMPDIR/even"
 	update churned keys "$BATS_TEST_TMPDIR/even" value 0

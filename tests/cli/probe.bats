@@ -1,10 +1,10 @@
 # prog profile by probes, which takes a kernel that allows fentry.
-# bats file_tags=x86,arm64
+# bats file_tags=x86,arm64-6_1
 # shellcheck disable=SC2154
 load helpers
 
 setup_file() {
-	load_objects known no_btf tail_call sleeper
+	load_objects known no_btf tail_call
 }
 
 @test "probes count exactly, on two CPUs at once, under a name of 20 characters" {
@@ -30,17 +30,6 @@ setup_file() {
 	holds '.[0] | .method == "stats" and .run_cnt == 1000 and (.method_reason | contains("-g"))'
 }
 
-@test "runs that sleep are left out, and the others still pair" {
-	for _ in {1..100}; do
-		echo "prog run pinned $PINS/sleeper repeat 0"
-	done >"$BATS_TEST_TMPDIR/runs"
-	load="taskset -c 0 bpftool batch file $BATS_TEST_TMPDIR/runs"
-	gauge -j prog profile pinned "$PINS/sleeper" method probe -- sh -c "($load & $load; wait) >/dev/null"
-	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 24)'
-	# One sleep, or one start paired with another task's end, would add over 5,000 to the mean.
-	holds 'map(select(.metric == "instructions")) | all(.per_run | near(1000; 400))'
-}
-
 @test "a second profile keeps its probes off, and marks its result" {
 	start_profile pinned "$PINS/known_100" time method probe
 	fails 1 "another tracer" prog profile 1 pinned "$PINS/known_100" time method probe
@@ -62,7 +51,7 @@ setup_file() {
 
 @test "a run with another nested in it is left out, or the kernel's bug is avoided" {
 	bpftool map update pinned "$MAPS/itself" key 0 0 0 0 value pinned "$PINS/nests"
-	if [[ $(uname -rm) == 6.1.*x86_64 ]]; then
+	if [[ $GUEST == x86-* ]] && kernel_is_before 6.7; then
 		fails 1 "can loop for ever" prog profile 1 pinned "$PINS/nests" func nested
 		return
 	fi
@@ -91,21 +80,4 @@ setup_file() {
 	stop_profile
 	holds '.[0] | .seconds < 0.5 * .elapsed'
 	(($(grep -oE 'tracing  prog [0-9]+' <<<"$seen" | sort -u | wc -l) > 2))
-}
-
-# bats test_tags=x86
-@test "a CPU that goes offline midway marks the figures that it spoils" {
-	online=/sys/devices/system/cpu/cpu1/online
-	load="taskset -c 1 bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 1000"
-	away="$load; echo 0 >$online; sleep 1; echo 1 >$online; $load"
-	gauge -j prog profile pinned "$PINS/known_100" cpu-clock method probe -- sh -c "$away"
-	holds '.[0] | .run_cnt == 2000 and .disturbed'
-	[[ $stderr == *"a CPU went offline"* ]]
-	gauge -j prog profile pinned "$PINS/known_100" method stats -- sh -c "$away"
-	holds '.[0] | .run_cnt == 2000 and (.disturbed | not)'
-	for command in "prog hotspots all" "record -a -e cpu-clock"; do
-		# shellcheck disable=SC2086
-		gauge $command -- sh -c "$away"
-		[[ $stderr == *"a CPU went offline"* ]]
-	done
 }

@@ -7,7 +7,7 @@ setup_file() {
 	load_objects known no_btf tail_call paths
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=x86-5_10,arm64-6_1
 @test "stats counts exactly the window's runs, on two CPUs at once" {
 	load="bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat"
 	gauge prog profile pinned "$PINS/known_100" method stats -- sh -c "$load 777"
@@ -44,7 +44,7 @@ setup_file() {
 	holds '.[0] | .run_cnt == 0 and .per_run == null and .seconds >= 0.05'
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=x86-5_10,arm64-6_1
 @test "SIGTERM and SIGINT give the profile so far" {
 	for signal in TERM INT; do
 		start_profile pinned "$PINS/empty" time
@@ -91,7 +91,7 @@ setup_file() {
 	[[ $output == *"<not "*"> cycles"* ]]
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=x86-5_10,arm64-6_1
 @test "a program that is reached only by tail call says so" {
 	gauge -j prog profile pinned "$PINS/chain_end" time method stats -- \
 		bpftool prog run pinned "$PINS/chain_start" data_in "$PACKET" repeat 100

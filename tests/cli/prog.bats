@@ -11,7 +11,7 @@ teardown() {
 	rm -rf /sys/fs/bpf/new*
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=x86-5_10,arm64-6_1
 @test "prog show prints what bpftool prints" {
 	for name in first_of_three a_name_of_20_letters; do
 		prints_the_same -f prog show pinned "$PINS/$name"

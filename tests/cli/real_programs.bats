@@ -1,5 +1,5 @@
 # Programs that we did not write, while they do their work.
-# bats file_tags=host,x86
+# bats file_tags=host,x86-5_10,x86-6_12
 load helpers
 
 teardown() {
@@ -8,7 +8,7 @@ teardown() {
 	rm -rf /sys/fs/bpf/xdp /sys/fs/bpf/xdp-filter
 }
 
-# bats test_tags=arm64
+# bats test_tags=arm64-6_12
 @test "xdp-filter, on a veth pair" {
 	sysctl -qw net.ipv6.conf.default.disable_ipv6=1
 	make_veth_pair

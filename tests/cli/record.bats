@@ -117,7 +117,7 @@ is_gone() {
 	refuses 1 "cannot open missing.c" -e missing.c
 }
 
-# bats test_tags=arm64
+# bats test_tags=arm64-6_12
 @test "hooks have the host's headers and ABI, and share maps and variables with the programs" {
 	printf '%01234d' 0 >file
 	chmod 640 file
@@ -185,7 +185,7 @@ is_gone() {
 	refuses 2 $'  pid == 1, adr > 5\n            ^' -e page-faults --filter 'pid == 1, adr > 5'
 }
 
-# bats test_tags=x86
+# bats test_tags=x86-6_1,x86-6_12
 @test "a filter works, or says that the kernel is too old" {
 	if [[ $(uname -r) == 6.1.* ]]; then
 		refuses 1 "too old for --filter" -e page-faults --filter 'pid > 0'

@@ -1,5 +1,5 @@
 # Iterators, struct_ops, probes and rarer hooks, which a host may refuse or lack, beside bpftool.
-# bats file_tags=x86
+# bats file_tags=x86-6_1,x86-new
 # shellcheck disable=SC2154
 load helpers
 
