@@ -22,6 +22,7 @@ int main(int argc, char **argv)
 	if (argc > 1 && streq(argv[1], COMPLETE_WORD)) {
 		out_open(&out, false, false, false);
 		libbpf_log_start(false);
+		log_no_warnings();
 		complete(&cmd_root, argc - 1, argv + 1, &out);
 		return 0;
 	}

@@ -5,6 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/log.h"
+#include "base/memory.h"
+
 void *must(void *allocated)
 {
 	if (!allocated) {
@@ -14,8 +17,22 @@ void *must(void *allocated)
 	return allocated;
 }
 
+/* malloc() succeeds for memory that is not there, and the kernel then kills some process for it. */
+static void check_spare(size_t count, size_t size)
+{
+	struct error err;
+	size_t bytes;
+
+	if (__builtin_mul_overflow(count, size, &bytes) || bytes < MEMORY_WORTH_CHECKING ||
+	    !memory_check(bytes, "the next step", &err))
+		return;
+	log_error(&err);
+	_exit(EXIT_FAILURE);
+}
+
 void *xcalloc(size_t count, size_t size)
 {
+	check_spare(count, size);
 	return must(calloc(count ?: 1, size ?: 1));
 }
 
@@ -44,6 +61,7 @@ void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)
 
 	memcpy(&storage, at, sizeof(storage));
 	if (!storage || *len + count > *cap) {
+		check_spare(*cap + count, size);
 		*cap = 2 * *cap + count + 4;
 		storage = must(reallocarray(storage, *cap, size));
 		memcpy(at, &storage, sizeof(storage));

@@ -1,6 +1,7 @@
 /*
- * Allocations that do not fail, and growing arrays. Running out of memory ends the process: all
- * that we hold is held by a descriptor, so there is nothing to undo.
+ * Allocations that do not fail, and growing arrays. The process ends if it would take more
+ * memory than the machine can spare: all that we hold is held by a descriptor, so there is nothing
+ * to undo.
  */
 #pragma once
 

@@ -26,3 +26,21 @@ static inline uint64_t next_period(uint64_t start, uint64_t length)
 {
 	return now_ns() > start + length + length / 2 ? now_ns() : start + length;
 }
+
+/* The step by which the clock moves, if it can be read twice within one. Otherwise 0. */
+static inline uint64_t clock_tick(void)
+{
+	uint64_t smallest = NEVER, last = now_ns();
+	int repeats = 0;
+
+	for (int steps = 0; steps < 16;) {
+		uint64_t now = now_ns();
+
+		repeats += now == last;
+		steps += now != last;
+		if (now != last && now - last < smallest)
+			smallest = now - last;
+		last = now;
+	}
+	return repeats ? smallest : 0;
+}

@@ -19,3 +19,8 @@ static inline void cpus_add(struct cpus *cpus, int cpu)
 {
 	CPU_SET_S(cpu, sizeof(cpus->sets), cpus->sets);
 }
+
+static inline int cpus_count(const struct cpus *cpus)
+{
+	return CPU_COUNT_S(sizeof(cpus->sets), cpus->sets);
+}

@@ -3,12 +3,20 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdarg.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "base/alloc.h"
 #include "base/cleanup.h"
 #include "base/clock.h"
+#include "base/log.h"
+#include "base/signals.h"
 #include "base/text.h"
+
+#define READ_STEP (64 << 10)
+
+/* Our standard output, while a new_file has taken it over; otherwise -1. */
+static int real_stdout = -1;
 
 void blob_free(struct blob *blob)
 {
@@ -18,12 +26,21 @@ void blob_free(struct blob *blob)
 int file_read(const char *path, size_t limit, struct blob *blob, struct error *err)
 {
 	auto_fclose FILE *opened = NULL;
+	VEC(char) bytes = {};
 	FILE *file = stdin;
 
 	if (!streq(path, "-") && !(file = opened = fopen(path, "re")))
 		return fail_sys(err, -errno, "cannot open %s", path);
-	blob->data = xcalloc(limit + 2, 1);
-	blob->size = fread(blob->data, 1, limit + 1, file);
+	/* The limit may be far more than the file needs, so the buffer grows. */
+	do {
+		size_t step = MIN(READ_STEP, limit + 1 - bytes.len);
+		char *room = vec_add_many(&bytes, step);
+
+		bytes.len -= step - fread(room, 1, step, file);
+	} while (bytes.len <= limit && !feof(file) && !ferror(file));
+	blob->size = bytes.len;
+	vec_add(&bytes);
+	blob->data = bytes.at;
 	if (ferror(file))
 		return fail_sys(err, -errno, "cannot read %s", path);
 	if (blob->size > limit)
@@ -79,25 +96,87 @@ static int open_unnamed(struct new_file *file, mode_t mode)
 	return fd;
 }
 
+/* A terminal or /dev/null can be shared, since nothing reads it as one file. */
+static bool is_same_file(const char *path, int fd)
+{
+	struct stat named, opened;
+
+	return !stat(path, &named) && !fstat(fd, &opened) && !S_ISCHR(named.st_mode) &&
+	       named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+static int take_over_stdout(void)
+{
+	fflush(stdout);
+	real_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	if (real_stdout < 0 || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+		return -1;
+	return fcntl(real_stdout, F_DUPFD_CLOEXEC, 0);
+}
+
+void stdout_give_back(void)
+{
+	if (real_stdout < 0)
+		return;
+	fflush(stdout);
+	dup2(real_stdout, STDOUT_FILENO);
+	closep(&real_stdout);
+}
+
+/* In a directory such as /tmp, another user may have made the old file in order to get ours. */
+static bool may_be_planted(const char *path, const struct stat *old)
+{
+	auto_free char *folder = folder_of(path);
+	struct stat status;
+
+	return old->st_uid != geteuid() &&
+	       (stat(folder, &status) ||
+		((status.st_mode & S_ISVTX) && (status.st_mode & (S_IWOTH | S_IWGRP)) &&
+		 old->st_uid != status.st_uid));
+}
+
+static void keep_owner_and_mode(struct new_file *file, int fd, const struct stat *old)
+{
+	if (may_be_planted(file->path, old))
+		return;
+	/* The mode comes first: only a file's owner may change it. */
+	file->kept_mode = !fchmod(fd, old->st_mode & ACCESSPERMS);
+	if (!file->kept_mode || fchown(fd, old->st_uid, old->st_gid))
+		log_warning("the new %s cannot get the old one's owner and mode: %s", file->path,
+			    strerror(errno));
+}
+
 int new_file_open(struct new_file *file, const char *path, mode_t mode, struct error *err)
 {
 	/* /dev/stdout and /dev/fd/N are links, but none that another user can plant. */
-	bool descriptor = starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/");
+	bool descriptor = starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
+			  starts_with(path, "/proc/self/fd/");
 	struct stat old;
 	bool exists = lstat(path, &old) == 0;
 	int fd;
 
-	*file = (struct new_file){ .path = path };
+	*file = (struct new_file){ .path = path, .direct = true };
 	if (exists && S_ISLNK(old.st_mode) && !descriptor)
 		return hint(err, fail(err, -ELOOP, "%s is a symbolic link", path),
 			    "name the file that it points to, or remove the link");
-	file->direct = exists && !S_ISREG(old.st_mode);
-	if (file->direct)
+	if (real_stdout >= 0 && (is_same_file(path, real_stdout) || streq(path, "/dev/stdout")))
+		return fail_usage(err, "two outputs cannot both go to standard output");
+	if (is_same_file(path, STDOUT_FILENO)) {
+		fd = take_over_stdout();
+	} else if (is_same_file(path, STDERR_FILENO)) {
+		fd = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	} else if (exists && !S_ISREG(old.st_mode)) {
 		fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | (descriptor ? 0 : O_NOFOLLOW));
-	else
+	} else {
+		file->direct = false;
 		fd = open_unnamed(file, mode);
+	}
 	if (fd < 0)
 		return fail_sys(err, -errno, "cannot write %s", path);
+	if (file->direct)
+		signals_watch_output(fd);
+	else if (exists)
+		keep_owner_and_mode(file, fd, &old);
 	file->stream = must(fdopen(fd, "w"));
 	return 0;
 }
@@ -133,6 +212,8 @@ void new_file_close(struct new_file *file)
 {
 	fclosep(&file->stream);
 	file->stream = NULL;
+	if (file->direct)
+		signals_watch_output(-1);
 	if (*file->temporary)
 		unlink(file->temporary);
 	*file->temporary = '\0';

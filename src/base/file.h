@@ -22,12 +22,17 @@ char *file_line(const char *path_format, ...) printf_like(1);
 
 /*
  * A file being written. It has no name until it is committed, so that a failure or a kill leaves
- * the old file as it was. A device or a pipe is written directly.
+ * the old file as it was. A file that is replaced keeps its owner and mode. A device or a pipe is
+ * written directly.
+ *
+ * If the file is our standard output, under any name, it gets that to itself: what the command
+ * prints then goes to standard error, until stdout_give_back().
  */
 struct new_file {
 	FILE *stream;
 	const char *path;
 	bool direct;
+	bool kept_mode;		  /* it has the mode of the file that it replaces */
 	char temporary[PATH_MAX]; /* its name so far, if any */
 };
 
@@ -36,3 +41,5 @@ int new_file_commit(struct new_file *file, struct error *err);
 
 /* Discards the file unless it was committed. */
 void new_file_close(struct new_file *file);
+
+void stdout_give_back(void);

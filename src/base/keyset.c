@@ -28,6 +28,13 @@ static const void *significant(const struct keyset *set, const void *key, unsign
 	return buffer;
 }
 
+bool keyset_has_spare_bits(const struct keyset *set, const void *key)
+{
+	unsigned char buffer[LONGEST_PREFIX_KEY];
+
+	return set->prefixes && memcmp(significant(set, key, buffer), key, set->key_size) != 0;
+}
+
 /* Seeded, since keys may come from packets. */
 static uint32_t hash_of(const struct keyset *set, const unsigned char *key)
 {

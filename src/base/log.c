@@ -2,6 +2,13 @@
 
 #include "base/text.h"
 
+static bool warnings_are_off;
+
+void log_no_warnings(void)
+{
+	warnings_are_off = true;
+}
+
 /* Data that was printed earlier comes first, where both streams go to one terminal. */
 static void put_line(const char *label, const char *text, const char *keep)
 {
@@ -26,6 +33,8 @@ void log_warning(const char *format, ...)
 {
 	va_list args;
 
+	if (warnings_are_off)
+		return;
 	va_start(args, format);
 	put_format("Warning: ", format, args);
 	va_end(args);

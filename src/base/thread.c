@@ -16,7 +16,7 @@ bool thread_start_aside(pthread_t *thread, void *(*job)(void *context), void *co
 		return false;
 	others = all;
 	CPU_CLR_S(sched_getcpu(), sizeof(others.sets), others.sets);
-	if (!CPU_COUNT_S(sizeof(others.sets), others.sets))
+	if (!cpus_count(&others))
 		return false;
 	pthread_attr_init(&attributes);
 	pthread_attr_setaffinity_np(&attributes, sizeof(others.sets), others.sets);

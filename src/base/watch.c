@@ -1,57 +1,51 @@
 #include "base/watch.h"
 
 #include <poll.h>
+#include <sys/param.h>
+#include <sys/pidfd.h>
 #include <sys/prctl.h>
-#include <sys/signalfd.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "base/cleanup.h"
+#include "base/alloc.h"
 #include "base/clock.h"
+#include "base/signals.h"
 
 /* How long a child has between SIGTERM and SIGKILL. */
 #define GRACE (2 * SECOND)
 
-static bool interrupted;
+static struct rlimit original_files;
 
-bool watch_was_interrupted(void)
+void raise_file_limit(void)
 {
-	return interrupted;
+	if (!original_files.rlim_max)
+		getrlimit(RLIMIT_NOFILE, &original_files);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ .rlim_cur = original_files.rlim_max,
+						   .rlim_max = original_files.rlim_max });
 }
 
 int watch_open(struct watch *watch, struct error *err)
 {
-	struct rlimit files;
-	sigset_t ours;
-
-	getrlimit(RLIMIT_NOFILE, &watch->old_files);
-	files = (struct rlimit){ watch->old_files.rlim_max, watch->old_files.rlim_max };
-	setrlimit(RLIMIT_NOFILE, &files);
-
-	sigemptyset(&ours);
-	sigaddset(&ours, SIGINT);
-	sigaddset(&ours, SIGTERM);
-	sigaddset(&ours, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &ours, &watch->old_mask);
-	watch->fd = signalfd(-1, &ours, SFD_CLOEXEC | SFD_NONBLOCK);
-	return watch->fd < 0 ? fail_sys(err, -errno, "cannot watch for signals") : 0;
+	raise_file_limit();
+	watch->signals = signals_catch(err);
+	return MIN(watch->signals, 0);
 }
 
-void watch_leave(const struct watch *watch)
+void watch_leave(void)
 {
-	sigprocmask(SIG_SETMASK, &watch->old_mask, NULL);
-	setrlimit(RLIMIT_NOFILE, &watch->old_files);
+	signals_restore_mask();
+	setrlimit(RLIMIT_NOFILE, &original_files);
 }
 
 /* GATE tells the child when to go, and its parent why it could not. */
-static void become_child(const struct watch *watch, char *const *argv, bool stdout_to_stderr,
-			 int gate)
+static void become_child(char *const *argv, bool stdout_to_stderr, int gate)
 {
 	int cause;
 	char go;
 
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
-	watch_leave(watch);
+	watch_leave();
 	if (stdout_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(gate, &go, 1) != 1)
@@ -76,11 +70,12 @@ int watch_fork(struct watch *watch, char *const *argv, bool stdout_to_stderr, st
 		return fail_sys(err, -errno, "cannot run %s", argv[0]);
 	if (child == 0) {
 		close(watch->gate);
-		become_child(watch, argv, stdout_to_stderr, theirs);
+		become_child(argv, stdout_to_stderr, theirs);
 	}
 	watch->child = child;
 	watch->program = argv[0];
-	return 0;
+	watch->child_fd = pidfd_open(child, 0);
+	return watch->child_fd < 0 ? fail_sys(err, -errno, "cannot run %s", argv[0]) : 0;
 }
 
 int watch_release(struct watch *watch, struct error *err)
@@ -100,20 +95,26 @@ int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, s
 	return watch_fork(watch, argv, stdout_to_stderr, err) ?: watch_release(watch, err);
 }
 
+/* A signal to the whole process group may end the child before our thread has received it. */
+static bool signal_follows(const struct watch *watch, int status)
+{
+	return status &&
+	       poll(&(struct pollfd){ .fd = watch->signals, .events = POLLIN }, 1, 50) > 0 &&
+	       signals_take();
+}
+
 static void read_signals(struct watch *watch)
 {
-	struct signalfd_siginfo signal;
 	int status;
 
-	while (read(watch->fd, &signal, sizeof(signal)) == sizeof(signal))
-		watch->interruptions += signal.ssi_signo != SIGCHLD;
-	interrupted |= watch->interruptions > 0;
-	watch->ended |= interrupted;
+	watch->interruptions = signals_take();
+	watch->ended |= watch->interruptions > 0;
 	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
 		return;
 	/* Ctrl-C reaches the child too. That is no failure of the child's. */
-	if (!watch->ended)
+	if (!watch->ended && !signal_follows(watch, status))
 		watch->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+	closep(&watch->child_fd);
 	watch->child = 0;
 	watch->ended = true;
 }
@@ -121,12 +122,14 @@ static void read_signals(struct watch *watch)
 /* Returns false if DEADLINE has passed. */
 static bool await_event(struct watch *watch, int fd, uint64_t deadline)
 {
-	struct pollfd fds[] = { { watch->fd, POLLIN }, { fd, POLLIN } };
+	struct pollfd fds[] = { { .fd = watch->signals, .events = POLLIN },
+				{ .fd = watch->child_fd, .events = POLLIN },
+				{ .fd = fd, .events = POLLIN } };
 	uint64_t now = now_ns();
 	uint64_t left = deadline > now ? deadline - now : 0;
 	struct timespec timeout = { (time_t)(left / SECOND), (long)(left % SECOND) };
 
-	ppoll(fds, 2, deadline == NEVER ? NULL : &timeout, NULL);
+	ppoll(fds, ARRAY_SIZE(fds), deadline == NEVER ? NULL : &timeout, NULL);
 	read_signals(watch);
 	return now_ns() < deadline;
 }
@@ -164,5 +167,5 @@ void watch_end_child(struct watch *watch)
 void watch_close(struct watch *watch)
 {
 	watch_end_child(watch);
-	closep(&watch->fd);
+	closep(&watch->child_fd);
 }

@@ -3,32 +3,33 @@
 
 #include <signal.h>
 #include <stdint.h>
-#include <sys/resource.h>
 
 #include "base/error.h"
 
 struct watch {
-	int fd;
+	int signals; /* from signals_catch() */
 	pid_t child;
+	int child_fd;
 	const char *program; /* the child's */
 	int gate;	     /* to a child that waits to be released */
 	int status;	     /* the child's, as a shell gives it, if it ended by itself */
 	bool ended;
 	unsigned int interruptions; /* by the two signals */
-	sigset_t old_mask;
-	struct rlimit old_files;
 };
 
-#define WATCH_INIT { .fd = -1, .gate = -1 }
+#define WATCH_INIT { .signals = -1, .child_fd = -1, .gate = -1 }
+
+/* Long commands hold descriptors for each CPU and program. watch_open() calls this too. */
+void raise_file_limit(void);
 
 /*
- * From here on the two signals are ours to read. Long commands hold descriptors for each CPU and
- * program, so this raises their limit too. A child gets both back as they were.
+ * From here on the two signals end the watch, and not the process. Call it once the set-up is done,
+ * so that they still end a slow set-up at once.
  */
 int watch_open(struct watch *watch, struct error *err);
 
-/* For a process that we have forked. */
-void watch_leave(const struct watch *watch);
+/* Gives a process that we have forked our original signal mask and limit on descriptors. */
+void watch_leave(void);
 
 /* Makes the child, which runs ARGV only once it is released. */
 int watch_fork(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err);
@@ -42,9 +43,6 @@ bool watch_until(struct watch *watch, uint64_t deadline);
 
 /* Like watch_until(), and also wakes when FD can be read. */
 bool watch_readable(struct watch *watch, int fd, uint64_t deadline);
-
-/* Has a watch of this process taken one of the two signals? */
-bool watch_was_interrupted(void);
 
 /* Both end a child that still runs. */
 void watch_end_child(struct watch *watch);

@@ -29,6 +29,8 @@ enum {
 	REQUIRED = 1 << 0,
 	REPEATS = 1 << 1,
 	SHORTENS = 1 << 2, /* one of bpftool's words, for which any prefix may stand */
+	CHANGES = 1 << 3,  /* a command that changes something; it is never offered for a mistyped
+			      word */
 };
 
 struct param {

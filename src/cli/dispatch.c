@@ -1,9 +1,11 @@
 #include "cli/dispatch.h"
 
+#include "base/input.h"
+#include "base/signals.h"
 #include "cli/help.h"
 #include "cli/parser.h"
 
-int dispatch(const struct command *root, const struct context *ctx)
+static int parse_and_run(const struct command *root, const struct context *ctx)
 {
 	static char *const version[] = { "version", NULL };
 	cleanup(parser_free) struct parser parser = {};
@@ -24,5 +26,17 @@ int dispatch(const struct command *root, const struct context *ctx)
 	ret = parser.command->run(parser.args, ctx);
 	if (ret < 0 && ctx->err->usage && !*ctx->err->hint)
 		error_hint(ctx->err, "see '%s help'", parser.path);
+	return ret;
+}
+
+int dispatch(const struct command *root, const struct context *ctx)
+{
+	int ret = parse_and_run(root, ctx);
+
+	signals_release();
+	inputs_forget();
+	if (ret < 0 && !ctx->err->usage && access("/proc/self", F_OK))
+		error_hint(ctx->err,
+			   "/proc is not mounted, and bpfgauge needs it: mount -t proc proc /proc");
 	return ret;
 }

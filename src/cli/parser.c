@@ -116,7 +116,8 @@ static int parse_verb(struct parser *parser)
 	for (verb = parser->command->verbs; verb->word; verb++) {
 		if (word_matches(near.word, verb->word, verb->flags))
 			break;
-		near_names_consider(&near, verb->word);
+		if (!(verb->flags & CHANGES))
+			near_names_consider(&near, verb->word);
 	}
 	if (!verb->word) {
 		ret = fail_usage(parser->err, "'%s' has no command '%s'", parser->path, near.word);

@@ -1,10 +1,10 @@
 /* batch file */
 #include <sched.h>
-#include <signal.h>
 
+#include "base/file.h"
+#include "base/signals.h"
 #include "base/split.h"
 #include "base/text.h"
-#include "base/watch.h"
 #include "bulk/source.h"
 #include "cli/dispatch.h"
 #include "cli/params.h"
@@ -110,6 +110,7 @@ static int run_command(const struct strings *words, const struct source *source,
 			ctx->err,
 			"that holds a no-break space, as text from a web page does; type a plain one");
 	out_end_document(&inner, ret < 0 ? ctx->err : NULL);
+	stdout_give_back();
 	if (!out->json)
 		return ret;
 	fclose(inner.jw.file);
@@ -129,12 +130,10 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(source_close) struct source source = {};
 	uint64_t count = 0;
 	struct cpus cpus;
-	sigset_t blocked;
 	int ret = source_open(&source, args->path, ctx->err);
 
 	if (ret || ctx->nesting == MAX_NESTING)
 		return ret ?: fail(ctx->err, -ELOOP, "batches nest over %d deep", MAX_NESTING);
-	sigprocmask(SIG_BLOCK, NULL, &blocked);
 	sched_getaffinity(0, sizeof(cpus.sets), cpus.sets);
 	out_array(ctx->out, NULL);
 	while (!ret) {
@@ -147,7 +146,7 @@ static int run(const void *parsed, const struct context *ctx)
 		ret = words.len > 1 ? run_command(&words, &source, ctx) : 0;
 		if (ret >= 0 && !ctx->out->json)
 			ret = out_flush(ctx->out, ctx->err) ?: ret;
-		if (!ret && watch_was_interrupted())
+		if (!ret && signals_take())
 			ret = at_line(&source, ctx->err,
 				      fail(ctx->err, -EINTR, "a signal ended the batch"));
 		else if (ret > 0)
@@ -155,9 +154,7 @@ static int run(const void *parsed, const struct context *ctx)
 				    source.line, ret);
 		else if (ret < 0)
 			out_end(ctx->out);
-		/* A long command leaves signals blocked, and a benchmark leaves us on one CPU. */
-		if (!ret)
-			sigprocmask(SIG_SETMASK, &blocked, NULL);
+		/* A benchmark leaves us on one CPU. */
 		sched_setaffinity(0, sizeof(cpus.sets), cpus.sets);
 	}
 	if (ret >= 0)
