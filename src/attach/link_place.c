@@ -22,9 +22,10 @@ static char *tracing_place(const struct link *link, struct kept_btf *kernel)
 		prog = prog_name_of(target);
 		return xasprintf("%s %s (id %u)", how, prog ?: "", target);
 	}
+	/* If that BTF cannot be read, the hook is still named, without its function. */
 	if (kernel->id != target) {
 		split_btf_close(&kernel->split);
-		split_btf_open_id(&kernel->split, kernel->id = target, &ignored);
+		(void)split_btf_open_id(&kernel->split, kernel->id = target, &ignored);
 	}
 	if (!kernel->split.btf)
 		return xasprintf("%s", how);

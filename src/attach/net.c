@@ -17,8 +17,8 @@ const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload"
 /* While devices come and go, a list of them may lack one that stays. Several lists do not. */
 #define MOST_LISTS 5
 
-/* A kernel before 6.6 refuses the question, and has none. */
-static void find_tcx(struct net_device *device, uint32_t type)
+/* A kernel before 6.6 refuses the question, and has none. A device may have gone since. */
+static int find_tcx(struct net_device *device, uint32_t type)
 {
 	uint32_t prog_ids[MAX_TCX], link_ids[MAX_TCX] = {};
 	/* BPF_PROG_QUERY's argument, which has grown since our headers. */
@@ -31,7 +31,7 @@ static void find_tcx(struct net_device *device, uint32_t type)
 		    .count = MAX_TCX, .link_ids = (uintptr_t)link_ids };
 
 	if (syscall(SYS_bpf, BPF_PROG_QUERY, &query, sizeof(query)))
-		return;
+		return errno == EINVAL || errno == ENODEV ? 0 : -errno;
 	for (uint32_t i = 0; i < query.count; i++) {
 		struct tc_prog *each = vec_add(&device->tc);
 
@@ -41,6 +41,7 @@ static void find_tcx(struct net_device *device, uint32_t type)
 		TEXT_APPEND(each->kind, "tcx/%s",
 			    type == ATTACH_TCX_INGRESS ? "ingress" : "egress");
 	}
+	return 0;
 }
 
 struct search {
@@ -93,8 +94,10 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 	if (ret && ret != -EINVAL)
 		return fail_bpf(err, ret, "cannot ask what is attached");
 	vec_each(device, &net->devices) {
-		find_tcx(device, ATTACH_TCX_INGRESS);
-		find_tcx(device, ATTACH_TCX_EGRESS);
+		ret = find_tcx(device, ATTACH_TCX_INGRESS) ?: find_tcx(device, ATTACH_TCX_EGRESS);
+		if (ret)
+			return fail_bpf(err, ret, "cannot ask what is attached to %s",
+					device->name);
 	}
 	return tc_filters_find(net, route, err);
 }

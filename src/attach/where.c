@@ -57,14 +57,13 @@ static void add_perf(void *wheres, const struct perf_prog *prog)
 }
 
 /* The kernel tells from Linux 5.17 on. */
-static void add_socket_maps(struct wheres *wheres)
+static int add_socket_maps(struct wheres *wheres, struct error *err)
 {
 	struct bpf_map_info map;
-	struct error ignored;
 	uint32_t id = 0;
 	int fd;
 
-	while ((fd = object_next(&map_kind, &id, &ignored)) >= 0) {
+	while ((fd = object_next(&map_kind, &id, err)) >= 0) {
 		bool has_sockets = !map_read_info(fd, &map) && (map.type == BPF_MAP_TYPE_SOCKMAP ||
 								map.type == BPF_MAP_TYPE_SOCKHASH);
 
@@ -79,27 +78,30 @@ static void add_socket_maps(struct wheres *wheres)
 		}
 		close(fd);
 	}
+	return fd == -ENOENT ? 0 : fd;
 }
 
 /* The other ways name most links' places better, so those programs are passed over. */
-static void add_links(struct wheres *wheres)
+static int add_links(struct wheres *wheres, struct error *err)
 {
 	size_t n_placed = wheres->all.len, before;
-	struct error ignored;
 	struct link link;
 	uint32_t id = 0;
 	int fd;
 
 	vec_sort(&wheres->all, by_first_u64);
-	while ((fd = object_next(&link_kind, &id, &ignored)) >= 0) {
-		bool known = !link_read(fd, &link);
+	while ((fd = object_next(&link_kind, &id, err)) >= 0) {
+		int ret = link_read(fd, &link);
 
 		close(fd);
+		if (ret)
+			return fail_bpf(err, ret, "cannot read link %u", id);
 		before = count_up_to(wheres->all.at, n_placed, sizeof(struct where),
 				     link.info.prog_id);
-		if (known && (!before || wheres->all.at[before - 1].prog_id != link.info.prog_id))
+		if (!before || wheres->all.at[before - 1].prog_id != link.info.prog_id)
 			add(wheres, link.info.prog_id, link_place(&link, &wheres->kernel));
 	}
+	return fd == -ENOENT ? 0 : fd;
 }
 
 void wheres_find(struct wheres *wheres)
@@ -108,17 +110,18 @@ void wheres_find(struct wheres *wheres)
 	struct error err;
 	int ret;
 
-	if (!have_privilege())
+	if (!have_privilege()) {
+		log_warning("where programs are attached is left out: that needs CAP_SYS_ADMIN");
 		return;
+	}
 	if (add_devices(wheres, &err))
 		log_warning("what is on network devices is left out: %s", err.message);
 	ret = cgroups_walk(NULL, false, add_cgroup, wheres, &err);
 	if (ret && ret != -ENOENT)
 		log_warning("what is on cgroups is left out: %s", err.message);
-	perf_progs_each(add_perf, wheres, &err);
-	add_socket_maps(wheres);
-	add_links(wheres);
-	tail_call_targets(&tail_called);
+	if (perf_progs_each(add_perf, wheres, &err) || add_socket_maps(wheres, &err) ||
+	    add_links(wheres, &err) || tail_call_targets(&tail_called, &err))
+		log_warning("some attachments are left out: %s", err.message);
 	vec_each(id, &tail_called)
 		add(wheres, *id, xasprintf("tail call"));
 	/* A program that one process has put on each CPU is still in one place. */

@@ -13,24 +13,24 @@ int program_code_read(struct program_code *code, const struct prog *prog,
 	};
 	uint32_t size = sizeof(info);
 	int ret = bpf_obj_get_info_by_fd(prog->fd, &info, &size);
-	struct error hidden;
 
 	if (ret)
 		return fail_bpf(err, ret, "cannot read the code of %s", prog->name);
 	if (!n_insns || !info.xlated_prog_insns)
-		return hint(
-			err,
-			fail(err, -EPERM, "the kernel hides the instructions of %s", prog->name),
-			"run as root, with kernel.kptr_restrict at 0 or 1");
+		return within(err, fail_hidden_addresses(err),
+			      "the kernel hides the instructions of %s", prog->name);
 	code->insns.len = n_insns;
 	code->symbols = symbols;
 	code->call_base = symbols_address(symbols, "__bpf_call_base");
 	code->btf = btf_by_id(prog->info.btf_id);
 	if (!code->btf)
 		code->lines.len = 0;
-	prog_funcs(prog, &code->funcs);
-	image_read(&code->image, prog, &hidden);
-	return 0;
+	ret = prog_funcs(prog, &code->funcs, err);
+	if (ret)
+		return ret;
+	/* The instructions can be shown without the machine code, whose addresses may be hidden. */
+	ret = image_read(&code->image, prog, err);
+	return ret == -EPERM ? 0 : ret;
 }
 
 void program_code_free(struct program_code *code)

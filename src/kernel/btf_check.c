@@ -88,7 +88,7 @@ static bool members_fit(const struct btf *btf, const struct btf_type *type)
 	return true;
 }
 
-int btf_check(const struct btf *btf, struct error *err)
+int btf_check(const struct btf *btf, bool empty_numbers, struct error *err)
 {
 	uint32_t count = btf__type_cnt(btf), part, name;
 	auto_free uint8_t *depths = xcalloc(count, 2);
@@ -97,7 +97,8 @@ int btf_check(const struct btf *btf, struct error *err)
 		const struct btf_type *type = btf__type_by_id(btf, id);
 		bool is_number = btf_is_int(type) || btf_is_any_enum(type) || btf_is_float(type);
 		bool whole = btf__name_by_offset(btf, type->name_off) &&
-			     (!is_number || (type->size && type->size <= LARGEST_NUMBER));
+			     (!is_number ||
+			      ((type->size || empty_numbers) && type->size <= LARGEST_NUMBER));
 
 		for (size_t i = 0; whole && reference(type, i, &part, &name); i++)
 			whole = part < count && btf__name_by_offset(btf, name) &&

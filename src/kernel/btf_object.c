@@ -2,6 +2,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/input.h"
 #include "base/text.h"
 #include "kernel/libbpf_log.h"
 
@@ -50,17 +51,17 @@ int split_btf_open_id(struct split_btf *split, uint32_t id, struct error *err)
 
 int split_btf_open_file(struct split_btf *split, const char *path, struct error *err)
 {
-	int ret;
+	int ret = input_keep(path, err);
 
-	if (access(path, R_OK))
-		return fail_sys(err, -errno, "cannot open %s", path);
+	if (ret)
+		return ret;
 	if (!split->base && starts_with(path, KERNEL_FOLDER) &&
 	    !streq(path, KERNEL_FOLDER "vmlinux"))
 		split->base = btf__load_vmlinux_btf();
 	libbpf_log_clear();
-	split->btf = btf__parse_split(path, split->base);
+	split->btf = btf__parse_split(input_path(path), split->base);
 	if (split->btf) {
-		ret = btf_check(split->btf, err);
+		ret = btf_check(split->btf, false, err);
 		return ret ? hint(err, within(err, ret, "the BTF of %s is damaged", path),
 				  "if it is a module's, give the kernel's with -B") :
 			     0;

@@ -31,5 +31,8 @@ void split_btf_close(struct split_btf *split);
 /*
  * What the kernel checks of any BTF that it holds, and our walks rely on: that references and names
  * exist, and that no type is made of itself.
+ *
+ * Rust's compiler emits numbers of size 0. libbpf loads such an object, but cannot print its types
+ * as C, so they pass only with EMPTY_NUMBERS.
  */
-int btf_check(const struct btf *btf, struct error *err);
+int btf_check(const struct btf *btf, bool empty_numbers, struct error *err);

@@ -6,6 +6,24 @@
 
 #include "kernel/prog.h"
 
+#define FIRST_PAUSE_US 20
+#define LONGEST_PAUSE_US 500000
+
+/*
+ * Some errors pass by themselves: a per-CPU cache of elements that is being refilled, or a bucket
+ * that a program holds. This pauses and returns true if CODE is one, for about a second in all.
+ */
+static bool should_retry(int code, unsigned int *pause_us)
+{
+	if ((code != -ENOMEM && code != -EBUSY && code != -EAGAIN && code != -EINTR &&
+	     code != -EDEADLK && code != -ETIMEDOUT) ||
+	    *pause_us > LONGEST_PAUSE_US)
+		return false;
+	*pause_us = *pause_us ? 2 * *pause_us : FIRST_PAUSE_US;
+	usleep(*pause_us);
+	return true;
+}
+
 static int explain_write(const struct map *map, int code, uint64_t flags, struct error *err)
 {
 	if (code == -EEXIST && flags == BPF_NOEXIST)
@@ -21,17 +39,25 @@ static int explain_write(const struct map *map, int code, uint64_t flags, struct
 			    fail(err, code, "%s is full, with %u entries", map->name,
 				 map->info.max_entries),
 			    "remove some, or make the map larger");
+	if (code == -EINVAL && map_is(map, MAP_INDEXED) && !map_is(map, MAP_PORTABLE) &&
+	    flags != BPF_ANY)
+		return hint(err, fail(err, code, "%s refuses 'exist' and 'noexist'", map->name),
+			    "leave that word out");
 	if (code == -EINVAL && map_is(map, MAP_OF_PROGS | MAP_OF_MAPS))
 		return hint(
-			err, fail(err, code, "%s refuses that entry", map->name),
-			"each must be like the others in type and sizes, and 'exist' and 'noexist' are not for arrays");
+			err, fail(err, code, "%s refuses that entry", map->name), "%s",
+			map_is(map, MAP_OF_MAPS) ?
+				"an inner map must have the type, sizes and flags of the one that the outer map was made with" :
+				"a program must have the type and attach type of those that use the array, and cannot be an extension");
 	return fail_bpf(err, code, "the kernel refused a write to %s", map->name);
 }
 
 static int write_one(const struct map *map, const void *key, const void *value, uint64_t flags)
 {
 	auto_close int fd = -1;
+	unsigned int pause_us = 0;
 	uint32_t id;
+	int ret;
 
 	if (map_is(map, MAP_OF_PROGS | MAP_OF_MAPS)) {
 		memcpy(&id, value, sizeof(id));
@@ -40,8 +66,22 @@ static int write_one(const struct map *map, const void *key, const void *value, 
 			return fd;
 		value = &fd;
 	}
-	return bpf_map_update_elem(map->fd, map->info.key_size ? key : NULL, value,
-				   flags | map_lock_flag(map));
+	do
+		ret = bpf_map_update_elem(map->fd, map->info.key_size ? key : NULL, value,
+					  flags | map_lock_flag(map));
+	while (should_retry(ret, &pause_us));
+	return ret;
+}
+
+static int delete_one(const struct map *map, const void *key)
+{
+	unsigned int pause_us = 0;
+	int ret;
+
+	do
+		ret = bpf_map_delete_elem(map->fd, key);
+	while (should_retry(ret, &pause_us));
+	return ret;
 }
 
 int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
@@ -89,7 +129,7 @@ int entries_delete(const struct map *map, const void *keys, size_t count, uint64
 				continue;
 			key += (size_t)deleted * map->info.key_size;
 		}
-		ret = bpf_map_delete_elem(map->fd, key);
+		ret = delete_one(map, key);
 		/* An empty slot of a socket map gives EINVAL. */
 		if (ret && ret != -ENOENT &&
 		    !(ret == -EINVAL && map->info.type == BPF_MAP_TYPE_SOCKMAP))

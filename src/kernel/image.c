@@ -16,14 +16,14 @@ static char *trimmed(const char *text)
 	return must(strndup(text, length));
 }
 
-static void add_funcs(struct image *image, const struct prog *prog, const uint64_t *addresses,
-		      const uint32_t *sizes)
+static int add_funcs(struct image *image, const struct prog *prog, const uint64_t *addresses,
+		     const uint32_t *sizes, struct error *err)
 {
 	cleanup(funcs_free) struct funcs named = {};
+	int ret = prog_funcs(prog, &named, err);
 	uint32_t offset = 0;
 
-	prog_funcs(prog, &named);
-	for (uint32_t i = 0; i < prog->info.nr_jited_ksyms; offset += sizes[i++]) {
+	for (uint32_t i = 0; !ret && i < prog->info.nr_jited_ksyms; offset += sizes[i++]) {
 		char *name = i < named.len ? take_ptr(named.at[i].name) :
 			     i		   ? xasprintf("subprogram %u", i) :
 					     xasprintf("%s", image->name);
@@ -31,14 +31,18 @@ static void add_funcs(struct image *image, const struct prog *prog, const uint64
 		*vec_add(&image->funcs) =
 			(struct image_func){ addresses[i], sizes[i], offset, name };
 	}
+	return ret;
 }
 
-static void add_lines(struct image *image, const struct prog *prog,
-		      const struct bpf_line_info *lines, const uint64_t *addresses, uint32_t count)
+static int add_lines(struct image *image, const struct prog *prog,
+		     const struct bpf_line_info *lines, const uint64_t *addresses, uint32_t count,
+		     struct error *err)
 {
 	auto_btf struct btf *btf = count ? btf_by_id(prog->info.btf_id) : NULL;
 
-	for (uint32_t i = 0; btf && i < count; i++)
+	if (count && !btf)
+		return fail_bpf(err, -errno, "cannot read the BTF of %s", image->name);
+	for (uint32_t i = 0; i < count; i++)
 		*vec_add(&image->lines) = (struct image_line){
 			.address = addresses[i],
 			.insn = lines[i].insn_off,
@@ -47,6 +51,7 @@ static void add_lines(struct image *image, const struct prog *prog,
 			.file = trimmed(btf__name_by_offset(btf, lines[i].file_name_off) ?: ""),
 			.source = trimmed(btf__name_by_offset(btf, lines[i].line_off) ?: ""),
 		};
+	return 0;
 }
 
 static void find_callers(struct image *image)
@@ -101,10 +106,9 @@ int image_read(struct image *image, const struct prog *prog, struct error *err)
 		return fail_bpf(err, ret, "cannot read the code of %s", image->name);
 	if (!info.jited_ksyms || !n_funcs || !func_addresses[0])
 		return fail_hidden_addresses(err);
-	add_funcs(image, prog, func_addresses, sizes);
+	ret = add_funcs(image, prog, func_addresses, sizes, err);
 	find_callers(image);
-	add_lines(image, prog, lines, line_addresses, n_lines);
-	return 0;
+	return ret ?: add_lines(image, prog, lines, line_addresses, n_lines, err);
 }
 
 void image_free(struct image *image)

@@ -4,7 +4,8 @@
 #include "kernel/btf.h"
 #include "kernel/prog.h"
 
-/* libbpf makes some types of map without BTF. A program that uses the map has the same BTF. */
+/* libbpf makes some types of map without BTF. A program that uses the map has the same BTF. If
+ * none can be read, the map keeps the kernel's shorter name, which is still a true one. */
 static uint32_t btf_id_from_user(uint32_t map_id)
 {
 	struct error ignored;
@@ -15,9 +16,9 @@ static uint32_t btf_id_from_user(uint32_t map_id)
 		auto_vec struct ids maps = {};
 
 		prog.fd = object_next(&prog_kind, &id, &ignored);
-		if (prog.fd < 0 || prog_read_info(prog.fd, &prog.info))
+		if (prog.fd < 0 || prog_read_info(prog.fd, &prog.info) ||
+		    prog_map_ids(&prog, &maps, &ignored))
 			return 0;
-		prog_map_ids(&prog, &maps);
 		if (prog.info.btf_id && ids_hold(&maps, map_id))
 			return prog.info.btf_id;
 	}

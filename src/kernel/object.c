@@ -56,6 +56,8 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	if (fd < 0)
 		return fail_bpf(err, code, "cannot open %s", path);
+	if (!object_is(kind, fd) && access("/proc/self/fd", F_OK))
+		return fail(err, -ENOENT, "cannot tell what is pinned at %s without /proc", path);
 	if (!object_is(kind, fd))
 		return hint(err,
 			    fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
@@ -84,6 +86,7 @@ static bool matches(const struct object_kind *kind, const struct selector *selec
 
 	if (selector->by == BY_NOTHING)
 		return true;
+	/* With a descriptor in hand, this has no way to fail. */
 	if (kind->identify(fd, false, &identity))
 		return false;
 	if (selector->by == BY_TAG)

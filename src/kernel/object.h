@@ -59,6 +59,11 @@ int object_find(const struct object_kind *kind, const struct selector *selector,
 int object_open(const struct object_kind *kind, const struct selector *selector, uint32_t id,
 		struct error *err);
 
+static inline int object_open_id(const struct object_kind *kind, uint32_t id, struct error *err)
+{
+	return object_open(kind, &(struct selector){ .by = BY_ID }, id, err);
+}
+
 /* Opens the match, of which there must be just one. */
 int object_open_one(const struct object_kind *kind, const struct selector *selector,
 		    struct error *err);

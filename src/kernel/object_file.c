@@ -3,8 +3,10 @@
 #include <fcntl.h>
 
 #include "base/cleanup.h"
+#include "base/input.h"
 #include "base/text.h"
 #include "kernel/btf_object.h"
+#include "kernel/elf.h"
 #include "kernel/libbpf_log.h"
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
@@ -17,7 +19,37 @@
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
 		     struct error *err)
 {
-	return object_file_open_as(file, path, path, relaxed_maps, err);
+	return input_keep(path, err) ?:
+		       object_file_open_as(file, input_path(path), path, relaxed_maps, err);
+}
+
+static int is_legacy_maps(const char *section, void *unused)
+{
+	return streq(section, "maps") || starts_with(section, "maps/");
+}
+
+static int explain_not_opened(const char *source, const char *path, struct error *err)
+{
+	int machine = elf_machine(source), ret;
+
+	if (machine == EM_BPF && elf_each_section(source, is_legacy_maps, NULL))
+		return hint(
+			err,
+			fail(err, -ENOEXEC,
+			     "%s defines maps in the legacy section \"maps\", as aya and older code do, and libbpf no longer loads those",
+			     path),
+			"load it with its own loader, and then select its programs and maps by name; or define the maps with BTF, in SEC(\".maps\")");
+	ret = fail(err, -ENOEXEC, "%s is not a BPF object that libbpf can open", path);
+	error_keep_tail(err, libbpf_log_warnings());
+	if (machine != EM_BPF)
+		return hint(err, ret,
+			    "it is %s; compile one with: clang -O2 -g -target bpf -c FILE.c",
+			    machine < 0 ? "not an ELF file" : "for another machine than BPF");
+	if (strstr(libbpf_log_warnings(), "BTF is required"))
+		return hint(
+			err, ret,
+			"its maps need BTF: add -g to clang's flags, and strip only with llvm-strip -g");
+	return hint(err, ret, "libbpf's reason is above, and --debug shows more");
 }
 
 int object_file_open_as(struct object_file *file, const char *source, const char *path,
@@ -30,8 +62,6 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 	int ret;
 
 	*file = (struct object_file){ .path = path };
-	if (access(source, R_OK))
-		return fail_sys(err, -errno, "cannot open %s", path);
 	if (libbpf_log_debugging()) {
 		opts.kernel_log_level = 1 | 2 | 4;
 	} else {
@@ -44,13 +74,11 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 	file->object = bpf_object__open_file(source, &opts);
 	if (file->object) {
 		ret = bpf_object__btf(file->object) ?
-			      btf_check(bpf_object__btf(file->object), err) :
+			      btf_check(bpf_object__btf(file->object), true, err) :
 			      0;
 		return ret ? within(err, ret, "the BTF of %s is damaged", path) : 0;
 	}
-	ret = fail(err, -ENOEXEC, "%s is not a BPF object that libbpf can open", path);
-	error_keep_tail(err, libbpf_log_warnings());
-	return hint(err, ret, "compile one with: clang -O2 -g -target bpf -c FILE.c");
+	return explain_not_opened(source, path, err);
 }
 
 static bool needs_trampoline(const struct bpf_object *object)
@@ -128,6 +156,9 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 		return fail_bpf(err, ret, "cannot load %s", file->path);
 	if (ret == -EINVAL && check_kernel_age(file, err))
 		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
+	/* This line alone means that the kernel refused the program before it read any code. */
+	if (file->log && starts_with(file->log, "processed 0 insns"))
+		*file->log = '\0';
 	if (file->log && *file->log && strstr(libbpf_log_warnings(), "program load failed")) {
 		ret = fail(err, ret, "the verifier rejected %s; its log ends:", file->path);
 		error_keep_tail(err, file->log);

@@ -4,6 +4,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
+#include "base/text.h"
 #include "kernel/versions.h"
 
 bool have_capability(int capability)
@@ -43,4 +45,27 @@ int explain_privilege(struct error *err, int code)
 	else
 		error_hint(err, "this needs privilege (CAP_SYS_ADMIN): run it as root, with sudo");
 	return code;
+}
+
+int explain_sampling_privilege(struct error *err, int code)
+{
+	static const struct {
+		int number;
+		const char *name;
+	} needed[] = { { CAP_SYS_ADMIN, "CAP_SYS_ADMIN" },
+		       { CAP_SYSLOG, "CAP_SYSLOG" },
+		       { CAP_IPC_LOCK, "CAP_IPC_LOCK" } };
+	char missing[64] = "";
+
+	if (code != -EPERM && code != -EACCES)
+		return code;
+	for (size_t i = 0; i < ARRAY_SIZE(needed); i++)
+		if (!have_capability(needed[i].number))
+			TEXT_LIST(missing, needed[i].name);
+	if (!*missing)
+		return explain_privilege(err, code);
+	return hint(
+		err, code,
+		"sampling needs CAP_SYS_ADMIN, CAP_SYSLOG and CAP_IPC_LOCK, and we lack %s: run it as root, with those",
+		missing);
 }

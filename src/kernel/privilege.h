@@ -14,3 +14,6 @@ bool have_privilege(void);
 /* Like fail_sys(), for the bpf system call: if we lack privilege, it says that. */
 #define fail_bpf(err, code, ...) explain_privilege(err, fail_sys(err, code, __VA_ARGS__))
 int explain_privilege(struct error *err, int code);
+
+/* For a failure to sample: if capabilities are missing, the hint names all of them at once. */
+int explain_sampling_privilege(struct error *err, int code);

@@ -21,7 +21,7 @@ uint64_t prog_tag(const struct bpf_prog_info *info)
 	return be64toh(tag);
 }
 
-void prog_map_ids(const struct prog *prog, struct ids *ids)
+int prog_map_ids(const struct prog *prog, struct ids *ids, struct error *err)
 {
 	uint32_t count = prog->info.nr_map_ids;
 	struct bpf_prog_info info = {
@@ -29,16 +29,19 @@ void prog_map_ids(const struct prog *prog, struct ids *ids)
 		.map_ids = (uintptr_t)vec_add_many(ids, count),
 	};
 	uint32_t size = sizeof(info);
+	int ret = count ? bpf_obj_get_info_by_fd(prog->fd, &info, &size) : 0;
 
-	if (count && bpf_obj_get_info_by_fd(prog->fd, &info, &size))
-		ids->len -= count;
+	if (!ret)
+		return 0;
+	ids->len -= count;
+	return fail_bpf(err, ret, "cannot list the maps of program %u", prog->info.id);
 }
 
-void prog_funcs(const struct prog *prog, struct funcs *funcs)
+int prog_funcs(const struct prog *prog, struct funcs *funcs, struct error *err)
 {
-	uint32_t count = prog->info.nr_func_info;
+	uint32_t count = prog->info.btf_id ? prog->info.nr_func_info : 0;
 	auto_free struct bpf_func_info *records = xcalloc(count, sizeof(*records));
-	auto_btf struct btf *btf = btf_by_id(prog->info.btf_id);
+	auto_btf struct btf *btf = count ? btf_by_id(prog->info.btf_id) : NULL;
 	struct bpf_prog_info info = {
 		.nr_func_info = count,
 		.func_info_rec_size = sizeof(*records),
@@ -46,12 +49,13 @@ void prog_funcs(const struct prog *prog, struct funcs *funcs)
 	};
 	uint32_t size = sizeof(info);
 
-	if (!btf || !count || bpf_obj_get_info_by_fd(prog->fd, &info, &size))
-		return;
+	if (count && (!btf || bpf_obj_get_info_by_fd(prog->fd, &info, &size)))
+		return fail_bpf(err, -errno, "cannot read the BTF of program %u", prog->info.id);
 	for (uint32_t i = 0; i < count; i++)
 		*vec_add(funcs) =
 			(struct func){ records[i].type_id, records[i].insn_off,
 				       must(strdup(btf_name_of(btf, records[i].type_id))) };
+	return 0;
 }
 
 void funcs_free(struct funcs *funcs)
@@ -68,8 +72,9 @@ static int describe(struct prog *prog, bool full_name)
 
 	if (ret)
 		return ret;
+	/* If the BTF cannot be read, the kernel's shorter name is still a true one. */
 	if (full_name && strlen(prog->info.name) == BPF_OBJ_NAME_LEN - 1)
-		prog_funcs(prog, &funcs);
+		(void)prog_funcs(prog, &funcs, &(struct error){});
 	snprintf(prog->name, sizeof(prog->name), "%s",
 		 funcs.len ? funcs.at[0].name : prog->info.name);
 	return 0;

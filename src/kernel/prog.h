@@ -8,6 +8,9 @@
 /* Our own programs and maps have names that start so. */
 #define OWN_PREFIX "bpfgauge_"
 
+/* A BPF function gets its arguments in this many registers. */
+#define MAX_ARGUMENTS 5
+
 extern const struct object_kind prog_kind;
 
 struct prog {
@@ -42,7 +45,7 @@ uint64_t prog_tag(const struct bpf_prog_info *info);
 int fail_not_compiled(const struct prog *prog, struct error *err);
 
 /* Appends the ids of the maps that the program uses. */
-void prog_map_ids(const struct prog *prog, struct ids *ids);
+int prog_map_ids(const struct prog *prog, struct ids *ids, struct error *err);
 
 /* The program's functions, the main one first. There are none without BTF. */
 struct funcs {
@@ -54,5 +57,5 @@ struct funcs {
 	size_t len, cap;
 };
 
-void prog_funcs(const struct prog *prog, struct funcs *funcs);
+int prog_funcs(const struct prog *prog, struct funcs *funcs, struct error *err);
 void funcs_free(struct funcs *funcs);

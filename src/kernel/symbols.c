@@ -1,7 +1,9 @@
 #include "kernel/symbols.h"
 
+#include "base/file.h"
 #include "base/search.h"
 #include "base/text.h"
+#include "kernel/privilege.h"
 
 /* The list has no sizes. A function ends at the next, or after this much. */
 #define LONGEST_FUNCTION (128 << 10)
@@ -15,10 +17,14 @@ struct symbol {
 
 int fail_hidden_addresses(struct error *err)
 {
-	return hint(err,
-		    fail(err, -EPERM,
-			 "the kernel hides its addresses, so code cannot be named or read"),
-		    "set kernel.kptr_restrict to 0 or 1, and run as root (with CAP_SYSLOG)");
+	auto_free char *setting = file_line("/proc/sys/kernel/kptr_restrict");
+	int ret = fail(err, -EPERM,
+		       "the kernel hides its addresses, so code cannot be named or read");
+
+	if (setting && streq(setting, "2"))
+		return hint(err, ret, "kernel.kptr_restrict is 2: set it to 0 or 1%s",
+			    have_capability(CAP_SYSLOG) ? "" : ", and run with CAP_SYSLOG");
+	return hint(err, ret, "this needs CAP_SYSLOG, in the host's user namespace");
 }
 
 static int by_address(const void *a, const void *b)
@@ -58,8 +64,12 @@ int symbols_read(struct symbols *symbols, struct error *err)
 		    (from_bpf ? !symbols->with_programs && starts_with(rest + 3, "bpf_prog_") :
 				starts_with(rest + 3, "__pfx_")))
 			continue;
-		symbols_add(symbols, address, from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION,
-			    rest + 3, strcspn(rest + 3, "\t\n"));
+		rest += 3;
+		rest[strcspn(rest, "\t\n")] = '\0';
+		if (!symbols->keep || symbols->keep(rest))
+			symbols_add(symbols, address,
+				    from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION, rest,
+				    strlen(rest));
 	}
 	if (!symbols->all.len)
 		return fail_hidden_addresses(err);

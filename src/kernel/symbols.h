@@ -11,7 +11,8 @@
 struct symbols {
 	VEC(struct symbol) all;
 	VEC(char) names;
-	bool with_programs; /* set it before reading, to get those too */
+	bool (*keep)(const char *name); /* if not NULL, only these functions are read */
+	bool with_programs;		/* set it before reading, to get those too */
 };
 
 /* Reads the kernel's. */

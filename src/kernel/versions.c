@@ -105,6 +105,9 @@ int kernel_check_helper(const char *log, struct error *err)
 	const char *found = strstr(log, UNKNOWN_HELPER);
 	long id = found ? strtol(found + strlen(UNKNOWN_HELPER), NULL, 10) : 0;
 
+	/* A kernel that knows no callbacks does not count them as functions, and stops there. */
+	if (strstr(log, "number of funcs in func_info") && kernel_version() < LINUX(5, 13, 0))
+		return fail_too_old("callbacks", "5.13", err);
 	for (size_t i = ARRAY_SIZE(helpers); id <= LAST_HELPER && i--;) {
 		auto_free char *name = NULL;
 

@@ -6,6 +6,8 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "kernel/btf.h"
+#include "kernel/calls.h"
 #include "kernel/tail_call.h"
 #include "kernel/versions.h"
 
@@ -49,25 +51,76 @@ static int take_lock(const struct prog *prog, struct error *err)
 	return fail_sys(err, -errno, "cannot claim %s for probes", prog->name);
 }
 
+static int check_tail_calls(const struct target *target, struct error *err)
+{
+	struct utsname system;
+	const char *bug;
+	int ret;
+
+	uname(&system);
+	bug = tail_call_bug(system.release, system.machine, target->func.first_insn != 0);
+	ret = bug ? prog_makes_tail_calls(target->prog, err) : 0;
+	if (ret <= 0)
+		return ret;
+	return hint(err,
+		    fail(err, -EOPNOTSUPP, "%s makes tail calls, and %s", target->prog->name, bug),
+		    "use 'method stats' on the whole program, or a newer kernel");
+}
+
+/* A trampoline passes on five argument registers, and not the arguments on the stack. */
+static int check_arguments(const struct target *target, struct error *err)
+{
+	auto_btf struct btf *btf = btf_by_id(target->prog->info.btf_id);
+
+	if (!btf)
+		return fail_bpf(err, -errno, "cannot read the BTF of %s", target->prog->name);
+	if (btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, target->func.btf_type)->type)) <=
+	    MAX_ARGUMENTS)
+		return 0;
+	return fail(err, -EOPNOTSUPP, "%s has more than %d arguments, which a probe could lose",
+		    target->func.name, MAX_ARGUMENTS);
+}
+
+/*
+ * bpf_throw() walks the stack up to the program's main function, and stops at a trampoline. It then
+ * resumes in the wrong frame, and the kernel panics. A trampoline above the main function is safe.
+ */
+static int check_exceptions(const struct target *target, struct error *err)
+{
+	int ret = func_can_throw(target->prog, target->func.first_insn, err);
+
+	if (ret < 0)
+		return within(err, ret,
+			      "cannot tell whether %s can reach bpf_throw(), so it gets no probes",
+			      target->func.name);
+	if (!ret)
+		return 0;
+	return hint(
+		err,
+		fail(err, -EOPNOTSUPP,
+		     "%s can reach bpf_throw(), and an exception through a probe would crash the kernel",
+		     target->func.name),
+		"profile the whole program, or see 'prog hotspots ... by func'");
+}
+
 int probe_guard_claim(const struct target *target, struct error *err)
 {
 	const struct prog *prog = target->prog;
-	struct utsname system;
-	const char *bug;
+	int ret;
 
 	if (!target->func.name)
-		return hint(err,
-			    fail(err, -EOPNOTSUPP,
-				 "%s has no BTF, which probes need: it was compiled without -g",
-				 prog->name),
-			    "compile it with -g, or use 'method stats'");
+		return hint(
+			err,
+			fail(err, -EOPNOTSUPP,
+			     "%s has no BTF, which probes need: it was compiled without -g, or its loader left that out",
+			     prog->name),
+			"use 'method stats', or load it with its BTF");
 	if (!prog->info.jited_prog_len)
 		return fail_not_compiled(prog, err);
-	uname(&system);
-	bug = tail_call_bug(system.release, system.machine, target->func.first_insn != 0);
-	if (bug && prog_makes_tail_calls(prog))
-		return hint(err,
-			    fail(err, -EOPNOTSUPP, "%s makes tail calls, and %s", prog->name, bug),
-			    "use 'method stats' on the whole program, or a newer kernel");
+	ret = check_tail_calls(target, err);
+	if (!ret && target->func.first_insn)
+		ret = check_arguments(target, err) ?: check_exceptions(target, err);
+	if (ret)
+		return ret;
 	return target->traced ? fail_traced(prog, err) : take_lock(prog, err);
 }

@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	libbpf_log_start(false);
 	btf = btf__new(data, size);
-	if (!btf || btf_check(btf, &err))
+	if (!btf || btf_check(btf, false, &err))
 		return 0;
 	out_btf_raw(&out, btf, &(struct ids){});
 	for (uint32_t id = 1; id < btf__type_cnt(btf); id++) {

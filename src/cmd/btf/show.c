@@ -18,21 +18,21 @@ struct users {
 	size_t len, cap;
 };
 
-static void find_users(struct users *users, const struct object_kind *kind)
+static int find_users(struct users *users, const struct object_kind *kind, struct error *err)
 {
 	struct bpf_prog_info prog;
 	struct bpf_map_info map;
-	struct error ignored;
 	uint32_t id = 0;
 	int fd;
 
-	while ((fd = object_next(kind, &id, &ignored)) >= 0) {
+	while ((fd = object_next(kind, &id, err)) >= 0) {
 		if (kind == &prog_kind ? !prog_read_info(fd, &prog) : !map_read_info(fd, &map))
 			*vec_add(users) =
 				(struct user){ id, kind == &prog_kind ? prog.btf_id : map.btf_id,
 					       kind };
 		close(fd);
 	}
+	return fd == -ENOENT ? 0 : fd;
 }
 
 static void show_users(struct listing *listing, const char *key, const struct object_kind *kind,
@@ -76,11 +76,12 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	auto_vec struct users users = {};
+	int ret =
+		find_users(&users, &prog_kind, ctx->err) ?: find_users(&users, &map_kind, ctx->err);
 
-	find_users(&users, &prog_kind);
-	find_users(&users, &map_kind);
-	return list_objects(ctx, &args->btf,
-			    &(struct lister){ &btf_object_kind, show, .context = &users });
+	return ret   ?:
+		       list_objects(ctx, &args->btf,
+				    &(struct lister){ &btf_object_kind, show, .context = &users });
 }
 
 static const struct param params[] = {

@@ -4,6 +4,7 @@
 #include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/points.h"
+#include "kernel/versions.h"
 
 struct args {
 	const char *path;
@@ -12,18 +13,40 @@ struct args {
 	bool multi, override;
 };
 
+static bool is_attached(const struct args *args, const struct cgroup_progs *attached,
+			const struct prog *prog)
+{
+	vec_each(each, attached)
+		if (each->id == prog->info.id && each->point == args->point)
+			return true;
+	return false;
+}
+
+/* The kernel gives EINVAL for a program that is there already, and for one of another attach type.
+ */
+static int explain_invalid(const struct args *args, int cgroup, const struct prog *prog,
+			   struct error *err)
+{
+	auto_vec struct cgroup_progs attached = {};
+	int ret = cgroup_progs_find(&attached, cgroup, false, err) ?:
+			  kernel_check_attach_type(args->point->type, err);
+
+	if (ret)
+		return ret;
+	if (is_attached(args, &attached, prog))
+		return fail(err, -EEXIST, "%s is there already, at %s of %s", prog->name,
+			    args->point->name, args->path);
+	return hint(err,
+		    fail(err, -EINVAL, "%s was loaded for another attach type than %s", prog->name,
+			 args->point->name),
+		    "its section in the object file gives its attach type");
+}
+
 static int explain(const struct args *args, const struct prog *prog, bool attaches, int code,
 		   struct error *err)
 {
 	const char *point = args->point->name;
 
-	if (attaches && code == -EINVAL)
-		return hint(
-			err,
-			fail(err, code,
-			     "%s was loaded for another attach type than %s, or is there already",
-			     prog->name, point),
-			"its section gives its attach type; 'cgroup show' lists what is there");
 	if (attaches && code == -EPERM && have_privilege())
 		return hint(
 			err,
@@ -42,18 +65,15 @@ static int explain(const struct args *args, const struct prog *prog, bool attach
 }
 
 /* Without 'multi', the kernel would detach whichever program is there. */
-static int detach(const struct args *args, int cgroup, const struct prog *prog)
+static int detach(const struct args *args, int cgroup, const struct prog *prog, struct error *err)
 {
 	auto_vec struct cgroup_progs attached = {};
-	struct error ignored;
-	int ret = cgroup_progs_find(&attached, cgroup, false, &ignored);
+	int ret = cgroup_progs_find(&attached, cgroup, false, err);
 
-	vec_each(each, &attached)
-		if (each->id == prog->info.id && each->point == args->point) {
-			ret = bpf_prog_detach2(prog->fd, cgroup, args->point->type);
-			return ret == -ENOENT ? -EBUSY : ret;
-		}
-	return ret ?: -ENOENT;
+	if (ret || !is_attached(args, &attached, prog))
+		return ret ?: -ENOENT;
+	ret = bpf_prog_detach2(prog->fd, cgroup, args->point->type);
+	return ret == -ENOENT ? -EBUSY : ret;
 }
 
 static int change(const struct args *args, bool attaches, struct error *err)
@@ -71,7 +91,9 @@ static int change(const struct args *args, bool attaches, struct error *err)
 					 args->multi	? BPF_F_ALLOW_MULTI :
 					 args->override ? BPF_F_ALLOW_OVERRIDE :
 							  0) :
-			 detach(args, cgroup, &prog);
+			 detach(args, cgroup, &prog, err);
+	if (attaches && ret == -EINVAL)
+		return explain_invalid(args, cgroup, &prog, err);
 	return ret ? explain(args, &prog, attaches, ret, err) : 0;
 }
 

@@ -25,11 +25,15 @@ static void show_prog(const struct printer *printer, const struct cgroup_prog *a
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	struct out *out = printer->out;
 	auto_btf struct btf *kernel = NULL;
-	struct error ignored;
+	struct error why;
+	int ret = prog_adopt(&prog, object_open_id(&prog_kind, attached->id, &why), &why);
 	uint32_t hook;
 
-	if (prog_adopt(&prog, prog_kind.open_id(attached->id), &ignored))
+	/* A program that has just been detached and unloaded is left out. */
+	if (ret == -ENOENT)
 		return;
+	if (ret)
+		log_warning("program %u is shown with no name: %s", attached->id, why.message);
 	hook = prog.info.attach_btf_id;
 	kernel = hook ? btf__load_vmlinux_btf() : NULL;
 	out_object(out, NULL);

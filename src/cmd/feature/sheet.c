@@ -126,14 +126,15 @@ static bool read_build_options(option_value *values)
 	cleanup(source_close) struct source source = {};
 	auto_free char *path = NULL;
 	struct utsname machine;
-	struct error ignored;
+	struct error unread;
 	char *line;
+	int ret;
 
 	uname(&machine);
 	path = xasprintf("/boot/config-%s", machine.release);
-	if (source_open(&source, access(path, R_OK) ? "/proc/config.gz" : path, &ignored))
+	if (source_open(&source, access(path, R_OK) ? "/proc/config.gz" : path, &unread))
 		return false;
-	while (source_line(&source, &line, &ignored) > 0) {
+	while ((ret = source_line(&source, &line, &unread)) > 0) {
 		const char *name = strsep(&line, "=");
 
 		for (size_t i = 0;
@@ -141,7 +142,7 @@ static bool read_build_options(option_value *values)
 			if (streq(name + strlen("CONFIG_"), build_options[i]))
 				TEXT_APPEND(values[i], "%s", line);
 	}
-	return true;
+	return ret == 0;
 }
 
 static void show_build_option(struct sheet *sheet, const char *option, const char *value,

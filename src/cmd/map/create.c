@@ -1,5 +1,7 @@
 /* map create */
 #include <bpf/libbpf.h>
+#include <ctype.h>
+#include <string.h>
 
 #include "cli/params.h"
 #include "cli/parser.h"
@@ -31,27 +33,53 @@ static int parse_type(struct parser *parser, const struct param *param, void *fi
 
 static const struct param_type param_type = { .syntax = "TYPE", .parse = parse_type };
 
+/* The kernel gives only EINVAL, so this checks each thing that it could mean. */
+static const char *cause_of_invalid(const struct args *args)
+{
+	struct map like = { .info.type = args->type };
+	uint32_t key = args->key_size.value, value = args->value_size.value,
+		 entries = args->entries.value;
+
+	for (size_t i = 0; args->name[i] && i < BPF_OBJ_NAME_LEN - 1; i++)
+		if (!isalnum((unsigned char)args->name[i]) && !strchr("_.", args->name[i]))
+			return "a name has only letters, digits, _ and .";
+	if (args->type == BPF_MAP_TYPE_RINGBUF && (key || value))
+		return "a ring buffer has no key or value";
+	if (args->type == BPF_MAP_TYPE_RINGBUF &&
+	    (entries & (entries - 1) || entries < (uint32_t)getpagesize()))
+		return "a ring buffer's entries are bytes: a power of 2, and at least a page";
+	if (map_is(&like, MAP_WALKABLE | MAP_POPS) && (!entries || !value))
+		return "this type needs 'entries' and 'value' above 0";
+	if (map_is(&like, MAP_INDEXED) && key != 4)
+		return "this type needs 'key 4'";
+	if (map_is(&like, MAP_POPS) ? key : map_is(&like, MAP_WALKABLE) && !key)
+		return key ? "this type has no key" : "this type needs a 'key' above 0";
+	if (args->type == BPF_MAP_TYPE_LPM_TRIE && !(args->flags.value & BPF_F_NO_PREALLOC))
+		return "a trie needs 'flags 1'";
+	if (args->type == BPF_MAP_TYPE_LPM_TRIE && (key <= 4 || key > 260))
+		return "a trie's key is 4 bytes for the length, and 1 to 256 for the address";
+	if (map_is(&like, MAP_OF_PROGS | MAP_OF_MAPS) && value != 4)
+		return "this type needs 'value 4'";
+	if (map_is(&like, MAP_OF_MAPS) && !args->inner.by)
+		return "a map of maps needs 'inner_map MAP' as a pattern";
+	if (args->flags.value)
+		return "this type does not take those flags";
+	return "this type has rules of its own for its sizes, or needs BTF, which 'map create' cannot give";
+}
+
 static int create(const struct args *args, int inner, struct error *err)
 {
 	LIBBPF_OPTS(bpf_map_create_opts, opts, .map_flags = args->flags.value,
 		    .map_ifindex = args->device, .inner_map_fd = inner < 0 ? 0 : inner);
 	int fd = bpf_map_create(args->type, args->name, args->key_size.value,
 				args->value_size.value, args->entries.value, &opts);
-	const char *rule = "check the sizes and flags; a name has only letters, digits, _ and .";
 
 	if (fd >= 0 || (fd == -EINVAL && kernel_check_map_type(args->type, err)))
 		return fd;
-	if (args->type == BPF_MAP_TYPE_LPM_TRIE)
-		rule = "a trie needs 'flags 1', and a key of 4 bytes more than its addresses";
-	else if (args->type == BPF_MAP_TYPE_RINGBUF)
-		rule = "a ring buffer has no key or value, and its entries are bytes: a power of 2, from a page";
-	else if (args->type == BPF_MAP_TYPE_ARRAY_OF_MAPS ||
-		 args->type == BPF_MAP_TYPE_HASH_OF_MAPS)
-		rule = "a map of maps needs 'value 4', and 'inner_map MAP' as a pattern";
-	return explain_privilege(err, hint(err,
-					   fail_sys(err, fd, "the kernel refused to create that %s",
-						    map_type_name(args->type)),
-					   "%s", rule));
+	fd = fail_bpf(err, fd, "the kernel refused to create that %s", map_type_name(args->type));
+	if (fd == -E2BIG || fd == -ENOMEM)
+		return hint(err, fd, "use fewer entries, or a smaller key or value");
+	return fd == -EINVAL || fd == -EBADF ? hint(err, fd, "%s", cause_of_invalid(args)) : fd;
 }
 
 static int run(const void *parsed, const struct context *ctx)

@@ -29,11 +29,13 @@ static int run_detach(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(net_progs_free) struct net_progs net = {};
 	int ret = device_detach(args->point, args->device, ctx->err);
-	struct error ignored;
+	struct error why;
 
 	/* The kernel calls it done if the mode that was named has no program. */
-	if (!ret && args->point->prog_type == BPF_PROG_TYPE_XDP)
-		net_progs_find(&net, args->device, &ignored);
+	if (!ret && args->point->prog_type == BPF_PROG_TYPE_XDP &&
+	    net_progs_find(&net, args->device, &why))
+		log_warning("a program may still be on the device in another mode: %s",
+			    why.message);
 	vec_each(device, &net.devices)
 		for (int mode = 0; mode < N_XDP_MODES; mode++)
 			if (device->xdp[mode])

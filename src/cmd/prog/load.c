@@ -8,6 +8,7 @@
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
 #include "kernel/object_file.h"
+#include "kernel/tail_call.h"
 
 struct prog_type {
 	bool given;
@@ -132,9 +133,6 @@ static int configure(const struct object_file *file, const struct args *args, st
 	struct bpf_program *program;
 	struct bpf_map *map;
 
-	if (!bpf_object__next_program(file->object, NULL))
-		return hint(err, fail(err, -ENOENT, "%s holds no program", file->path),
-			    "mark each program with its section, such as SEC(\"xdp\")");
 	bpf_object__for_each_program(program, file->object) {
 		bpf_program__set_ifindex(program, args->device);
 		if (args->type.given) {
@@ -194,6 +192,18 @@ static int pin_maps(struct pinning *pinning, const struct bpf_object *object, co
 	return 0;
 }
 
+static void warn_of_lost_tail_calls(const struct bpf_object *object)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, object)
+		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY &&
+		    prog_array_empties_on_exit(bpf_map__fd(map)))
+			log_warning(
+				"nothing pins the program array %s, so the kernel empties it as we exit, and its tail calls then do nothing: add 'pinmaps DIRECTORY'",
+				bpf_map__name(map));
+}
+
 static int load_and_pin(const struct args *args, bool all, const struct context *ctx)
 {
 	cleanup(pinning_end) struct pinning pinning = { .no_mount = ctx->options->no_mount };
@@ -202,6 +212,12 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 	struct error *err = ctx->err;
 	int ret = object_file_open(&file, args->object, ctx->options->map_compat, err);
 
+	/* loadall of an object that has only maps is a way to create and pin them. */
+	if (!ret && !bpf_object__next_program(file.object, NULL) &&
+	    (!all || !bpf_object__next_map(file.object, NULL)))
+		return hint(err, fail(err, -ENOENT, "%s holds no program", file.path),
+			    "mark each program with its section, such as SEC(\"xdp\")%s",
+			    all ? "" : "; for maps alone, use 'prog loadall'");
 	ret = ret ?: configure(&file, args, err);
 	ret = ret ?: pinning_check(&pinning, args->path, err);
 	ret = ret ?: object_file_load(&file, &pinning, err);
@@ -221,6 +237,8 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 	if (!ret && args->map_folder)
 		ret = pin_maps(&pinning, file.object, args->map_folder, err);
 	pinning.keep = !ret;
+	if (!ret)
+		warn_of_lost_tail_calls(file.object);
 	return ret;
 }
 

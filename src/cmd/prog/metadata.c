@@ -11,12 +11,17 @@ static bool open_constants(struct typed_map *typed, const struct ids *maps)
 	vec_each(id, maps) {
 		auto_close int fd = map_kind.open_id(*id);
 		struct bpf_map_info info;
-		struct error ignored;
+		struct error why;
 
 		if (fd >= 0 && !map_read_info(fd, &info) && info.type == BPF_MAP_TYPE_ARRAY &&
 		    info.max_entries == 1 && info.btf_value_type_id &&
-		    ends_with(info.name, ".rodata"))
-			return !typed_map_adopt(typed, take_fd(&fd), &ignored);
+		    ends_with(info.name, ".rodata")) {
+			int ret = typed_map_adopt(typed, take_fd(&fd), &why);
+
+			if (ret)
+				log_warning("a program's metadata is left out: %s", why.message);
+			return !ret;
+		}
 	}
 	return false;
 }

@@ -1,4 +1,6 @@
 /* prog run */
+#include <linux/if_ether.h>
+
 #include "base/cleanup.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -9,6 +11,7 @@
 #include "out/hexdump.h"
 
 #define INPUT_LIMIT (16 << 20)
+#define PACKET_MARGIN 640 /* the kernel's headroom and tailroom */
 #define DEFAULT_OUTPUT_SIZE (32 << 10)
 
 /* The packet and the context each go in and come out. */
@@ -59,6 +62,28 @@ static int flow_deliver(struct flow *flow, const char *key, size_t size, const s
 	return 0;
 }
 
+/* The kernel gives only EINVAL, so this checks each thing that it could mean. */
+static const char *cause_of_invalid(const struct prog *prog, const struct bpf_test_run_opts *test)
+{
+	enum test_run_kind kind = test_run_kind(prog->info.type);
+
+	if (kind != TEST_RUN_PACKET && (test->data_in || test->data_out))
+		return "this type of program takes no packet: leave out data_in and data_out";
+	if (kind == TEST_RUN_ONCE && (test->repeat || test->ctx_out))
+		return "this type of program takes no repeat and no ctx_out";
+	if (kind != TEST_RUN_PACKET)
+		return "ctx_in must hold all of the context that the program reads";
+	if (test->data_size_in < ETH_HLEN)
+		return "data_in must be a packet of at least 14 bytes";
+	if (test->data_size_in > (uint32_t)getpagesize() - PACKET_MARGIN)
+		return "a packet must fit in a page, with about 600 bytes to spare";
+	if (test->ctx_size_in)
+		return "ctx_in must be the struct that the program's type takes, with only the fields that a test may set";
+	if (prog->info.type == BPF_PROG_TYPE_XDP)
+		return "an XDP program for a device map or a CPU map cannot be test-run";
+	return "the packet is too short for the headers that its protocol has";
+}
+
 static int explain(const struct prog *prog, const struct bpf_test_run_opts *test, int code,
 		   struct error *err)
 {
@@ -75,7 +100,7 @@ static int explain(const struct prog *prog, const struct bpf_test_run_opts *test
 			fail(err, code,
 			     "the kernel refused to run %s on %u bytes of data and %u of context",
 			     prog->name, test->data_size_in, test->ctx_size_in),
-			"a packet is 14 bytes to about a page, a context suits the program's type, and raw tracepoint and syscall programs take no data and no repeat");
+			"%s", cause_of_invalid(prog, test));
 	return fail_bpf(err, code, "cannot run %s", prog->name);
 }
 

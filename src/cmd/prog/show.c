@@ -56,9 +56,9 @@ static int show(struct listing *listing, int fd)
 	struct out *out = listing->out;
 	int ret = prog_adopt(&prog, fd, listing->ctx->err);
 
+	ret = ret ?: prog_map_ids(&prog, &maps, listing->ctx->err);
 	if (ret)
 		return ret;
-	prog_map_ids(&prog, &maps);
 	if (listing->as_table) {
 		show_row(listing, &prog, &maps);
 		return 0;
