@@ -1,8 +1,9 @@
 #include "bulk/copy.h"
 
+#include "base/memory.h"
 #include "bulk/store.h"
+#include "bulk/writer.h"
 #include "kernel/cursor.h"
-#include "kernel/entry.h"
 
 /* Whatever the source holds will fit, so its batches can go straight on. */
 static int copy_directly(const struct map *from, const struct map *to, struct progress *progress,
@@ -10,14 +11,15 @@ static int copy_directly(const struct map *from, const struct map *to, struct pr
 {
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, from, err);
-	uint64_t done = 0;
+	struct writer writer = { .map = to, .progress = progress };
 
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0) {
-		ret = entries_write(to, cursor.batch.keys, cursor.batch.values, cursor.batch.count,
-				    BPF_ANY, &done, err);
-		progress_tell(progress, "copying", done, 0);
+		ret = writer_write(&writer, cursor.batch.keys, cursor.batch.values,
+				   cursor.batch.count, BPF_ANY, err);
+		if (ret)
+			return ret;
 	}
-	return ret && done ? fail_midway(ret, done, err) : ret;
+	return ret && writer.written ? writer_stopped(&writer, ret, err) : ret;
 }
 
 static int surely_fits(const struct map *from, const struct map *to, struct progress *progress,
@@ -28,6 +30,12 @@ static int surely_fits(const struct map *from, const struct map *to, struct prog
 
 	if (from->info.type != to->info.type || from->info.max_entries > to->info.max_entries ||
 	    map_is(to, MAP_EVICTS))
+		return false;
+	/* If a full source would need too much memory, the checked path counts what it really
+	 * holds. */
+	if ((to->info.map_flags & BPF_F_NO_PREALLOC) &&
+	    memory_check((uint64_t)from->info.max_entries * (to->info.key_size + to->span), "",
+			 err))
 		return false;
 	ret = map_is(to, MAP_INDEXED) ? 0 : map_count(to, progress, &held, err);
 	return ret ?: held + from->info.max_entries <= to->info.max_entries;

@@ -14,8 +14,6 @@
  */
 #define PLAIN_DUMP_START "{\n        \""
 
-DEFINE_CLEANUP(struct json_object *, json_object_put)
-
 /* A key or a value, on its way from the snapshot's layout to the table's. */
 struct side {
 	struct patch now;
@@ -35,17 +33,11 @@ static int read_header(struct snapshot *snapshot, struct json_object *header, st
 	const char *type_name = json_member_text(header, "type");
 	struct schema *schema = &snapshot->schema;
 	int type = map_type_by_name(type_name);
-	uint64_t version, cpus = 0;
-	int ret;
+	uint64_t cpus = 0;
+	int ret = json_check_version(header, SNAPSHOT_VERSION, err);
 
-	if (!json_member_u64(header, "version", UINT32_MAX, &version) ||
-	    version != SNAPSHOT_VERSION)
-		return hint(
-			err,
-			fail(err, -EINVAL,
-			     "the snapshot's format version is %llu, and this bpfgauge reads %d",
-			     (unsigned long long)version, SNAPSHOT_VERSION),
-			"use a newer bpfgauge");
+	if (ret)
+		return ret;
 	if (type < 0)
 		return fail(err, -EINVAL, "the header has an unknown map type, '%.80s'", type_name);
 	if (json_object_object_get(header, "cpus") &&

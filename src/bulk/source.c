@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "base/alloc.h"
+#include "base/input.h"
 #include "base/scan.h"
 #include "base/text.h"
 
@@ -48,8 +49,8 @@ static int refill(struct source *source, struct error *err)
 int source_open(struct source *source, const char *path, struct error *err)
 {
 	bool standard = streq(path, "-");
-	int fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
-			    open(path, O_RDONLY | O_CLOEXEC);
+	int fd = streq(input_path(path), "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
+						open(input_path(path), O_RDONLY | O_CLOEXEC);
 	int ret;
 
 	if (fd < 0)

@@ -2,14 +2,15 @@
 
 #include <sys/param.h>
 
+#include "base/memory.h"
+#include "bulk/lru.h"
 #include "kernel/cursor.h"
 #include "kernel/entry.h"
-
-#define CHUNK 16384
 
 /* How a table's keys stand to those in the map. */
 struct survey {
 	bool *present; /* for each of the table's */
+	bool *same;    /* if not NULL: it is present, with the table's value */
 	uint64_t n_present, n_others;
 	bool wants_others;
 	struct bytes others;	   /* the keys that the table lacks */
@@ -19,6 +20,7 @@ struct survey {
 static void survey_free(struct survey *survey)
 {
 	free(take_ptr(survey->present));
+	free(take_ptr(survey->same));
 	vec_free(&survey->others);
 }
 
@@ -36,6 +38,8 @@ static void note_entry(struct survey *survey, const struct table *table, const v
 	}
 	survey->n_present += !survey->present[index];
 	survey->present[index] = true;
+	if (survey->same)
+		survey->same[index] = !memcmp(table_values(table, index), values, span);
 	if (survey->old_values)
 		memcpy(survey->old_values + index * span, values, span);
 }
@@ -67,89 +71,112 @@ static int check_room(const struct map *map, uint64_t incoming, uint64_t staying
 		"remove some first, as 'map clear' and 'map restore ... replace' do, or make the map larger");
 }
 
-/* An LRU map hands free entries to each CPU in lots, and so evicts before it is full. */
-static int check_evictions(const struct map *map, const struct table *table, uint64_t others,
-			   struct error *err)
+/* A map that allocates as it goes would take the memory from the kernel, entry by entry. */
+static int check_memory(const struct map *map, uint64_t added, struct error *err)
+{
+	if (!(map->info.map_flags & BPF_F_NO_PREALLOC))
+		return 0;
+	return memory_check(added * (map->info.key_size + map->span), "the new entries", err);
+}
+
+/* For an LRU map that was empty, and that may have been too small for all that was written. */
+static int check_evictions(const struct map *map, const struct table *table, struct error *err)
 {
 	cleanup(survey_free) struct survey after = {};
 	int ret = survey_map(&after, map, table, err);
 
-	if (ret || (after.n_present == table->keys.count && after.n_others >= others))
+	if (ret || after.n_present == table->keys.count)
 		return ret;
 	return hint(
 		err,
-		fail(err, -ENOSPC,
-		     "%s evicted entries: %llu of the %zu are in, and %llu of its %llu others",
-		     map->name, (unsigned long long)after.n_present, table->keys.count,
-		     (unsigned long long)MIN(after.n_others, others), (unsigned long long)others),
+		fail(err, -ENOSPC, "%s evicted entries: %llu of the %zu are in", map->name,
+		     (unsigned long long)after.n_present, table->keys.count),
 		"an LRU map evicts before it is full: give it room for some 128 more entries for each CPU");
 }
 
-/* OTHERS is how many more entries the map should have afterwards. */
-static int write_table(const struct map *map, const struct table *table, uint64_t flags,
-		       uint64_t others, struct error *err)
+/* Entries side by side, as the kernel's batch calls take them. */
+struct changes {
+	struct bytes keys, values;
+};
+
+static void changes_free(struct changes *changes)
 {
-	size_t count = table->keys.count;
-	uint64_t done = 0;
-
-	while (done < count) {
-		int ret = entries_write(map, keyset_key(&table->keys, done),
-					table_values(table, done), MIN(count - done, CHUNK), flags,
-					&done, err);
-
-		if (ret)
-			return count > 1 ? fail_midway(ret, done, err) : ret;
-		progress_tell(table->progress, "writing", done, count);
-	}
-	return count > 1 && map_is(map, MAP_EVICTS) ? check_evictions(map, table, others, err) : 0;
+	vec_free(&changes->keys);
+	vec_free(&changes->values);
 }
 
-/* Deletes the keys, or in an array zeroes their values. */
-static int remove_keys(const struct map *map, const unsigned char *keys, size_t count,
-		       struct progress *progress, uint64_t *done, struct error *err)
+static size_t gather_changes(struct changes *changes, const struct table *table, const bool *same)
 {
-	bool zeroes = map_is(map, MAP_ALWAYS_FULL);
-	size_t chunk = zeroes ? MAX(CHUNK / map->span, 1) : CHUNK;
-	auto_free void *nothing = zeroes ? xcalloc(chunk, map->span) : NULL;
+	size_t key_size = table->keys.key_size, span = table->schema->span, count = 0;
 
-	for (size_t next = 0; next < count; next += chunk) {
-		const void *first = keys + next * map->info.key_size;
-		size_t now = MIN(count - next, chunk);
-		int ret = zeroes ? entries_write(map, first, nothing, now, BPF_ANY, done, err) :
-				   entries_delete(map, first, now, done, err);
-
-		if (ret)
-			return count > 1 ? within(err, ret, "stopped with %llu entries removed",
-						  (unsigned long long)*done) :
-					   ret;
-		progress_tell(progress, "removing", next + now, count);
+	for (size_t i = 0; i < table->keys.count; i++) {
+		if (same[i])
+			continue;
+		memcpy(vec_add_many(&changes->keys, key_size), keyset_key(&table->keys, i),
+		       key_size);
+		memcpy(vec_add_many(&changes->values, span), table_values(table, i), span);
+		count++;
 	}
-	return 0;
+	return count;
+}
+
+/* Makes every check, and then the writes. The survey's OTHERS are removed if it has listed them. */
+static int apply(const struct map *map, const struct table *table, const struct survey *survey,
+		 uint64_t flags, struct error *err)
+{
+	uint64_t staying = survey->wants_others ? 0 : survey->n_others;
+	uint64_t added = table->keys.count - survey->n_present;
+	struct writer writer = { .map = map,
+				 .progress = table->progress,
+				 .to_remove = survey->n_others - staying,
+				 .to_write = table->keys.count };
+	const void *keys = table->keys.keys.at, *values = table->values.at;
+	cleanup(changes_free) struct changes changes = {};
+	struct lru_plan plan;
+	int ret;
+
+	if (survey->same) {
+		writer.to_write = gather_changes(&changes, table, survey->same);
+		keys = changes.keys.at;
+		values = changes.values.at;
+	}
+	ret = check_room(map, table->keys.count, staying, err);
+	ret = ret ?: check_memory(map, added, err);
+	ret = ret ?: lru_plan(&plan, map, staying + survey->n_present, added, writer.to_write, err);
+	ret = ret ?: writer_remove(&writer, survey->others.at, writer.to_remove, err);
+	ret = ret ?: lru_write(&plan, &writer, keys, values, writer.to_write, flags, err);
+	return ret || !plan.may_evict ? ret : check_evictions(map, table, err);
 }
 
 int store_table(const struct map *map, const struct table *table, bool replace, struct error *err)
 {
 	cleanup(survey_free) struct survey survey = { .wants_others = replace };
-	uint64_t removed = 0;
-	int ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, table, err) : 0;
-	uint64_t staying = replace ? 0 : survey.n_others;
+	int ret;
 
-	ret = ret ?: check_room(map, table->keys.count, staying, err);
-	if (!ret && replace)
-		ret = remove_keys(map, survey.others.at, survey.n_others, table->progress, &removed,
-				  err);
-	return ret ?: write_table(map, table, BPF_ANY, staying, err);
+	/* In an LRU map every write can evict, so the entries that are right already are left
+	 * alone. */
+	if (map_is(map, MAP_EVICTS))
+		survey.same = xcalloc(table->keys.count, sizeof(*survey.same));
+	ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, table, err) : 0;
+	return ret ?: apply(map, table, &survey, BPF_ANY, err);
 }
 
 int store_delete(const struct map *map, const struct table *keys, uint64_t *deleted,
 		 struct error *err)
 {
+	struct writer writer = { .map = map,
+				 .progress = keys->progress,
+				 .to_remove = keys->keys.count };
+	int ret;
+
 	if (map_is(map, MAP_ALWAYS_FULL))
 		return hint(err,
 			    fail(err, -EINVAL, "%s is an array, whose entries cannot be deleted",
 				 map->name),
 			    "'map update' sets one to zero, and 'map clear' all of them");
-	return remove_keys(map, keys->keys.keys.at, keys->keys.count, keys->progress, deleted, err);
+	ret = writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
+	*deleted += writer.removed;
+	return ret;
 }
 
 static int check_flags(const struct map *map, const struct table *keys, const struct survey *survey,
@@ -171,68 +198,84 @@ static int check_flags(const struct map *map, const struct table *keys, const st
 	return 0;
 }
 
-/* Reads the old values into the table, and checks that the new ones will go in. */
-static int prepare_update(const struct map *map, struct table *keys, const struct update *update,
-			  bool partial, uint64_t *others, struct error *err)
-{
-	cleanup(survey_free) struct survey survey = { .old_values =
-							      partial ? keys->values.at : NULL };
-	/*
-	 * A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
-	 */
-	bool trie =
-		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);
-	int ret;
-
-	if (keys->keys.count == 1 && !trie) {
-		ret = partial ? bpf_map_lookup_elem_flags(map->fd, keys->keys.keys.at,
-							  keys->values.at, map_lock_flag(map)) :
-				0;
-		return ret && ret != -ENOENT ?
-			       fail_bpf(err, ret, "cannot read the old value from %s", map->name) :
-			       0;
-	}
-	ret = survey_map(&survey, map, keys, err);
-	*others = survey.n_others;
-	ret = ret ?: check_flags(map, keys, &survey, update->flags, err);
-	return ret ?: check_room(map, keys->keys.count, survey.n_others, err);
-}
-
 static int poke_all(const struct map *map, const struct table *keys, const struct patch *value,
 		    struct error *err)
 {
-	for (size_t i = 0; i < keys->keys.count; i++) {
-		uint32_t index = bits_load(keyset_key(&keys->keys, i), 0, 32);
-		int ret = entry_poke(map, index, value->bytes, value->mask, err);
+	struct writer writer = { .map = map, .to_write = keys->keys.count };
+
+	for (; writer.written < writer.to_write; writer.written++) {
+		uint32_t index = bits_load(keyset_key(&keys->keys, writer.written), 0, 32);
+		int ret = writer_check_signals(err) ?:
+				  entry_poke(map, index, value->bytes, value->mask, err);
 
 		if (ret)
-			return i ? fail_midway(ret, i, err) : ret;
+			return writer_stopped(&writer, ret, err);
 	}
 	return 0;
 }
 
-int store_update(const struct map *map, struct table *keys, const struct update *update,
-		 struct error *err)
+/* Lays the new value over each old one in the table. */
+static void patch_values(struct table *keys, const struct update *update)
 {
 	const struct schema *schema = keys->schema;
-	bool whole = patch_is_whole(update->value);
-	bool partial = update->cpu != ALL_CPUS || (!whole && schema->key.size);
-	uint64_t others = 0;
-	int ret;
 
-	if (!whole && (map->info.map_flags & BPF_F_MMAPABLE) && !map->has_lock &&
-	    update->flags != BPF_NOEXIST)
-		return poke_all(map, keys, update->value, err);
-	vec_add_many(&keys->values, keys->keys.count * schema->span);
-	ret = prepare_update(map, keys, update, partial, &others, err);
-	if (ret)
-		return ret;
 	for (size_t i = 0; i < keys->keys.count; i++)
 		for (int cpu = 0; cpu < (int)MAX(schema->n_cpus, 1); cpu++)
 			if (update->cpu == ALL_CPUS || update->cpu == cpu)
 				patch_apply(update->value,
 					    table_values(keys, i) + cpu * schema->stride);
-	return write_table(map, keys, update->flags, others, err);
+}
+
+/* One key needs no survey, and an LRU map may evict for it, as it does for a program's write. */
+static int update_one(const struct map *map, struct table *keys, const struct update *update,
+		      bool partial, struct error *err)
+{
+	int ret = partial ? bpf_map_lookup_elem_flags(map->fd, keys->keys.keys.at, keys->values.at,
+						      map_lock_flag(map)) :
+			    0;
+
+	if (ret && ret != -ENOENT)
+		return fail_bpf(err, ret, "cannot read the old value from %s", map->name);
+	patch_values(keys, update);
+	return entries_write(map, keys->keys.keys.at, keys->values.at, 1, update->flags,
+			     &(uint64_t){ 0 }, err);
+}
+
+/*
+ * Through a mapping, only the given fields change, so a program's writes to the others are kept.
+ * The kernel refuses a writable mapping of a map that programs cannot write, and none is needed
+ * there.
+ */
+static bool writes_in_place(const struct map *map, const struct update *update)
+{
+	return (map->info.map_flags & (BPF_F_MMAPABLE | BPF_F_RDONLY_PROG)) == BPF_F_MMAPABLE &&
+	       !map->has_lock && update->flags != BPF_NOEXIST;
+}
+
+int store_update(const struct map *map, struct table *keys, const struct update *update,
+		 struct error *err)
+{
+	bool whole = patch_is_whole(update->value);
+	bool partial = update->cpu != ALL_CPUS || (!whole && keys->schema->key.size);
+	/* A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
+	 */
+	bool trie =
+		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);
+	cleanup(survey_free) struct survey survey = {};
+	int ret;
+
+	if (!whole && writes_in_place(map, update))
+		return poke_all(map, keys, update->value, err);
+	vec_add_many(&keys->values, keys->keys.count * keys->schema->span);
+	if (keys->keys.count == 1 && !trie)
+		return update_one(map, keys, update, partial, err);
+	survey.old_values = partial ? keys->values.at : NULL;
+	ret = survey_map(&survey, map, keys, err) ?:
+		      check_flags(map, keys, &survey, update->flags, err);
+	if (ret)
+		return ret;
+	patch_values(keys, update);
+	return apply(map, keys, &survey, update->flags, err);
 }
 
 int store_check_portable(const struct map *map, struct error *err)

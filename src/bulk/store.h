@@ -22,11 +22,5 @@ int store_table(const struct map *map, const struct table *table, bool replace, 
 int store_delete(const struct map *map, const struct table *keys, uint64_t *deleted,
 		 struct error *err);
 
-/* For a failure after DONE entries were written. */
-static inline int fail_midway(int code, uint64_t done, struct error *err)
-{
-	return within(err, code, "stopped with %llu entries in", (unsigned long long)done);
-}
-
 /* Refuses a map whose values mean nothing outside it. */
 int store_check_portable(const struct map *map, struct error *err);

@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 
+#include "base/log.h"
 #include "kernel/cursor.h"
 #include "kernel/entry.h"
 #include "value/convert.h"
@@ -21,6 +22,20 @@ void table_free(struct table *table)
 	vec_free(&table->values);
 }
 
+/* A trie takes 10.1.2.3/8 for 10.0.0.0/8. That is more often a mistyped length than it is meant. */
+static void warn_of_spare_bits(struct table *table, const void *key)
+{
+	auto_free char *text = NULL;
+
+	if (table->warned_of_spare_bits || !keyset_has_spare_bits(&table->keys, key))
+		return;
+	table->warned_of_spare_bits = true;
+	text = schema_key_text(table->schema, key);
+	log_warning(
+		"the key %s has bits set beyond its prefix length; the trie ignores them, so it is the same entry as any other key with that prefix",
+		text);
+}
+
 int table_add(struct table *table, const void *key, unsigned char **values, struct error *err)
 {
 	const struct map *map = table->destination;
@@ -30,6 +45,12 @@ int table_add(struct table *table, const void *key, unsigned char **values, stru
 	if (ret)
 		return ret;
 	index = keyset_add(&table->keys, key);
+	/* A snapshot's keys are as the kernel had them, so there only two of one prefix are a
+	 * mistake. */
+	if (!values || index < known)
+		warn_of_spare_bits(table, key);
+	if (values && index < known)
+		warn_of_spare_bits(table, keyset_key(&table->keys, index));
 	if (map && map->info.max_entries && table->keys.count > map->info.max_entries)
 		return hint(err,
 			    fail(err, -E2BIG, "more entries than fit: %s has room for %u",
@@ -47,6 +68,8 @@ static bool layouts_agree(const struct layout *a, const struct layout *b)
 {
 	bool untyped = a->type->kind == KIND_BYTES || b->type->kind == KIND_BYTES;
 
+	if (a->btf_hidden || b->btf_hidden)
+		return false;
 	return untyped ? a->size == b->size : types_equal(a->type, b->type);
 }
 

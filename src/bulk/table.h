@@ -13,6 +13,7 @@ struct table {
 	struct progress *progress;
 	struct keyset keys;
 	struct bytes values;
+	bool warned_of_spare_bits;
 };
 
 void table_init(struct table *table, const struct schema *schema, const struct map *destination,

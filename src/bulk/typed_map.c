@@ -1,10 +1,16 @@
 #include "bulk/typed_map.h"
 
+#include "base/log.h"
+
 int typed_map_adopt(struct typed_map *typed, int fd, struct error *err)
 {
 	int ret = map_adopt(&typed->map, fd, err) ?:
 						    schema_from_map(&typed->schema, &typed->map, err);
 
+	if (!ret && typed->schema.value.btf_hidden)
+		log_warning(
+			"%s has types, but reading its BTF needs CAP_SYS_ADMIN, so its entries are bytes here",
+			typed->map.name);
 	typed->map.has_lock = typed->schema.value.has_lock;
 	return ret;
 }

@@ -29,12 +29,6 @@ static int check_field(const struct field *from, const struct field *to, struct 
 		return fail(err, -ERANGE,
 			    "the field '%s' would be cut: its new float has less precision",
 			    to->name);
-	/* A prefix goes as an address, whatever fields it is made of. */
-	if (old->form == FORM_PREFIX && old->n_fields > 2 && new->n_fields > 2 &&
-	    !types_equal(old, new))
-		return fail(
-			err, -EINVAL,
-			"the fields of the trie's key have changed, and with them what each prefix matches");
 	if (old->kind == KIND_ARRAY && new->kind == KIND_ARRAY && old->form != FORM_ADDRESS) {
 		a = (struct field){ from->name, .type = old->element };
 		b = (struct field){ to->name, .type = new->element };
@@ -51,6 +45,18 @@ static int check_field(const struct field *from, const struct field *to, struct 
 
 int convert_check(const struct layout *from, const struct layout *to, struct error *err)
 {
+	struct type old = *from->type, new = *to->type;
+
+	if (from->btf_hidden || (to->btf_hidden && old.kind != KIND_BYTES))
+		return fail_btf_hidden(err);
+	/* Earlier releases gave every key of 8 or 20 bytes the form of a prefix, so that is no
+	 * change. */
+	old.form = new.form = FORM_PLAIN;
+	if (from->is_prefix && (old.size == 4 + 4 || old.size == 4 + 16) && old.n_fields > 2 &&
+	    new.n_fields > 2 && !types_equal(&old, &new))
+		return fail(
+			err, -EINVAL,
+			"the fields of the trie's key have changed, and with them what each prefix matches");
 	return check_field(&(struct field){ "(all of it)", .type = from->type },
 			   &(struct field){ "(all of it)", .type = to->type }, err);
 }

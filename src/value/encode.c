@@ -144,7 +144,8 @@ int encode_json(struct patch *patch, struct scan *scan)
 	auto_vec struct bytes bytes = {};
 
 	if (!scan_hex_bytes(scan, &bytes))
-		return encode_json_field(patch, &all, scan);
+		return patch->layout->btf_hidden ? fail_btf_hidden(scan->err) :
+						   encode_json_field(patch, &all, scan);
 	if (bytes.len != patch->layout->size)
 		return fail_byte_count(patch, bytes.len, scan->err);
 	return patch_set_bytes(patch, 0, bytes.at, bytes.len, scan->err);

@@ -71,8 +71,9 @@ struct type {
 struct layout {
 	const struct type *type;
 	uint32_t size;
-	bool has_lock;		/* a struct bpf_spin_lock */
-	bool is_prefix;		/* the key of an LPM trie */
+	bool has_lock;	 /* a struct bpf_spin_lock */
+	bool btf_hidden; /* it has a type that we may not read, so only explicit bytes are safe */
+	bool is_prefix;	 /* the key of an LPM trie */
 	unsigned char *padding; /* a mask of the bits that no field holds; NULL if none */
 	VEC(void *) owned;
 };

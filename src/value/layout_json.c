@@ -67,22 +67,6 @@ void layout_to_json(struct jw *jw, const struct layout *layout)
 	put_type(jw, &all);
 }
 
-bool json_member_u64(struct json_object *object, const char *key, uint64_t max, uint64_t *value)
-{
-	struct json_object *member = json_object_object_get(object, key);
-
-	*value = json_object_get_uint64(member);
-	return json_object_is_type(member, json_type_int) && json_object_get_int64(member) >= 0 &&
-	       *value <= max;
-}
-
-const char *json_member_text(struct json_object *object, const char *key)
-{
-	struct json_object *member = json_object_object_get(object, key);
-
-	return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : "";
-}
-
 static int index_of(const char *name, const char *const *names, size_t count)
 {
 	for (size_t i = 0; i < count; i++)

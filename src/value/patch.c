@@ -92,3 +92,11 @@ int fail_no_field(const struct type *type, const struct token *name, struct erro
 		return hint(err, ret, "this is no struct: give it as one word");
 	return hint(err, ret, "the fields are: %s", names);
 }
+
+int fail_btf_hidden(struct error *err)
+{
+	return hint(
+		err,
+		fail(err, -EPERM, "the map has types, and reading its BTF needs CAP_SYS_ADMIN"),
+		"run it as root; without the types, data can only be given as one word for each byte");
+}

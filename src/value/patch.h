@@ -34,5 +34,8 @@ void patch_fill(struct patch *patch, size_t at, size_t size);
 int patch_set_token(struct patch *patch, const struct field *field, const struct token *token,
 		    struct error *err);
 
+/* For a layout whose BTF is hidden. */
+int fail_btf_hidden(struct error *err);
+
 /* Fails with a list of the real fields. */
 int fail_no_field(const struct type *type, const struct token *name, struct error *err);

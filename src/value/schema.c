@@ -13,13 +13,45 @@ void schema_finish(struct schema *schema)
 	schema->stride = schema->n_cpus ? roundup(schema->value.size, 8) : schema->value.size;
 	schema->span = schema->stride * MAX(schema->n_cpus, 1);
 	key->is_prefix = schema->map_type == BPF_MAP_TYPE_LPM_TRIE && key->size > sizeof(uint32_t);
-	if (key->is_prefix) {
-		struct type *prefix = layout_copy_type(key, key->type);
+}
 
-		prefix->form = FORM_PREFIX;
-		if (type_finish(prefix))
-			layout_set_type(key, prefix);
-	}
+/* Is there one field that holds all SIZE bytes from OFFSET, and that is not a struct of other
+ * things? */
+static bool one_field_covers(const struct type *type, uint64_t offset, uint32_t size)
+{
+	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
+	     field++)
+		if (field->offset == offset && field->type->size == size &&
+		    (!readable_has_fields(field->type) || one_field_covers(field->type, 0, size)))
+			return true;
+	return false;
+}
+
+/* An address may also be declared as four bytes, or as two halves of 64 bits. */
+static bool is_split_address(const struct type *type, uint32_t size)
+{
+	uint32_t part = size == 4 ? 1 : 8;
+
+	for (size_t i = 1; i < type->n_fields; i++)
+		if (type->fields[i].type->size != part)
+			return false;
+	return type->n_fields == 1 + size / part;
+}
+
+/* A trie's key reads as a prefix only if what follows its length is one address. */
+static void mark_prefix(struct layout *key)
+{
+	uint32_t size = key->size - sizeof(uint32_t);
+	struct type *prefix;
+
+	if (!key->is_prefix || key->btf_hidden ||
+	    (key->type->n_fields && !one_field_covers(key->type, 32, size) &&
+	     !is_split_address(key->type, size)))
+		return;
+	prefix = layout_copy_type(key, key->type);
+	prefix->form = FORM_PREFIX;
+	if (type_finish(prefix))
+		layout_set_type(key, prefix);
 }
 
 /* Returns whether BTF gave the layout. IS_NUMBER tells what the kernel takes it for. */
@@ -44,8 +76,7 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 				   value_type ? btf_by_id(info->btf_id) :
 						NULL;
 
-	/* Without privilege there is no BTF to be had, and the entries are bytes. */
-	if (!btf && info->btf_value_type_id && errno != EPERM)
+	if (!btf && value_type && errno != EPERM)
 		return fail_sys(err, -errno, "cannot read the BTF of %s", map->name);
 	schema->map_type = info->type;
 	schema->n_cpus = map->n_cpus;
@@ -53,7 +84,10 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 					  map_is(map, MAP_INDEXED));
 	schema->value_has_btf = make_layout(&schema->value, btf, value_type, info->value_size,
 					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
+	schema->key.btf_hidden = !btf && info->btf_key_type_id && !map_is(map, MAP_INDEXED);
+	schema->value.btf_hidden = !btf && value_type;
 	schema_finish(schema);
+	mark_prefix(&schema->key);
 	return 0;
 }
 

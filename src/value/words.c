@@ -146,8 +146,6 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 		count > 1 || patch->layout->size == 1 ? count_numbers(words, MIN(count, 2), 0) : 0;
 	int ret;
 
-	if (is_assignment(first))
-		return encode_assignments(patch, words, count, err);
 	if (*first && starts_with("hex", first) && count > 1 && count_numbers(words + 1, 1, 16)) {
 		ret = encode_bytes(patch, words + 1, count - 1, 16, err);
 		return ret < 0 ? ret : ret + 1;
@@ -155,5 +153,9 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 	/* A lone negative number is typed, so that an unsigned byte refuses it. */
 	if (numbers == 2 || (numbers && patch->layout->size == 1 && *first != '-'))
 		return encode_bytes(patch, words, count, 0, err);
+	if (patch->layout->btf_hidden)
+		return fail_btf_hidden(err);
+	if (is_assignment(first))
+		return encode_assignments(patch, words, count, err);
 	return encode_word(patch, &all, first, err) ?: 1;
 }

@@ -215,6 +215,7 @@ fill_first() {
 	refused "layout is damaged" first restore file damaged
 }
 
+# bats test_tags=plain_build
 @test "input past the limits is refused in bounded memory" {
 	ulimit -v 400000
 	{ printf '{"key":1,"value":"' && yes | tr -d '\n'; } | refused "limit of 64 MiB" first restore file -
@@ -222,14 +223,6 @@ fill_first() {
 	{ printf '{"key":1,"note":' && yes '[' | head -n 65 && yes ']' | head -n 65 && echo '}'; } |
 		refused "deeper than the limit of 64" first restore file -
 	{ printf '{"key":' && yes '['; } | refused "deeper than the limit of 64" first restore file -
-}
-
-@test "when an LRU map evicts, it says how many entries are in" {
-	# Entries that one CPU has set aside are lost to another.
-	taskset -c 0 bpftool map update pinned "$MAPS/recent" key 1 0 0 0 value 0 0 0 0
-	seq 1024 >keys
-	run -1 taskset -c 1 bpfgauge map update pinned "$MAPS/recent" keys keys value 1
-	[[ $output == *"evicted entries: $(raw_entries recent | wc -l) of the 1024 are in"* ]]
 }
 
 @test "a save that fails or is killed leaves the old file, and nothing else" {

@@ -3,8 +3,7 @@
 #include "cli/parser.h"
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "kernel/bpffs.h"
-#include "kernel/owners.h"
+#include "kernel/tail_call.h"
 #include "out/progress.h"
 
 struct args {
@@ -35,20 +34,6 @@ static const struct param_type param_flags = { .syntax = "any|exist|noexist",
 					       .starts = starts_flags,
 					       .parse = parse_flags };
 
-/* The kernel empties a program array when its last pin or descriptor goes, which may be ours. */
-static bool outlasts_us(const struct map *map)
-{
-	cleanup(pins_free) struct pins pins = {};
-	cleanup(owner_search_end) struct owner_search search;
-
-	owner_search_start(&search, &map_kind);
-	pins_find(&pins, &map_kind);
-	vec_each(pin, &pins)
-		if (pin->id == map->info.id)
-			return true;
-	return owners_of(&search, map->info.id).len;
-}
-
 static int check_cpu(const struct optional_u32 *cpu, const struct map *map, struct error *err)
 {
 	if (cpu->given && !map->n_cpus)
@@ -76,7 +61,7 @@ static int run(const void *parsed, const struct context *ctx)
 	table_init(&keys, &typed->schema, &typed->map, progress_start(&line, false));
 	ret = key_arg_read(&args->key, &keys, ctx->err);
 	ret = ret ?: store_update(&typed->map, &keys, &update, ctx->err);
-	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && !outlasts_us(&typed->map))
+	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed->map.fd))
 		log_warning(
 			"no pin or process holds %s, so the kernel empties it as we exit: pin it, and update it again",
 			typed->map.name);

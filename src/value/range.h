@@ -1,0 +1,17 @@
+/* A range of addresses, such as 192.0.2.1-192.0.2.9, and the prefixes that cover exactly it. */
+#pragma once
+
+#include "value/literal.h"
+
+struct range {
+	size_t size; /* of an address in bytes: 4 or 16 */
+	u128 first, last;
+	bool done;
+};
+
+/* Returns false unless FIRST and LAST are addresses of one family. LAST may be the lower one. */
+bool range_parse(struct range *range, const struct token *first, const struct token *last);
+
+/* Takes the next prefix off the start of the range, of at most MOST_BITS host bits. Returns false
+ * at its end. */
+bool range_next(struct range *range, unsigned int most_bits, struct address *prefix);
