@@ -29,8 +29,9 @@ struct {
 	__uint(key_size, sizeof(__u32));
 } bpfgauge_cpus SEC(".maps");
 
+/* By online CPU, class and reading. A per-CPU array would take memory for every possible CPU. */
 struct {
-	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(key_size, sizeof(__u32));
 } bpfgauge_hist SEC(".maps");
 
@@ -84,7 +85,7 @@ static __always_inline void read_event(struct bpf_perf_event_value *value, __u64
 		if (shape.reader == READ_WITNESSED)
 			witness = bpf_perf_event_read(&bpfgauge_events, index + shape.n_events);
 	}
-	if (shape.reader == READ_PINNED)
+	if (shape.reader == READ_PLAIN)
 		witness = value->enabled;
 	value->running = failed(value->counter) || failed(witness) ? 0 : witness;
 }
@@ -165,6 +166,20 @@ static __always_inline void add_to_histogram(struct probe_sums *sums, __u32 key,
 		buckets->counts[bucket]++;
 }
 
+/*
+ * Under a coarse clock a run may take no time at all, and then the times do not show whether the
+ * event was on. It was if it counted, or if it has not been off since the last such run.
+ */
+static __always_inline int on_within_one_tick(struct probe_sums *sums,
+					      const struct bpf_perf_event_value *end, __u64 count,
+					      int can_be_off)
+{
+	__u64 before = sums->last_off;
+
+	sums->last_off = end->enabled - end->running;
+	return count || !can_be_off || sums->last_off == before;
+}
+
 static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __u64 key,
 					struct probe_config shape)
 {
@@ -183,7 +198,10 @@ static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __
 	__s64 slack = shape.reader == READ_WITNESSED ? enabled >> 6 : 0;
 	__u64 bias;
 
-	if (__builtin_expect(!from || running <= 0 || running + slack < enabled, 0)) {
+	if (__builtin_expect(!from || running < 0 || running + slack < enabled, 0) ||
+	    (__builtin_expect(!count, 0) && ((__u64)config.never_zero >> reading & 1)) ||
+	    (__builtin_expect(!running, 0) &&
+	     !on_within_one_tick(sums, end, count, (__u64)config.hardware >> reading & 1))) {
 		sums->off_runs++;
 		sums->off_time += start->enabled && enabled > 0 ? enabled : 0;
 		return;
@@ -194,7 +212,7 @@ static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __
 	if (!shape.hist)
 		return;
 	bias = cpu->readings[reading].bias;
-	add_to_histogram(sums, key, count > bias ? count - bias : 0);
+	add_to_histogram(sums, cpu->first_histogram + key, count > bias ? count - bias : 0);
 }
 
 static __always_inline void leave(void *ctx, struct probe_config shape)
@@ -244,7 +262,7 @@ static __always_inline struct probe_config configured(void)
 #define IN_SHAPE(step, ctx)                                                    \
 	(!config.lone			  ? step(ctx, configured()) :          \
 	 config.reader == READ_WITH_TIMES ? step(ctx, LONE(READ_WITH_TIMES)) : \
-					    step(ctx, LONE(READ_PINNED)))
+					    step(ctx, LONE(READ_PLAIN)))
 
 SEC("fentry")
 int bpfgauge_enter(void *ctx)

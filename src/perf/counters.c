@@ -26,8 +26,7 @@ static unsigned char *roles_on(const struct counters *counters, int cpu)
 	return counters->roles + cpu * counters->list.len;
 }
 
-static int open_counter(const struct counters *counters, size_t index, int cpu, int leader,
-			bool pinned)
+static int open_counter(const struct counters *counters, size_t index, int cpu, int leader)
 {
 	const struct event *event = counters->list.at[index].event;
 	const struct pmu *pmu = event->codes[0].pmu;
@@ -36,27 +35,24 @@ static int open_counter(const struct counters *counters, size_t index, int cpu, 
 	if ((pmu && pmu->shared) || !event_attr(event, counters->pmus, cpu, &attr))
 		return -ENOENT;
 	attr.disabled = leader < 0;
-	attr.pinned = leader < 0 && pinned;
 	return event_open(&attr, cpu, leader);
 }
 
 /*
- * Adds a counter to a trial GROUP. The kernel checks a group only against an empty PMU. But a
- * pinned one goes on at once or not at all, and if not, it reads as end of file: that gives -EBUSY.
+ * Adds a counter to a trial GROUP. The kernel checks a group only against an empty PMU, so this
+ * also waits to see it run. Returns -EBUSY if it does not.
  */
 static int try_adding(const struct counters *counters, size_t index, int cpu, struct fds *group)
 {
-	int fd = open_counter(counters, index, cpu, group->len ? group->at[0] : -1, true);
-	uint64_t count;
-	bool fits;
+	int fd = open_counter(counters, index, cpu, group->len ? group->at[0] : -1);
 
 	if (fd < 0)
 		return fd;
 	*vec_add(group) = fd;
-	ioctl(group->at[0], PERF_EVENT_IOC_ENABLE, 0);
-	fits = read(group->at[0], &count, sizeof(count)) == sizeof(count);
-	ioctl(group->at[0], PERF_EVENT_IOC_DISABLE, 0);
-	return fits ? 0 : -EBUSY;
+	return !event_needs_counter(counters->list.at[index].event) ||
+			       event_gets_a_turn(group->at[0]) ?
+		       0 :
+		       -EBUSY;
 }
 
 static int try_alone(const struct counters *counters, size_t index, int cpu)
@@ -86,11 +82,26 @@ static void pack_groups(struct counters *counters, int cpu)
 			continue;
 		}
 		close_all(&group);
-		counters->take_turns = true;
 		if (i && counters->list.at[i].follows && roles[i - 1] == ROLE_JOINS)
 			roles[--i] = ROLE_LEADS;
 		try_adding(counters, i, cpu, &group);
 	}
+}
+
+/* The first online CPU of the same kind. Trials run only there, so more CPUs cost no more time. */
+static int model_of(const struct counters *counters, int cpu)
+{
+	int model = 0;
+
+	while (!cpus_hold(&counters->online, model) ||
+	       pmus_core_of(counters->pmus, model) != pmus_core_of(counters->pmus, cpu))
+		model++;
+	return model;
+}
+
+static bool is_model(const struct counters *counters, int cpu)
+{
+	return cpus_hold(&counters->online, cpu) && model_of(counters, cpu) == cpu;
 }
 
 static int plan_counter(struct counters *counters, size_t index, struct error *err)
@@ -102,7 +113,7 @@ static int plan_counter(struct counters *counters, size_t index, struct error *e
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
 		int ret;
 
-		if (!cpus_hold(&counters->online, cpu))
+		if (!is_model(counters, cpu))
 			continue;
 		ret = try_alone(counters, index, cpu);
 		if (ret == -EMFILE || ret == -ENFILE || ret == -ENOMEM)
@@ -114,11 +125,9 @@ static int plan_counter(struct counters *counters, size_t index, struct error *e
 	if (somewhere)
 		return 0;
 	counter->crowded_out = cause == -EBUSY;
-	counter->refusal =
-		counter->crowded_out ?
-			xasprintf(
-				"pinned perf events hold every counter; stop their owner, such as another profiler or the NMI watchdog") :
-			event_refusal(counter->event, counters->pmus, cause);
+	counter->refusal = counter->crowded_out ?
+				   xasprintf(PMU_IS_FULL) :
+				   event_refusal(counter->event, counters->pmus, cause);
 	return 0;
 }
 
@@ -134,12 +143,17 @@ int counters_plan(struct counters *counters, struct error *err)
 		if (ret)
 			return ret;
 	}
-	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
-		pack_groups(counters, cpu);
+	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
+		if (is_model(counters, cpu))
+			pack_groups(counters, cpu);
+		else if (cpus_hold(&counters->online, cpu))
+			memcpy(roles_on(counters, cpu), roles_on(counters, model_of(counters, cpu)),
+			       counters->list.len);
+	}
 	return 0;
 }
 
-static int open_on_cpu(struct counters *counters, int cpu, bool pinned, bool witnessed)
+static int open_on_cpu(struct counters *counters, int cpu, bool witnessed)
 {
 	const unsigned char *roles = roles_on(counters, cpu);
 	size_t count = counters->list.len;
@@ -155,7 +169,7 @@ static int open_on_cpu(struct counters *counters, int cpu, bool pinned, bool wit
 
 		if (roles[i] == ROLE_ABSENT)
 			continue;
-		*event = open_counter(counters, i, cpu, leader, pinned);
+		*event = open_counter(counters, i, cpu, leader);
 		if (*event < 0)
 			return *event;
 		leader = leader < 0 ? *event : leader;
@@ -170,11 +184,11 @@ static int open_on_cpu(struct counters *counters, int cpu, bool pinned, bool wit
 	return 0;
 }
 
-int counters_open(struct counters *counters, bool pinned, bool witnessed, struct error *err)
+int counters_open(struct counters *counters, bool witnessed, struct error *err)
 {
 	close_all(&counters->fds);
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
-		int ret = open_on_cpu(counters, cpu, pinned, witnessed);
+		int ret = open_on_cpu(counters, cpu, witnessed);
 
 		/* ENODEV is a CPU that has just gone offline. */
 		if (ret && ret != -ENODEV)
@@ -190,8 +204,7 @@ int counters_fd(const struct counters *counters, int cpu, size_t counter, bool w
 
 bool counters_alike(const struct counters *counters, int cpu, int other)
 {
-	return pmus_core_of(counters->pmus, cpu) == pmus_core_of(counters->pmus, other) &&
-	       !memcmp(roles_on(counters, cpu), roles_on(counters, other), counters->list.len);
+	return pmus_core_of(counters->pmus, cpu) == pmus_core_of(counters->pmus, other);
 }
 
 void counters_free(struct counters *counters)

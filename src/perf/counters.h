@@ -24,25 +24,24 @@ struct counters {
 	const struct pmus *pmus;
 	VEC(struct counter) list;
 
-	int n_cpus; /* possible */
+	int n_cpus; /* one more than the highest online id */
 	struct cpus online;
 	unsigned char *roles; /* by CPU, then by counter */
-	bool take_turns;      /* some CPU has several hardware groups */
 	VEC(int) fds;	      /* by CPU, then by counter: the event and its witness, or -1 */
 };
 
-/* Finds by trial what each CPU can count, and the groups. */
+/* Finds by trial what each kind of CPU can count, and the groups. */
 int counters_plan(struct counters *counters, struct error *err);
 
 /*
- * Starts counting, anew if need be. PINNED groups never leave the PMU. With WITNESSED, each event
+ * Starts counting, anew if need be. With WITNESSED, each event
  * has a clock in its group, which advances only while the group is on.
  */
-int counters_open(struct counters *counters, bool pinned, bool witnessed, struct error *err);
+int counters_open(struct counters *counters, bool witnessed, struct error *err);
 
 int counters_fd(const struct counters *counters, int cpu, size_t counter, bool witness);
 
-/* Do both CPUs have the same kind of core, and the same groups? */
+/* Do both CPUs have the same kind of core, and so the same groups? */
 bool counters_alike(const struct counters *counters, int cpu, int other);
 
 void counters_free(struct counters *counters);

@@ -34,6 +34,8 @@ int cpus_online(struct cpus *online, struct error *err)
 	if (!list || cpus_parse(list, online) || possible <= 0)
 		return hint(err, fail(err, -ENOENT, "cannot read the list of CPUs from " ONLINE),
 			    "mount sysfs on /sys");
+	while (possible > 1 && !cpus_hold(online, possible - 1))
+		possible--;
 	return possible;
 }
 

@@ -7,7 +7,7 @@
 /* Reads the kernel's list form, such as "0-3,8". */
 int cpus_parse(const char *list, struct cpus *cpus);
 
-/* Returns the number of possible CPUs, which every id is below. */
+/* Returns one more than the highest id among them. */
 int cpus_online(struct cpus *online, struct error *err);
 
 /* A CPU that goes offline loses its perf events for good, and one that comes has none. */

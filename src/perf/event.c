@@ -1,8 +1,15 @@
 #include "perf/event.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "base/clock.h"
+
+/* The kernel rotates the groups on a PMU at each timer tick. */
+#define LONGEST_WAIT_FOR_TURN (100 * MILLISECOND)
 
 static bool is_generic_hardware(uint32_t type)
 {
@@ -15,6 +22,15 @@ bool event_needs_counter(const struct event *event)
 
 	return code->pmu ? code->pmu->core :
 			   is_generic_hardware(code->type) || code->type == PERF_TYPE_RAW;
+}
+
+bool event_never_zero(const struct event *event)
+{
+	const struct event_code *code = &event->codes[0];
+
+	return code->type == PERF_TYPE_HARDWARE && !event->exclude_kernel && !event->exclude_host &&
+	       (code->config[0] == PERF_COUNT_HW_CPU_CYCLES ||
+		code->config[0] == PERF_COUNT_HW_INSTRUCTIONS);
 }
 
 bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
@@ -34,6 +50,10 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 		.config2 = code->config[2],
 		.exclude_user = event->exclude_user,
 		.exclude_kernel = event->exclude_kernel,
+		.exclude_idle = event->exclude_idle,
+		.exclude_guest = event->exclude_guest,
+		.exclude_host = event->exclude_host,
+		.read_format = EVENT_READ_TIMES,
 	};
 	/* Left to itself, the kernel would take the big cores' PMU for every CPU. */
 	if (core && !code->pmu && is_generic_hardware(code->type))
@@ -48,19 +68,65 @@ int event_open(struct perf_event_attr *attr, int cpu, int group_fd)
 	return event_open_for(attr, -1, cpu, group_fd);
 }
 
-int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
+static int open_as_is(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
 {
 	int fd = (int)syscall(SYS_perf_event_open, attr, thread, cpu, group_fd,
 			      PERF_FLAG_FD_CLOEXEC);
 
+	return fd < 0 ? -errno : fd;
+}
+
+int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
+{
+	int fd = open_as_is(attr, thread, cpu, group_fd), second;
+
 	/* Arm's PMUs took no PMU type in the config before Linux 6.6, but chose by the CPU. */
-	if (fd < 0 && errno == ENOENT && is_generic_hardware(attr->type) &&
+	if (fd == -ENOENT && is_generic_hardware(attr->type) &&
 	    attr->config >> PERF_PMU_TYPE_SHIFT) {
 		attr->config &= PERF_HW_EVENT_MASK;
-		fd = (int)syscall(SYS_perf_event_open, attr, thread, cpu, group_fd,
-				  PERF_FLAG_FD_CLOEXEC);
+		fd = open_as_is(attr, thread, cpu, group_fd);
 	}
-	return fd < 0 ? -errno : fd;
+	if ((fd != -EOPNOTSUPP && fd != -EINVAL) || attr->exclude_guest || attr->exclude_host)
+		return fd;
+	/* Apple's PMUs, and those that a host lends to its guests, cannot count while a guest runs.
+	 */
+	attr->exclude_guest = true;
+	second = open_as_is(attr, thread, cpu, group_fd);
+	attr->exclude_guest = second >= 0;
+	return second >= 0 ? second : fd;
+}
+
+int event_open_sampling(const struct event *event, struct perf_event_attr *attr, pid_t thread,
+			int cpu)
+{
+	for (unsigned int level = MIN(event->precise, PRECISE_BEST - 1);; level--) {
+		int fd;
+
+		attr->precise_ip = level;
+		fd = event_open_for(attr, thread, cpu, -1);
+		if (fd >= 0 || !level || event->precise != PRECISE_BEST)
+			return fd;
+	}
+}
+
+struct event_reading event_read(int fd)
+{
+	struct event_reading reading;
+
+	return read(fd, &reading, sizeof(reading)) == sizeof(reading) ? reading :
+									(struct event_reading){};
+}
+
+bool event_gets_a_turn(int fd)
+{
+	uint64_t before = event_read(fd).running, deadline = now_ns() + LONGEST_WAIT_FOR_TURN;
+	bool has_run;
+
+	(void)ioctl(fd, PERF_EVENT_IOC_ENABLE, 0);
+	while (!(has_run = event_read(fd).running > before) && now_ns() < deadline)
+		usleep(500);
+	(void)ioctl(fd, PERF_EVENT_IOC_DISABLE, 0);
+	return has_run;
 }
 
 char *event_refusal(const struct event *event, const struct pmus *pmus, int code)

@@ -12,17 +12,28 @@ struct event_code {
 	const struct pmu *pmu; /* NULL if the kernel picks it by the type */
 	uint32_t type;
 	uint64_t config[3];
+	uint64_t period; /* from a "period=N" term, or 0 */
 };
+
+/* Perf's modifier P: the most precise sampling that the PMU has. */
+#define PRECISE_BEST 4
+
+#define PMU_IS_FULL \
+	"pinned perf events hold every counter; stop their owner, such as another profiler or the NMI watchdog"
 
 struct event {
 	char generic[32]; /* perf's first name for it, if it is a generic event */
 	struct event_code codes[EVENT_MAX_CODES];
 	size_t n_codes;
-	bool exclude_user, exclude_kernel;
+	bool exclude_user, exclude_kernel, exclude_idle, exclude_guest, exclude_host;
+	unsigned int precise; /* for sampling: 0 to 3, or PRECISE_BEST */
 };
 
 /* Does it take one of a CPU's few hardware counters? */
 bool event_needs_counter(const struct event *event);
+
+/* True for cycles and instructions in the kernel, which any code advances. */
+bool event_never_zero(const struct event *event);
 
 /* Fills in what selects the event on CPU. Returns false if that CPU has no such event. */
 bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
@@ -33,6 +44,26 @@ int event_open(struct perf_event_attr *attr, int cpu, int group_fd);
 
 /* The same, for one thread; or with -1, for all. */
 int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd);
+
+/* Like event_open_for(), with the precision that EVENT asks for, which only sampling can have. */
+int event_open_sampling(const struct event *event, struct perf_event_attr *attr, pid_t thread,
+			int cpu);
+
+/* What reading an event gives, if it was opened with EVENT_READ_TIMES. The times are in ns. */
+#define EVENT_READ_TIMES (PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING)
+struct event_reading {
+	uint64_t count, enabled, running;
+};
+
+/* All zeroes if it cannot be read. */
+struct event_reading event_read(int fd);
+
+/*
+ * Enables a disabled event, or the group that it leads, until it has had a turn on the PMU. Returns
+ * false if it gets none, since pinned events hold the counters. Pinning our own would tell at once,
+ * but it would put other tasks' pinned events into an error state, for good.
+ */
+bool event_gets_a_turn(int fd);
 
 /* Why event_open() gave CODE. The caller frees it. */
 char *event_refusal(const struct event *event, const struct pmus *pmus, int code);

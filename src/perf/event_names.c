@@ -49,17 +49,36 @@ static const char *take_modifiers(char *name, char *modifiers, size_t size)
 	char *mark = strrchr(name, ':') ?: strrchr(name, '/');
 	size_t length = mark ? strlen(mark + 1) : 0;
 
-	if (!length || length >= size || strspn(mark + 1, "uk") != length)
+	if (!length || length >= size || strspn(mark + 1, "ukhIGHpP") != length)
 		return "";
 	memcpy(modifiers, mark + 1, length + 1);
 	mark[*mark == '/'] = '\0';
 	return modifiers;
 }
 
+/* As in perf-list(1): naming one privilege level, or the guest or the host, excludes the others. */
+static int apply_modifiers(struct event *event, const char *modifiers, struct error *err)
+{
+	bool levels = strpbrk(modifiers, "ukh"), sides = strpbrk(modifiers, "GH");
+
+	event->exclude_user = levels && !strchr(modifiers, 'u');
+	event->exclude_kernel = levels && !strchr(modifiers, 'k');
+	event->exclude_idle = strchr(modifiers, 'I');
+	event->exclude_guest = sides && !strchr(modifiers, 'G');
+	event->exclude_host = sides && !strchr(modifiers, 'H');
+	for (const char *at = modifiers; *at; at++)
+		event->precise += *at == 'p';
+	if (event->precise >= PRECISE_BEST)
+		return fail_usage(err, "an event takes at most three 'p' modifiers");
+	if (strchr(modifiers, 'P'))
+		event->precise = PRECISE_BEST;
+	return 0;
+}
+
 int event_parse(struct event *event, const char *name, const struct pmus *pmus, struct error *err)
 {
 	auto_free char *bare = must(strdup(name));
-	char letters[3];
+	char letters[12];
 	const char *modifiers = take_modifiers(bare, letters, sizeof(letters));
 	int ret;
 
@@ -71,9 +90,7 @@ int event_parse(struct event *event, const char *name, const struct pmus *pmus, 
 		ret = parse_tracepoint(event, bare);
 	if (ret == -ENOENT)
 		ret = vendor_event_parse(event, bare, pmus);
-	event->exclude_user = *modifiers && !strchr(modifiers, 'u');
-	event->exclude_kernel = *modifiers && !strchr(modifiers, 'k');
-	return ret;
+	return ret ?: apply_modifiers(event, modifiers, err);
 }
 
 static void consider(void *near, const char *name)

@@ -110,6 +110,8 @@ static int apply_term(struct event_code *code, char *term, bool may_name_event, 
 
 	if (event)
 		return apply_terms(code, event, false, err);
+	if (streq(name, "period") && (!term || parse_u64(term, 0, INT64_MAX, &code->period)))
+		return fail_usage(err, "the term 'period' needs a number");
 	if (streq(name, "name") || streq(name, "period") || (!term && apply_raw(code, name)))
 		return 0;
 	for (size_t i = 0; !format && i < ARRAY_SIZE(config_words); i++)
@@ -144,7 +146,8 @@ static int add_code(struct event *event, const struct pmu *pmu, const char *term
 		return 0;
 	event->n_codes++;
 	*code = (struct event_code){ pmu, pmu->type };
-	return apply_terms(code, copy, true, err);
+	/* Some PMUs have just one event, as in "ibs_op//". */
+	return *copy ? apply_terms(code, copy, true, err) : 0;
 }
 
 int sysfs_event_parse(struct event *event, const char *name, const struct pmus *pmus,

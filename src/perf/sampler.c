@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "perf/ring.h"
@@ -56,7 +57,8 @@ static void close_rings(struct sampler *sampler, size_t keep)
 	}
 }
 
-static int add_ring(struct sampler *sampler, struct perf_event_attr *attr, int cpu, size_t event)
+static int add_ring(struct sampler *sampler, const struct event *source,
+		    struct perf_event_attr *attr, int cpu, size_t event)
 {
 	size_t bytes = event == OF_CHANGES ? CHANGES_RING_BYTES : RING_BYTES;
 	struct ring *ring;
@@ -66,7 +68,7 @@ static int add_ring(struct sampler *sampler, struct perf_event_attr *attr, int c
 	attr->clockid = CLOCK_MONOTONIC;
 	/* A new program must be looked at before it goes again. */
 	attr->wakeup_watermark = event == OF_CHANGES ? 1 : bytes / 4;
-	fd = event_open(attr, cpu, -1);
+	fd = source ? event_open_sampling(source, attr, -1, cpu) : event_open(attr, cpu, -1);
 	if (fd < 0)
 		return fd;
 	ring = vec_add(&sampler->rings);
@@ -80,12 +82,24 @@ int fail_to_sample(const struct event *event, const char *name, const struct pmu
 	auto_free char *refusal = event_refusal(event, pmus, code);
 	bool only_counts = code == -EINVAL || code == -EOPNOTSUPP;
 
+	if (code == -EBUSY)
+		return hint(err, fail(err, code, "%s is not counted: " PMU_IS_FULL, name),
+			    "or sample on cpu-clock, which needs no counter");
+	if (only_counts && event->precise && event->precise != PRECISE_BEST)
+		return hint(err,
+			    fail(err, code,
+				 "cannot sample on %s: this PMU lacks the event, or that precision",
+				 name),
+			    "the modifier P takes the best precision that there is");
 	return hint(err,
 		    fail(err, code, "cannot sample on %s: %s", name,
 			 only_counts && (pmus->n_core || !event_needs_counter(event)) ?
 				 "it can be counted at most, and raises no interrupt" :
 				 refusal),
-		    "the event cpu-clock can be sampled on any machine, as root");
+		    "%s",
+		    streq(event->generic, "cpu-clock") ?
+			    "run it as root, with the perf_event_open system call allowed" :
+			    "the event cpu-clock can be sampled on any machine");
 }
 
 int sampler_add(struct sampler *sampler, const struct event *event, const char *name, size_t index,
@@ -97,6 +111,8 @@ int sampler_add(struct sampler *sampler, const struct event *event, const char *
 
 	if (n_cpus < 0)
 		return n_cpus;
+	if (memory_check((uint64_t)RING_BYTES * cpus_count(&online), "the sample buffers", err))
+		return -ENOMEM;
 	for (int cpu = 0; !ret && cpu < n_cpus; cpu++) {
 		struct perf_event_attr attr;
 
@@ -105,9 +121,12 @@ int sampler_add(struct sampler *sampler, const struct event *event, const char *
 		attr.disabled = attr.freq = attr.exclude_callchain_user = true;
 		attr.sample_freq = hz;
 		attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
-		attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-		ret = add_ring(sampler, &attr, cpu, index);
+		ret = add_ring(sampler, event, &attr, cpu, index);
 	}
+	if (!ret && sampler->rings.len > before && event_needs_counter(event) &&
+	    !event_gets_a_turn(sampler->rings.at[before].fd) &&
+	    !event_gets_a_turn(sampler->rings.at[sampler->rings.len - 1].fd))
+		ret = -EBUSY;
 	if (!ret && sampler->rings.len > before)
 		return 0;
 	close_rings(sampler, before);
@@ -126,7 +145,9 @@ int sampler_follow_programs(struct sampler *sampler, struct error *err)
 			.sample_id_all = true, .ksymbol = true,
 			.bpf_event = true
 		};
-		int ret = cpus_hold(&online, cpu) ? add_ring(sampler, &attr, cpu, OF_CHANGES) : 0;
+		int ret = cpus_hold(&online, cpu) ?
+				  add_ring(sampler, NULL, &attr, cpu, OF_CHANGES) :
+				  0;
 
 		if (ret)
 			return fail_sys(err, ret, "cannot follow the loading of programs");
@@ -209,13 +230,13 @@ static void drain_ring(struct sampler *sampler, struct ring *ring)
 /* An event that takes turns on the PMU sees only its share of what happens. */
 static void update_scale(struct ring *ring)
 {
-	uint64_t now[3];
+	struct event_reading now = event_read(ring->fd);
 
-	if (read(ring->fd, now, sizeof(now)) != sizeof(now) || now[2] == ring->running)
+	if (now.running <= ring->running)
 		return;
-	ring->scale = (double)(now[1] - ring->enabled) / (double)(now[2] - ring->running);
-	ring->enabled = now[1];
-	ring->running = now[2];
+	ring->scale = (double)(now.enabled - ring->enabled) / (double)(now.running - ring->running);
+	ring->enabled = now.enabled;
+	ring->running = now.running;
 }
 
 void sampler_drain(struct sampler *sampler)

@@ -1,4 +1,6 @@
 /* The probe method: fentry and fexit read the counters around every run. */
+#include <math.h>
+
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "profile/probe.h"
@@ -18,6 +20,7 @@ struct probing {
 struct probed {
 	struct probe probe;
 	int claim;
+	double runs_read, unlike_read; /* as of the last period, in probing_read() */
 };
 
 static struct probe *probe_of(const struct target *target)
@@ -37,9 +40,11 @@ static int probing_open(struct method *method, struct error *err)
 			 err);
 	if (ret)
 		return ret;
-	prog_funcs(&probing->empty.prog, &funcs);
-	if (!funcs.len)
-		return fail_bpf(err, -EPERM, "cannot read programs' BTF, which probes need");
+	ret = prog_funcs(&probing->empty.prog, &funcs, err);
+	if (ret || !funcs.len)
+		return ret   ?:
+			       fail(err, -EOPNOTSUPP,
+				    "this kernel keeps no BTF for programs, which probes need");
 	func = &funcs.at[funcs.len - 1];
 	probing->empty_type = func->btf_type;
 	return probe_kit_open(&probing->kit, method->question, method->events, &probing->empty.prog,
@@ -119,7 +124,8 @@ static int probing_read(struct method *method, struct target *target, struct tal
 {
 	const struct probing *probing = method->state;
 	const struct probe_kit *kit = &probing->kit;
-	const struct probe *probe = probe_of(target);
+	struct probed *probed = target->state;
+	const struct probe *probe = &probed->probe;
 	struct run_stats exits = run_counter_read(&probe->exits, probe->exit.prog);
 	int ret = probe_read(probe, kit->config.hist, tally, err);
 	/* Read on both sides of the tally, since runs go on meanwhile. */
@@ -135,9 +141,13 @@ static int probing_read(struct method *method, struct target *target, struct tal
 		runs += (double)cell->runs;
 	}
 	unlike = probing->calibration.with_stats ? runs - (double)later.runs : (double)exits.runs;
-	if (unlike > STATS_TOLERANCE * runs + kit->counters->n_cpus && !target->disturbance)
+	if (unlike - probed->unlike_read >
+		    STATS_TOLERANCE * (runs - probed->runs_read) + kit->counters->n_cpus &&
+	    !target->disturbance)
 		target->disturbance =
 			"the kernel's BPF statistics were switched on or off meanwhile, which changes the probes' overhead";
+	probed->runs_read = runs;
+	probed->unlike_read = fmax(unlike, probed->unlike_read);
 	/* The kernel skips the exit probe for a run that interrupted that very probe. */
 	if (exits.skipped)
 		tally_add_cell(tally, NO_CPU)->runs = exits.skipped;

@@ -11,8 +11,6 @@
 #define WINDOW_STEP (UINT64_C(1) << 40)
 #define WINDOW_VALUES (1 << 23)
 
-#define MAX_ARGUMENTS 5
-
 struct retval_place {
 	uint16_t shift, offset; /* as in struct probe_cpu */
 };
@@ -89,7 +87,10 @@ int probe_open(struct probe *probe, const struct probe_kit *kit, const struct pr
 	if (memory == MAP_FAILED)
 		return fail_sys(err, -errno, "cannot map the probes' counts");
 	probe->cpus = memory;
-	for (int cpu = 0; cpu < kit->counters->n_cpus; cpu++) {
+	for (int cpu = 0, online = 0; cpu < kit->counters->n_cpus; cpu++) {
+		state_on(probe, cpu)->first_histogram =
+			online * kit->n_classes * kit->config.n_readings;
+		online += cpus_hold(&kit->counters->online, cpu);
 		state_on(probe, cpu)->first_event = 2 * kit->config.n_events * cpu;
 		state_on(probe, cpu)->retval_shift = retval.shift;
 		state_on(probe, cpu)->retval_offset = retval.offset;
@@ -107,7 +108,8 @@ void probe_set_bias(const struct probe *probe, const uint64_t *bias)
 static void set_window(const struct probe *probe, uint64_t value)
 {
 	for (int cpu = 0; cpu < probe->kit->counters->n_cpus; cpu++)
-		__atomic_store_n(&state_on(probe, cpu)->window, value, __ATOMIC_SEQ_CST);
+		if (cpus_hold(&probe->kit->counters->online, cpu))
+			__atomic_store_n(&state_on(probe, cpu)->window, value, __ATOMIC_SEQ_CST);
 }
 
 void probe_open_window(struct probe *probe)
@@ -198,24 +200,19 @@ static void add_cell(const struct probe_kit *kit, const struct probe_cpu *state,
 	}
 }
 
-/* The cells from FIRST on are those of CLASS. */
-static int add_buckets(const struct probe *probe, uint32_t class, struct tally *tally, size_t first)
+static int add_buckets(const struct probe *probe, uint32_t class, struct cell *cell)
 {
 	const struct probe_kit *kit = probe->kit;
-	auto_free struct probe_buckets *all = xcalloc(kit->counters->n_cpus, sizeof(*all));
+	uint32_t key = state_on(probe, cell->cpu)->first_histogram + class * kit->config.n_readings;
+	int ret = 0;
 
-	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
-		uint32_t key = class * kit->config.n_readings + i;
-		int ret = bpf_map_lookup_elem(probe->maps.hist, &key, all);
+	for (uint32_t i = 0; !ret && i < kit->config.n_readings; i++, key++) {
+		struct sums *sums = &cell->sums[kit->metric_of[i]];
 
-		if (ret)
-			return ret;
-		for (struct cell *cell = tally->cells.at + first;
-		     cell < tally->cells.at + tally->cells.len; cell++)
-			cell->sums[kit->metric_of[i]].buckets =
-				xmemdup(&all[cell->cpu], sizeof(*all));
+		sums->buckets = xcalloc(1, sizeof(struct probe_buckets));
+		ret = bpf_map_lookup_elem(probe->maps.hist, &key, sums->buckets);
 	}
-	return 0;
+	return ret;
 }
 
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally, struct error *err)
@@ -223,14 +220,15 @@ int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally
 	const struct probe_kit *kit = probe->kit;
 	int ret = 0;
 
-	for (uint32_t class = 0; !ret && class < kit->n_classes; class ++) {
-		size_t first = tally->cells.len;
-
-		for (int cpu = 0; cpu < kit->counters->n_cpus; cpu++)
-			if (state_on(probe, cpu)->classes[class].runs)
-				add_cell(kit, state_on(probe, cpu), cpu, class, tally);
-		if (with_buckets && tally->cells.len > first)
-			ret = add_buckets(probe, class, tally, first);
+	for (uint32_t class = 0; class < kit->n_classes; class ++) {
+		for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++) {
+			if (!state_on(probe, cpu)->classes[class].runs)
+				continue;
+			add_cell(kit, state_on(probe, cpu), cpu, class, tally);
+			if (with_buckets)
+				ret = add_buckets(probe, class,
+						  &tally->cells.at[tally->cells.len - 1]);
+		}
 	}
 	return ret ? fail_sys(err, ret, "cannot read the probes' map") : 0;
 }

@@ -23,7 +23,7 @@ struct probe {
 int probe_open(struct probe *probe, const struct probe_kit *kit, const struct prog *target,
 	       uint32_t btf_type, struct error *err);
 
-/* BIAS has PROBE_READINGS overheads for each possible CPU. */
+/* BIAS has PROBE_READINGS overheads for each CPU id. */
 void probe_set_bias(const struct probe *probe, const uint64_t *bias);
 
 /* Attached probes count only while a window is open. */

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 
 #define SHORTEST (100 * MILLISECOND)
-#define PATIENT (300 * MILLISECOND)
+#define PATIENT (600 * MILLISECOND)
 #define LONGEST (1500 * MILLISECOND)
 #define FEWEST_BATCHES 8
 
@@ -42,13 +42,14 @@ static int collect(const struct probe *probe, struct series *series, struct batc
 	return ret;
 }
 
-/* A count that only interrupts vary is worth knowing to a half, which takes a good many of them. */
+/* A count that only interrupts vary is worth knowing to within 0.4, which takes a good many of
+ * them. */
 static bool can_be_sharper(const struct series *series, uint32_t reading)
 {
 	const struct batches *brief = &series->brief[reading];
 
 	return brief->at[0].mean == batches_median(brief) &&
-	       batches_overhead(&series->full[reading]).error > 0.5;
+	       batches_overhead(&series->full[reading]).error > 0.4;
 }
 
 /* Counters that take turns need longer, until each has had its share. */

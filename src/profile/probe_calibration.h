@@ -3,7 +3,7 @@
 
 #include "profile/probe.h"
 
-/* The arrays have PROBE_READINGS elements for each possible CPU. */
+/* The arrays have PROBE_READINGS elements for each CPU id. */
 struct probe_calibration {
 	struct overhead *overhead;
 	uint64_t *typical; /* of a run that no interrupt came into */

@@ -3,11 +3,11 @@
 #include <sys/param.h>
 
 #include "base/cleanup.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "kernel/libbpf_log.h"
 #include "skeleton/probe.skel.h"
 
-#define HIST_MEMORY_LIMIT (1024 << 20)
 #define LOG_SIZE (64 << 10)
 
 /* No two CPUs write to the same cache line. */
@@ -22,7 +22,9 @@ size_t probe_kit_cpu_size(const struct probe_kit *kit)
 
 static uint32_t hist_entries(const struct probe_kit *kit)
 {
-	return kit->config.hist ? kit->n_classes * kit->config.n_readings : 1;
+	return kit->config.hist ? kit->n_classes * kit->config.n_readings *
+					  cpus_count(&kit->counters->online) :
+				  1;
 }
 
 static uint32_t hist_size(const struct probe_kit *kit)
@@ -35,7 +37,7 @@ static void configure(struct probe_kit *kit, const struct question *question,
 {
 	const struct metrics *metrics = &question->metrics;
 	bool with_time = metrics->time < metrics->n_asked;
-	uint32_t count = 0;
+	uint32_t count = 0, hardware = 0, never_zero = 0;
 
 	kit->counters = &events->counters;
 	for (size_t i = 0; i < kit->counters->list.len; i++) {
@@ -43,6 +45,8 @@ static void configure(struct probe_kit *kit, const struct question *question,
 			with_time = true;
 			continue;
 		}
+		hardware |= (uint32_t)event_needs_counter(kit->counters->list.at[i].event) << count;
+		never_zero |= (uint32_t)event_never_zero(kit->counters->list.at[i].event) << count;
 		kit->counter_of[count] = i;
 		kit->metric_of[count++] = events->metric_of[i];
 	}
@@ -53,6 +57,8 @@ static void configure(struct probe_kit *kit, const struct question *question,
 		.lone = count == 1 && !with_time && !question->hist && question->by != GROUP_RETVAL,
 		.n_events = count,
 		.n_readings = count + with_time,
+		.hardware = hardware,
+		.never_zero = never_zero,
 		.by_retval = question->by == GROUP_RETVAL,
 		.hist = question->hist,
 	};
@@ -85,7 +91,8 @@ static int load_what_works(struct probe_kit *kit, const struct prog *empty, cons
 
 	if (ret == -EINVAL && kit->config.n_events) {
 		/* Some kernels keep bpf_perf_event_read_value() from fentry programs. */
-		kit->config.reader = kit->counters->take_turns ? READ_WITNESSED : READ_PINNED;
+		kit->config.lone &= kit->config.never_zero;
+		kit->config.reader = kit->config.lone ? READ_PLAIN : READ_WITNESSED;
 		ret = load_skeleton(kit, empty, function);
 	}
 	if (ret == -EINVAL) {
@@ -118,8 +125,7 @@ static int install_counters(const struct probe_kit *kit, struct error *err)
 {
 	int events = bpf_map__fd(kit->skeleton->maps.bpfgauge_events);
 	uint32_t n_events = kit->config.n_events, slot = 0;
-	int ret = counters_open(kit->counters, kit->config.reader == READ_PINNED,
-				kit->config.reader == READ_WITNESSED, err);
+	int ret = counters_open(kit->counters, kit->config.reader == READ_WITNESSED, err);
 
 	for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++) {
 		for (uint32_t i = 0; i < 2 * n_events; i++, slot++) {
@@ -137,18 +143,18 @@ int probe_kit_open(struct probe_kit *kit, const struct question *question,
 		   struct event_plan *events, const struct prog *empty, const char *function,
 		   struct error *err)
 {
-	size_t hist_memory;
+	size_t each;
 	int ret;
 
 	configure(kit, question, events);
-	hist_memory = (size_t)hist_entries(kit) * hist_size(kit) * kit->counters->n_cpus *
-		      (question->progs.len + 1);
-	if (hist_memory > HIST_MEMORY_LIMIT)
-		return hint(err,
-			    fail(err, -E2BIG,
-				 "the histograms would take %zu MB of the kernel's memory",
-				 hist_memory >> 20),
-			    "ask for fewer programs or metrics: the limit is 1024 MB");
+	each = (size_t)hist_entries(kit) * hist_size(kit) +
+	       probe_kit_cpu_size(kit) * kit->counters->n_cpus;
+	/* The calibration has maps too, and we keep two copies of each histogram. */
+	ret = memory_check((question->hist ? 3 : 1) * each * (question->progs.len + 1),
+			   question->hist ? "the histograms" : "the probes", err);
+	if (ret)
+		return hint(err, ret, "ask for fewer programs or metrics%s",
+			    question->hist ? ", or leave out 'hist' or 'by retval'" : "");
 	ret = load_what_works(kit, empty, function);
 	return ret ? explain_refusal(ret, err) : install_counters(kit, err);
 }
@@ -164,7 +170,7 @@ int probe_kit_make_maps(const struct probe_kit *kit, struct probe_maps *maps, st
 
 	maps->cpus = bpf_map_create(BPF_MAP_TYPE_ARRAY, OWN_PREFIX "cpus", sizeof(uint32_t),
 				    probe_kit_cpu_size(kit), kit->counters->n_cpus, &mappable);
-	maps->hist = bpf_map_create(BPF_MAP_TYPE_PERCPU_ARRAY, OWN_PREFIX "hist", sizeof(uint32_t),
+	maps->hist = bpf_map_create(BPF_MAP_TYPE_ARRAY, OWN_PREFIX "hist", sizeof(uint32_t),
 				    hist_size(kit), hist_entries(kit), NULL);
 	if (maps->cpus < 0 || maps->hist < 0)
 		return fail_bpf(err, MIN(maps->cpus, maps->hist), "cannot create the probes' maps");

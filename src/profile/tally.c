@@ -46,13 +46,11 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 {
 	uint64_t top = 0;
 
-	/* A program's first direct run makes its time a count, where it was an estimate. */
-	if (now->estimated != earlier->estimated)
-		earlier = &nothing;
 	*since = *now;
 	since->runs = change_in(now->runs, earlier->runs, paired);
 	since->total -= earlier->total;
 	since->samples -= earlier->samples;
+	since->sampled_total -= earlier->sampled_total;
 	since->squares -= earlier->squares;
 	since->enabled -= earlier->enabled;
 	since->running -= earlier->running;
@@ -148,7 +146,7 @@ void figures_of(struct figures *figures, const struct cell *const *cells, size_t
 
 void figures_of_samples(struct figures *figures, const struct sums *sums, uint64_t count)
 {
-	double total = (double)sums->total, runs = count ? (double)count : NAN;
+	double total = (double)sums->sampled_total, runs = count ? (double)count : NAN;
 	double samples = (double)sums->samples;
 	/* The wider side of the interval of a Poisson count, as a share of it. */
 	double error = sums->samples ? total * (1.96 * sqrt(samples + 1) + 2) / samples : NAN;
@@ -157,7 +155,7 @@ void figures_of_samples(struct figures *figures, const struct sums *sums, uint64
 		.runs = count,
 		.paired = count,
 		.counted = count,
-		.value = sums->total,
+		.value = sums->sampled_total,
 		.value_scaled = total,
 		.value_error = error,
 		.samples = sums->samples,

@@ -17,9 +17,9 @@ struct sums {
 	uint64_t *buckets; /* BUCKET_COUNT of them, or NULL; these and MAX have the overhead off */
 	struct overhead overhead;
 
-	/* From sampling, there are only these and TOTAL. */
+	/* From sampling, there are only these. Time may have both kinds. */
 	bool estimated;
-	uint64_t samples;
+	uint64_t samples, sampled_total;
 	const char *refusal;
 };
 

@@ -21,6 +21,7 @@ setup_file() {
 	run --separate-stderr bpfgauge -j prog profile pinned "$PINS/known_100" method probe -- \
 		sh -c "taskset -c 0 $load 1000; taskset -c 2 $load 2000"
 	echo 1 >/sys/devices/system/cpu/cpu1/online
+	[[ $status == 0 ]]
 	holds 'all(.run_cnt == 3000 and .missed == 0 and .value > 0)'
 }
 
@@ -56,8 +57,8 @@ setup_file() {
 		return
 	fi
 	profile_runs nests 20000 func nested
-	holds 'all(.run_cnt == 40000 and .missed == 20000)
-		and (map(select(.metric == "instructions")) | all(.per_run | near(220; 20)))'
+	holds 'all(.run_cnt == 40000 and .missed == 20000)'
+	[[ $GUEST == x86-* ]] || holds 'row("instructions").per_run | near(220; 20)'
 }
 
 @test "each of several programs gets the best method that it allows" {

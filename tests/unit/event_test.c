@@ -30,6 +30,18 @@ static void assert_event(int cpu, const char *name, uint32_t type, uint64_t conf
 	assert_int_equal(attr.config, config);
 }
 
+static void perfs_modifiers_and_a_pmu_with_one_event(void **state)
+{
+	assert_event(BIG, "cycles:pp", PERF_TYPE_HARDWARE, 0x400000000);
+	assert_event(BIG, "ibs_op//", 11, 0);
+	assert_event(BIG, "ibs_op//p", 11, 0);
+	assert_true(attr_on(BIG, "cycles:uppp").exclude_kernel);
+	assert_true(attr_on(BIG, "cycles:H").exclude_guest &&
+		    !attr_on(BIG, "cycles:H").exclude_user);
+	assert_true(attr_on(BIG, "cycles:GI").exclude_host &&
+		    attr_on(BIG, "cycles:GI").exclude_idle);
+}
+
 static void cpu_lists_may_have_gaps(void **state)
 {
 	struct cpus cpus;
@@ -104,7 +116,8 @@ static int pretend_skylake(void **state)
 	return setenv("LIBPFM_FORCE_PMU", "skl", 1);
 }
 
-RUN_TESTS(cmocka_unit_test_setup(the_cpus_own_names, pretend_skylake),
+RUN_TESTS(TEST(perfs_modifiers_and_a_pmu_with_one_event),
+	  cmocka_unit_test_setup(the_cpus_own_names, pretend_skylake),
 	  TEST(cpu_lists_may_have_gaps), TEST(each_kind_of_core_gets_its_own_pmu),
 	  TEST(generic_names_in_either_spelling), TEST(sysfs_events_and_terms),
 	  TEST(bad_terms_are_named))
