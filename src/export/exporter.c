@@ -1,10 +1,12 @@
 #include "export/exporter.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/search.h"
+#include "kernel/cursor.h"
 #include "profile/schedule.h"
 
 /*
@@ -34,7 +36,7 @@ static int open_progs(const struct exporter *exporter, struct progs *progs, bool
 
 static int start_census(struct exporter *exporter, struct error *err)
 {
-	int ret = census_open(&exporter->census, err) ?: census_resume(&exporter->census, err);
+	int ret = census_resume(&exporter->census, err);
 
 	exporter->by_census = true;
 	exporter->start = now_ns();
@@ -115,6 +117,24 @@ static int census_period(struct exporter *exporter, uint64_t interval, struct er
 	return ret;
 }
 
+/* An inner map holds no maps itself, so one pass finds them all. */
+static int add_inner_maps(struct ids *ids, struct error *err)
+{
+	for (size_t i = 0, count = ids->len; i < count; i++) {
+		cleanup(map_close) struct map map = MAP_INIT;
+		cleanup(cursor_close) struct cursor cursor = {};
+		int ret = map_adopt(&map, object_open_id(&map_kind, ids->at[i], err), err);
+
+		if (!ret && map_is(&map, MAP_OF_MAPS) && !(ret = cursor_open(&cursor, &map, err)))
+			while ((ret = cursor_step(&cursor, err)) > 0)
+				memcpy(vec_add_many(ids, cursor.batch.count), cursor.batch.values,
+				       cursor.batch.count * sizeof(*ids->at));
+		if (ret)
+			return ret;
+	}
+	return 0;
+}
+
 static int take_stock(struct exporter *exporter, struct error *err)
 {
 	cleanup(progs_close) struct progs progs = {};
@@ -126,13 +146,14 @@ static int take_stock(struct exporter *exporter, struct error *err)
 
 	vec_each(prog, &progs) {
 		*vec_add(&prog_ids) = prog->info.id;
-		prog_map_ids(prog, &map_ids);
+		ret = ret ?: prog_map_ids(prog, &map_ids, err);
 	}
+	if (!ret && exporter->n_selectors)
+		ret = add_inner_maps(&map_ids, err);
 	vec_sort_unique(&prog_ids, ascending);
 	vec_sort_unique(&map_ids, ascending);
 	ledger_keep(&exporter->ledger, &prog_ids);
-	map_levels_update(&exporter->maps, &map_ids);
-	return ret;
+	return ret ?: map_levels_update(&exporter->maps, &map_ids, err);
 }
 
 int exporter_measure(struct exporter *exporter, uint64_t interval, struct error *err)

@@ -33,14 +33,17 @@ void ledger_add_census(struct ledger *ledger, const struct census *census)
 	vec_each(resident, &census->residents) {
 		struct account *account =
 			account_of(ledger, resident->id, resident->type, resident->name);
-		double runs = (double)resident->runs;
+		double runs = (double)resident->runs,
+		       seconds = (double)resident->observed_ns / SECOND;
 
 		account->disturbed = resident->disturbed;
-		if (isnan(resident->load.runs_per_sec) && !account->runs.known)
+		account->blind_spots = resident->blind_spots;
+		if (isnan(resident->load.cpu_percent) && !account->runs.known)
 			continue;
 		add(&account->runs, runs, false);
-		add(&account->seconds, runs ? runs * resident->load.ns_per_run / SECOND : 0, false);
-		add(&account->observed, (double)resident->observed_ns / SECOND, false);
+		add(&account->seconds, resident->load.cpu_percent / 100 * seconds,
+		    resident->estimate);
+		add(&account->observed, seconds, false);
 	}
 }
 
@@ -52,6 +55,7 @@ void ledger_add_report(struct ledger *ledger, const struct report *report)
 						     target->prog->info.type, target->prog->name);
 
 		account->disturbed = target->disturbance;
+		account->blind_spots = target->blind_spots;
 		if (!target->method)
 			continue;
 		add(&account->runs, target->uncounted ? NAN : (double)section->runs, false);

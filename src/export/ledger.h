@@ -15,6 +15,7 @@ struct account {
 	uint32_t type;
 	char *name;
 	bool disturbed; /* in the last period */
+	unsigned int blind_spots;
 	struct total runs, seconds, observed;
 	struct total events[MAX_METRICS + 1]; /* by the metric's index */
 };

@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/search.h"
 #include "base/text.h"
 #include "kernel/cursor.h"
@@ -14,17 +15,18 @@
 #define MOST_CREDIT SECOND
 #define LONGEST_COUNT (2 * SECOND)
 
-static void add_level(struct map_levels *levels, struct map_levels *old, uint32_t id)
+static int add_level(struct map_levels *levels, struct map_levels *old, uint32_t id,
+		     struct error *err)
 {
 	cleanup(map_close) struct map map = MAP_INIT;
 	size_t at = vec_count_up_to(&old->all, id);
 	struct identity identity;
 	struct map_level *level;
-	struct error ignored;
+	int ret = map_adopt(&map, object_open_id(&map_kind, id, err), err);
 
-	if (map_adopt(&map, map_kind.open_id(id), &ignored) ||
-	    starts_with(map.info.name, OWN_PREFIX))
-		return;
+	/* A map that has gone since it was listed has no series. */
+	if (ret || starts_with(map.info.name, OWN_PREFIX))
+		return ret == -ENOENT ? 0 : ret;
 	level = vec_add(&levels->all);
 	if (at && old->all.at[at - 1].id == id) {
 		*level = old->all.at[at - 1];
@@ -37,22 +39,28 @@ static void add_level(struct map_levels *levels, struct map_levels *old, uint32_
 				  map.info.max_entries && map.info.type != BPF_MAP_TYPE_STRUCT_OPS;
 	}
 	level->has_memory = descriptor_number(map.fd, "memlock", &level->memory);
+	return 0;
 }
 
 static void count_entries(struct map_level *level)
 {
 	cleanup(map_close) struct map map = MAP_INIT;
 	cleanup(cursor_close) struct cursor cursor = {};
-	struct error ignored;
-	int ret = map_adopt(&map, map_kind.open_id(level->id), &ignored) ?:
-			  cursor_open(&cursor, &map, &ignored);
+	struct error why;
+	int ret = map_adopt(&map, object_open_id(&map_kind, level->id, &why), &why) ?:
+			  cursor_open(&cursor, &map, &why);
 
 	level->tried_at = now_ns();
 	cursor.with_unreadable = true;
 	if (!ret)
-		while ((ret = cursor_step(&cursor, &ignored)) > 0 &&
+		while ((ret = cursor_step(&cursor, &why)) > 0 &&
 		       now_ns() < level->tried_at + LONGEST_COUNT)
 			;
+	if (ret && ret != -ENOENT && !level->warned)
+		log_warning("the entries of map %llu are left out: %s",
+			    (unsigned long long)level->id,
+			    ret > 0 ? "counting them takes too long" : why.message);
+	level->warned |= ret != 0;
 	level->counted = !ret;
 	level->entries = cursor.total;
 	level->counted_at = now_ns();
@@ -66,7 +74,7 @@ static int longest_waiting_first(const void *a, const void *b)
 		       (x->max_entries > y->max_entries) - (x->max_entries < y->max_entries);
 }
 
-void map_levels_update(struct map_levels *levels, const struct ids *ids)
+int map_levels_update(struct map_levels *levels, const struct ids *ids, struct error *err)
 {
 	cleanup(map_levels_free) struct map_levels old = *levels;
 	uint64_t now = now_ns();
@@ -75,10 +83,14 @@ void map_levels_update(struct map_levels *levels, const struct ids *ids)
 
 	*levels = (struct map_levels){ .updated_at = now,
 				       .credit = MIN(old.credit + earned, (int64_t)MOST_CREDIT) };
-	vec_each(id, ids)
-		add_level(levels, &old, *id);
+	vec_each(id, ids) {
+		int ret = add_level(levels, &old, *id, err);
+
+		if (ret)
+			return ret;
+	}
 	if (!levels->all.len)
-		return;
+		return 0;
 	vec_sort(&levels->all, longest_waiting_first);
 	vec_each(level, &levels->all) {
 		if (!level->can_fill || levels->credit <= 0)
@@ -87,6 +99,7 @@ void map_levels_update(struct map_levels *levels, const struct ids *ids)
 		levels->credit -= (int64_t)(level->counted_at - level->tried_at);
 	}
 	vec_sort(&levels->all, by_first_u64);
+	return 0;
 }
 
 void map_levels_free(struct map_levels *levels)

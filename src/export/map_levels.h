@@ -7,6 +7,7 @@ struct map_level {
 	uint64_t id;
 	uint32_t type, max_entries;
 	char *name;
+	bool warned; /* that it could not be counted */
 	bool has_memory, can_fill, counted;
 	uint64_t memory, entries;
 	uint64_t tried_at, counted_at; /* on now_ns()'s clock, or 0 */
@@ -19,6 +20,6 @@ struct map_levels {
 };
 
 /* For the maps in IDS, which are in ascending order. Those that have waited longest are counted. */
-void map_levels_update(struct map_levels *levels, const struct ids *ids);
+int map_levels_update(struct map_levels *levels, const struct ids *ids, struct error *err);
 
 void map_levels_free(struct map_levels *levels);

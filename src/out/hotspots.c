@@ -13,21 +13,38 @@ char *line_label(const struct image_line *line, uint32_t insn)
 	return insn == NONE ? xasprintf("?") : xasprintf("insn ~%u", insn);
 }
 
+static void name_unseen(const struct hotspots *hotspots, char *names, size_t size)
+{
+	vec_each(image, &hotspots->code.images) {
+		auto_free char *name = xasprintf("%s (id %u)", image->name, image->prog_id);
+
+		if (ids_hold(&hotspots->unseen, image->prog_id))
+			text_list(names, size, name);
+	}
+}
+
 char *hotspots_caveat(const struct hotspots *hotspots)
 {
+	char note[2048] = "", names[1024] = "";
+
 	if (hotspots->cpus.changed)
-		return xasprintf(CPUS_CHANGED);
+		TEXT_APPEND(note, "; " CPUS_CHANGED);
 	if (hotspots->total.samples < ENOUGH_SAMPLES)
-		return xasprintf(
-			"too few samples for percentages: %llu landed in the programs, and it takes %d; sample for longer, under more load, or with a higher 'freq'%s",
-			(unsigned long long)hotspots->total.samples, ENOUGH_SAMPLES,
-			streq(hotspots->event, "cpu-clock") ?
-				". cpu-clock cannot see a program that runs with interrupts off, as many tracing programs do" :
-				"");
+		TEXT_APPEND(
+			note,
+			"; too few samples for percentages: %llu landed in the programs, and it takes %d; sample for longer, under more load, or with a higher 'freq'",
+			(unsigned long long)hotspots->total.samples, ENOUGH_SAMPLES);
+	name_unseen(hotspots, names, sizeof(names));
+	if (*names)
+		TEXT_APPEND(
+			note,
+			"; these programs ran, but no sample landed in them: %s. They ran very little, or with interrupts off, where %s cannot see them; 'prog profile' and 'prog top' do",
+			names, hotspots->event);
 	if (hotspots->sampler.throttled)
-		return xasprintf(
-			"the kernel throttled the sampling, which may skew the shares; use a lower 'freq'");
-	return NULL;
+		TEXT_APPEND(
+			note,
+			"; the kernel throttled the sampling, which may skew the shares; use a lower 'freq'");
+	return *note ? must(strdup(note + strlen("; "))) : NULL;
 }
 
 static void put_json_row(struct jw *jw, const struct hot_row *row, enum hot_by by)
@@ -70,6 +87,10 @@ static void put_json(struct jw *jw, const struct hotspots *hotspots, const struc
 	jw_u64(jw_key(jw, "elsewhere"), hotspots->elsewhere);
 	jw_u64(jw_key(jw, "unresolved"), hotspots->unresolved);
 	jw_u64(jw_key(jw, "lost"), hotspots->sampler.lost);
+	jw_array(jw_key(jw, "unseen_prog_ids"));
+	vec_each(id, &hotspots->unseen)
+		jw_u64(jw, *id);
+	jw_end(jw);
 	if (caveat)
 		jw_string(jw_key(jw, "note"), caveat);
 	jw_array(jw_key(jw, "rows"));

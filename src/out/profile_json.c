@@ -28,6 +28,8 @@ static void put_figures(struct jw *jw, const struct section *section, const stru
 	if (row->estimate) {
 		jw_u64(jw_key(jw, "samples"), figures->samples);
 		jw_double(jw_key(jw, "value_error"), known ? figures->value_error : NAN, 0);
+	}
+	if (row->estimate || !isnan(row->cpu_percent)) {
 		put_real(jw, "cpu_percent", known, row->cpu_percent);
 		put_real(jw, "cpu_percent_error", known, row->cpu_percent_error);
 	}

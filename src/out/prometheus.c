@@ -18,6 +18,7 @@ struct labels {
 	uint32_t type;
 	const char *event; /* may be NULL */
 	bool estimate;
+	const char *reason; /* may be NULL */
 };
 
 static void put_label(struct out *out, const char *key, const char *value)
@@ -47,6 +48,8 @@ static void put_sample(struct family *family, const struct labels *labels, doubl
 	put_label(out, "type", labels->type_name ?: number);
 	if (labels->event)
 		put_label(out, "event", labels->event);
+	if (labels->reason)
+		put_label(out, "reason", labels->reason);
 	if (labels->estimate)
 		out_bool(out, "estimate", ",estimate=\"true\"", true);
 	out_text(out, "} %.*f\n", family->decimals, value);
@@ -95,6 +98,26 @@ static void put_programs(struct out *out, const struct ledger *ledger,
 		put_total(&disturbed, account, NULL, &(struct total){ 1, account->disturbed });
 }
 
+static void put_blind_spots(struct out *out, const struct ledger *ledger)
+{
+	struct family family = {
+		.out = out,
+		.name = "bpf_prog_blind_spot",
+		.help = "Present for each reason why the program's figures may be too low or too high."
+	};
+
+	vec_each(account, ledger)
+		each_blind_spot(spot, account->blind_spots)
+			put_sample(&family,
+				   &(struct labels){
+					   .id = account->id,
+					   .name = account->name,
+					   .type_name = libbpf_bpf_prog_type_str(account->type),
+					   .type = account->type,
+					   .reason = blind_spot_name(spot) },
+				   1);
+}
+
 static void put_level(struct family *family, const struct map_level *level, bool known,
 		      double value)
 {
@@ -129,6 +152,7 @@ void out_prometheus(struct out *out, const struct exporter *exporter)
 {
 	out_array(out, NULL);
 	put_programs(out, &exporter->ledger, &exporter->question.metrics);
+	put_blind_spots(out, &exporter->ledger);
 	put_maps(out, &exporter->maps);
 	out_end(out);
 }

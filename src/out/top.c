@@ -89,13 +89,18 @@ char *top_line(const struct top_list *list, const struct resident *resident)
 			 shown(share, sizeof(share), resident->load.cpu_percent, 2),
 			 shown(runs, sizeof(runs), resident->load.runs_per_sec, 0),
 			 shown(time, sizeof(time), resident->load.ns_per_run, 1),
-			 resident->disturbed ? '!' : ' ', type, type, type_of(resident), owner,
-			 owner, resident->owner ? resident->owner_name : "-", resident->name);
+			 resident->disturbed   ? '!' :
+			 resident->blind_spots ? '*' :
+						 ' ',
+			 type, type, type_of(resident), owner, owner,
+			 resident->owner ? resident->owner_name : "-", resident->name);
 	return text_safe(line);
 }
 
 static void put_json(struct jw *jw, const struct census *census, const struct resident *resident)
 {
+	char note[1024] = "";
+
 	jw_object(jw);
 	jw_u64(jw_key(jw, "prog_id"), resident->id);
 	jw_string(jw_key(jw, "prog_name"), resident->name);
@@ -106,8 +111,36 @@ static void put_json(struct jw *jw, const struct census *census, const struct re
 	jw_double(jw_key(jw, "pid"), resident->owner ? (double)resident->owner : NAN, 0);
 	jw_string(jw_key(jw, "comm"), resident->owner ? resident->owner_name : NULL);
 	jw_bool(jw_key(jw, "disturbed"), resident->disturbed);
+	jw_bool(jw_key(jw, "estimate"), resident->estimate);
+	jw_array(jw_key(jw, "blind_spots"));
+	each_blind_spot(spot, resident->blind_spots) {
+		jw_string(jw, blind_spot_name(spot));
+		TEXT_APPEND(note, "%s%s", *note ? "; " : "", blind_spot_note(spot));
+	}
+	jw_end(jw);
+	if (*note)
+		jw_string(jw_key(jw, "note"), note);
 	jw_double(jw_key(jw, "timestamp"), census->timestamp, 3);
 	jw_end(jw);
+}
+
+/* A line for each blind spot, with the programs that have it. */
+static void put_footnotes(struct out *out, const struct top_list *list)
+{
+	each_blind_spot(spot, BLIND_END - 1) {
+		char ids[128] = "";
+
+		vec_each(resident, list) {
+			auto_free char *id = (*resident)->blind_spots & spot ?
+						     xasprintf("%u", (*resident)->id) :
+						     NULL;
+
+			if (id)
+				TEXT_LIST(ids, id);
+		}
+		if (*ids)
+			out_text(out, "* %s: %s\n", ids, blind_spot_note(spot));
+	}
 }
 
 void out_top(struct out *out, const struct census *census)
@@ -132,5 +165,6 @@ void out_top(struct out *out, const struct census *census)
 			out_text(out, "%s\n", line);
 	}
 	out_end(out);
+	put_footnotes(out, &list);
 	out_text(out, "\n");
 }

@@ -33,6 +33,7 @@ static const char *const help[] = {
 	"CPU% is the share of one CPU. A - was not measured: a program that is entered",
 	"by a tail call, or as an extension, is billed to the one that started it.",
 	"A ! marks a program with a tracer on it, whose cost is in its figures.",
+	"A * marks one whose figures have a blind spot; open it to see which.",
 };
 
 /* One line, cut to the screen's width. */
@@ -129,6 +130,7 @@ static void draw_program(const struct top_view *view, const struct census *censu
 	struct top_list widths = { .type_width = 16, .owner_width = 15 };
 	auto_free char *heading = top_line(&widths, NULL), *line = NULL;
 	const struct resident *opened = NULL;
+	int row = 5 + 2 * CHART_HEIGHT;
 
 	vec_each(resident, &census->residents)
 		if (resident->id == view->opened)
@@ -145,7 +147,9 @@ static void draw_program(const struct top_view *view, const struct census *censu
 	draw_chart(3, opened, offsetof(struct load, runs_per_sec), "Runs a second");
 	draw_chart(4 + CHART_HEIGHT, opened, offsetof(struct load, ns_per_run),
 		   "Nanoseconds a run");
-	draw_hot_lines(6 + 2 * CHART_HEIGHT, hotspots, refusal);
+	each_blind_spot(spot, opened->blind_spots)
+		put(row++, A_NORMAL, "* %s", blind_spot_note(spot));
+	draw_hot_lines(row + 1, hotspots, refusal);
 }
 
 void top_view_draw(struct top_view *view, const struct census *census,

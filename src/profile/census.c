@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "kernel/owners.h"
 #include "kernel/tail_call.h"
@@ -46,48 +47,109 @@ static void name_owners(struct census *census)
 static int survey(struct census *census, struct error *err)
 {
 	auto_vec struct ids tail_called = {};
-	int ret = tracers_update(&census->tracers, err);
+	int ret = tail_call_targets(&tail_called, err);
 
-	tail_call_targets(&tail_called);
 	vec_each(resident, &census->residents) {
-		resident->uncounted =
-			resident->type == BPF_PROG_TYPE_EXT || ids_hold(&tail_called, resident->id);
-		resident->disturbed = false;
+		resident->blind_spots &= ~BLIND_TAIL_CALLED;
+		resident->blind_spots |=
+			ids_hold(&tail_called, resident->id) ? BLIND_TAIL_CALLED : 0;
 		resident->owner = 0;
-	}
-	vec_each(tracer, &census->tracers) {
-		struct resident *traced = find(census, tracer->host_id ?: tracer->target_id);
-
-		if (traced)
-			traced->disturbed = true;
 	}
 	if (census->finds_owners)
 		name_owners(census);
 	return ret;
 }
 
-static struct load load_since(const struct census *census, const struct resident *resident,
-			      const struct run_stats *now, uint64_t time)
+static void mark_traced(struct census *census)
 {
-	double runs = (double)(now->runs - resident->seen.runs), own;
-	double rate = runs * SECOND / (double)(time - resident->seen_at);
+	vec_each(tracer, &census->tracers) {
+		struct resident *traced = find(census, tracer->host_id ?: tracer->target_id);
 
-	if (!runs)
-		return (struct load){ 0, NAN, 0 };
-	own = (double)(now->time_ns - resident->seen.time_ns) / runs -
-	      stats_overhead(&census->calibration, resident->type).mean;
-	own = own < 0 ? 0 : own;
-	return (struct load){ rate, own, 100 * own * rate / SECOND };
+		if (traced)
+			traced->disturbed = true;
+	}
+}
+
+/* A period is disturbed by the tracers that were there at its start, and by those at its end. */
+static int watch_tracers(struct census *census, struct error *err)
+{
+	int ret;
+
+	vec_each(resident, &census->residents)
+		resident->disturbed = false;
+	mark_traced(census);
+	ret = tracers_update(&census->tracers, err);
+	mark_traced(census);
+	return ret;
+}
+
+static void work_out_load(struct census *census, struct resident *resident)
+{
+	double runs = (double)resident->runs, observed = (double)resident->observed_ns;
+	double callbacks = callback_sampler_take(&census->callbacks, resident->id);
+	double own = (double)resident->time_ns / runs -
+		     stats_overhead(&census->calibration, resident->type).mean;
+
+	own = !runs ? NAN : own < 0 ? 0 : own;
+	resident->estimate = !isnan(callbacks);
+	resident->load = (struct load){
+		.runs_per_sec = runs * SECOND / observed,
+		.ns_per_run = own,
+		.cpu_percent = 100 *
+			       ((runs ? own * runs : 0) + (resident->estimate ? callbacks : 0)) /
+			       observed,
+	};
+	/* Nothing was seen, but not everything could be. */
+	if (resident->offloaded ||
+	    (!runs && !(callbacks > 0) && (resident->blind_spots & BLIND_UNSEEN_RUNS)))
+		resident->load = unknown;
+	resident->history[resident->periods++ % CENSUS_HISTORY] = resident->load;
+}
+
+/* Calibrating for XDP patches the kernel's dispatcher, so only the types that run are calibrated.
+ */
+static int calibrate(struct census *census, struct error *err)
+{
+	bool added = false;
+	int ret = 0;
+
+	vec_each(resident, &census->residents) {
+		if (ret || !resident->runs ||
+		    stats_calibration_has(&census->calibration, resident->type))
+			continue;
+		ret = stats_calibration_include(&census->calibration, resident->type, err);
+		added = true;
+	}
+	if (ret || (!added && now_ns() < census->next_calibration))
+		return ret;
+	census->next_calibration = now_ns() + CALIBRATION_PERIOD;
+	return (added ? stats_calibrate : stats_recalibrate)(&census->calibration, err);
+}
+
+static void follow_callbacks(struct census *census)
+{
+	auto_vec struct ids progs = {};
+	struct error why;
+
+	vec_each(resident, &census->residents)
+		if (resident->blind_spots & BLIND_CALLBACKS)
+			*vec_add(&progs) = resident->id;
+	if (callback_sampler_set(&census->callbacks, &progs, &why) && !census->warned) {
+		log_warning("the callbacks of timers and work queues are left out: %s; %s",
+			    why.message, why.hint);
+		census->warned = true;
+	}
+	callback_sampler_enable(&census->callbacks, true);
 }
 
 /* Moves the program from the old list to the new, with its counts as they are now. */
-static int count_program(struct census *census, struct census *old, int fd, bool ends_period,
-			 struct error *err)
+static int count_program(struct census *census, struct census *old, int fd, struct error *err)
 {
 	cleanup(prog_close) struct prog prog = { fd };
 	struct resident *known, *resident;
 	uint64_t time = now_ns();
 	struct run_stats now;
+	int ret = 0;
 
 	if (prog_read_info(fd, &prog.info) || starts_with(prog.info.name, OWN_PREFIX))
 		return 0;
@@ -108,16 +170,20 @@ static int count_program(struct census *census, struct census *old, int fd, bool
 					   .load = unknown,
 					   .history = xcalloc(CENSUS_HISTORY, sizeof(struct load)),
 					   .seen_at = census->opened_at };
+		resident->offloaded = prog.info.ifindex;
+		ret = blind_spots_of_code(&prog, &resident->blind_spots, err);
 		census->next_survey = MIN(census->next_survey, census->surveyed + SECOND);
 	}
-	if (ends_period)
-		resident->load =
-			prog.info.ifindex ? unknown : load_since(census, resident, &now, time);
 	resident->runs = now.runs - resident->seen.runs;
+	resident->time_ns = now.time_ns - resident->seen.time_ns;
 	resident->observed_ns = time - resident->seen_at;
 	resident->seen = now;
 	resident->seen_at = time;
-	return 0;
+	if (resident->runs && !resident->tried_own_calls && is_tracing_type(resident->type)) {
+		resident->tried_own_calls = true;
+		resident->blind_spots |= runs_on_our_calls(&prog) ? BLIND_OWN_CALLS : 0;
+	}
+	return ret;
 }
 
 static void free_residents(struct census *census)
@@ -129,7 +195,7 @@ static void free_residents(struct census *census)
 	vec_free(&census->residents);
 }
 
-static int count_all(struct census *census, bool ends_period, struct error *err)
+static int count_all(struct census *census, struct error *err)
 {
 	cleanup(free_residents) struct census old = { .residents = census->residents };
 	uint64_t began = now_ns();
@@ -138,30 +204,33 @@ static int count_all(struct census *census, bool ends_period, struct error *err)
 
 	memset(&census->residents, 0, sizeof(census->residents));
 	while (!ret && (fd = object_next(&prog_kind, &id, err)) >= 0)
-		ret = count_program(census, &old, fd, ends_period, err);
+		ret = count_program(census, &old, fd, err);
 	census->opened_at = began;
 	return ret ?: fd == -ENOENT ? 0 : fd;
 }
 
-int census_open(struct census *census, struct error *err)
-{
-	int ret = census->stats = run_stats_enable(err);
-
-	if (ret < 0)
-		return ret;
-	ret = stats_calibration_include(&census->calibration, BPF_PROG_TYPE_XDP, err);
-	ret = ret   ?:
-		      stats_calibration_include(&census->calibration, BPF_PROG_TYPE_SOCKET_FILTER,
-						err);
-	census->next_calibration = now_ns() + CALIBRATION_PERIOD;
-	return ret ?: stats_calibrate(&census->calibration, err);
-}
-
 int census_resume(struct census *census, struct error *err)
 {
+	int ret;
+
 	if (census->stats < 0 && (census->stats = run_stats_enable(err)) < 0)
 		return census->stats;
-	return count_all(census, false, err);
+	/* The first count finds the programs. Setting up for their callbacks must not be in a
+	 * window. */
+	ret = census->opened_at ? 0 : count_all(census, err);
+	follow_callbacks(census);
+	return ret ?: count_all(census, err);
+}
+
+static bool wait_and_drain(struct census *census, uint64_t deadline,
+			   bool (*wait)(void *context, uint64_t deadline), void *context)
+{
+	while (census->callbacks.works && now_ns() + SECOND < deadline) {
+		if (!wait(context, now_ns() + SECOND))
+			return false;
+		callback_sampler_drain(&census->callbacks);
+	}
+	return wait(context, deadline);
 }
 
 int census_window(struct census *census, uint64_t start, uint64_t interval, double duty,
@@ -170,39 +239,39 @@ int census_window(struct census *census, uint64_t start, uint64_t interval, doub
 	uint64_t window = (uint64_t)((double)interval * duty);
 
 	if (duty >= 1)
-		return wait(context, start + interval);
+		return wait_and_drain(census, start + interval, wait, context);
 	census_pause(census);
 	if (!wait(context,
 		  start + (uint64_t)((double)(interval - window) * arc4random() / UINT32_MAX)))
 		return 0;
-	return census_resume(census, err) ?: wait(context, now_ns() + window);
+	return census_resume(census, err) ?:
+					    wait_and_drain(census, now_ns() + window, wait, context);
 }
 
 int census_take(struct census *census, struct error *err)
 {
-	int ret = count_all(census, true, err);
-	uint64_t now = now_ns();
+	int ret = count_all(census, err);
 
+	callback_sampler_drain(&census->callbacks);
 	census->timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND;
-	if (!ret && now >= census->next_survey) {
+	if (!ret && now_ns() >= census->next_survey) {
 		ret = survey(census, err);
-		census->surveyed = now;
-		census->next_survey = now + SURVEY_PERIOD;
+		census->surveyed = now_ns();
+		census->next_survey = census->surveyed + SURVEY_PERIOD;
 	}
-	vec_each(resident, &census->residents) {
-		if (resident->uncounted && !(resident->load.runs_per_sec > 0))
-			resident->load = unknown;
-		resident->history[resident->periods++ % CENSUS_HISTORY] = resident->load;
-	}
-	if (ret || now < census->next_calibration)
+	ret = ret ?: watch_tracers(census, err) ?: calibrate(census, err);
+	if (ret)
 		return ret;
-	census->next_calibration = now + CALIBRATION_PERIOD;
-	return stats_recalibrate(&census->calibration, err);
+	vec_each(resident, &census->residents)
+		work_out_load(census, resident);
+	follow_callbacks(census);
+	return 0;
 }
 
 void census_pause(struct census *census)
 {
 	closep(&census->stats);
+	callback_sampler_enable(&census->callbacks, false);
 }
 
 void census_close(struct census *census)
@@ -210,5 +279,6 @@ void census_close(struct census *census)
 	census_pause(census);
 	free_residents(census);
 	vec_free(&census->tracers);
+	callback_sampler_close(&census->callbacks);
 	stats_calibration_close(&census->calibration);
 }

@@ -8,6 +8,8 @@
 
 #include "kernel/run_stats.h"
 #include "kernel/tracers.h"
+#include "profile/blind_spots.h"
+#include "profile/callback_sampler.h"
 #include "profile/stats_calibration.h"
 
 #define CENSUS_HISTORY 160
@@ -22,12 +24,15 @@ struct resident {
 	char *name;
 	pid_t owner; /* a process that holds it or its link open, or 0 */
 	char owner_name[16];
-	bool uncounted; /* the statistics miss some or all of its runs */
+	unsigned int blind_spots;
+	bool tried_own_calls;
+	bool offloaded;
 	bool disturbed;
 
-	struct load load;	    /* in the last period */
-	uint64_t runs, observed_ns; /* in the same */
-	struct load *history;	    /* a ring of CENSUS_HISTORY */
+	struct load load; /* in the last period */
+	bool estimate;	  /* its share of a CPU includes callbacks, from samples */
+	uint64_t runs, time_ns, observed_ns; /* in the same */
+	struct load *history;		     /* a ring of CENSUS_HISTORY */
 	size_t periods;
 
 	struct run_stats seen;
@@ -37,16 +42,16 @@ struct resident {
 struct census {
 	struct stats_calibration calibration;
 	int stats;
-	bool finds_owners;
+	bool finds_owners, warned;
 	struct tracers tracers;
+	struct callback_sampler callbacks;
 	VEC(struct resident) residents; /* by id */
 	uint64_t opened_at, surveyed, next_survey, next_calibration;
 	double timestamp;
 };
 
-#define CENSUS_INIT { STATS_CALIBRATION_INIT, -1 }
-
-int census_open(struct census *census, struct error *err);
+#define CENSUS_INIT \
+	{ .calibration = STATS_CALIBRATION_INIT, .stats = -1, .callbacks = CALLBACK_SAMPLER_INIT }
 
 /* Starts a window. */
 int census_resume(struct census *census, struct error *err);

@@ -87,12 +87,16 @@ static const char *rank_methods(const struct profile *profile, const struct targ
 	static const enum method_id for_single_runs[] = { METHOD_PROBE, METHOD_STATS,
 							  METHOD_SAMPLE };
 	static const enum method_id for_time[] = { METHOD_STATS, METHOD_PROBE, METHOD_SAMPLE };
-	static const enum method_id for_tail_calls[] = { METHOD_SAMPLE, METHOD_STATS,
-							 METHOD_PROBE };
+	static const enum method_id for_unseen_runs[] = { METHOD_SAMPLE, METHOD_STATS,
+							  METHOD_PROBE };
 
-	if (target->tail_called && !profile->question->func) {
-		*order = for_tail_calls;
+	if ((target->blind_spots & BLIND_TAIL_CALLED) && !profile->question->func) {
+		*order = for_unseen_runs;
 		return "only samples see a program that is entered by a tail call";
+	}
+	if ((target->blind_spots & BLIND_CALLBACKS) && !why_probes(profile)) {
+		*order = for_unseen_runs;
+		return "only samples see the callbacks of timers and work queues";
 	}
 	*order = needs_counters(profile) ? for_counters :
 		 why_probes(profile)	 ? for_single_runs :

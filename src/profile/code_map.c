@@ -24,7 +24,7 @@ static void add_span(struct code_map *map, uint32_t image, uint32_t func, uint64
 	map->sorted = false;
 }
 
-int code_map_open(struct code_map *map, struct error *err)
+int code_map_open(struct code_map *map, const struct ids *only, struct error *err)
 {
 	int ret = symbols_read(&map->symbols, err);
 	uint32_t id = 0;
@@ -35,6 +35,8 @@ int code_map_open(struct code_map *map, struct error *err)
 		ret = prog_adopt(&prog, object_next(&prog_kind, &id, err), err);
 		if (ret)
 			return ret == -ENOENT ? 0 : ret;
+		if (only && !ids_hold(only, id))
+			continue;
 		ret = image_read(vec_add(&map->images), &prog, err);
 		for (uint32_t func = 0; func < map->images.at[map->images.len - 1].funcs.len;
 		     func++)
@@ -86,12 +88,12 @@ static void name_program(struct code_map *map, uint32_t id)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	struct image *image = &map->images.at[map->unnamed - 1], full = {};
-	struct error ignored;
+	struct error gone;
 
 	map->unnamed = 0;
 	image->prog_id = id;
-	if (!prog_adopt(&prog, prog_kind.open_id(id), &ignored) &&
-	    !image_read(&full, &prog, &ignored) && full.funcs.len == image->funcs.len &&
+	if (!prog_adopt(&prog, prog_kind.open_id(id), &gone) && !image_read(&full, &prog, &gone) &&
+	    full.funcs.len == image->funcs.len &&
 	    full.funcs.at[0].address == image->funcs.at[0].address) {
 		struct image sketch = *image;
 

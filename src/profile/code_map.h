@@ -25,8 +25,9 @@ struct code_map {
 	size_t unnamed; /* 1 more than the image whose program id is still to come, or 0 */
 };
 
-/* Reads the kernel's symbols, and every program that is loaded. */
-int code_map_open(struct code_map *map, struct error *err);
+/* Reads the kernel's symbols, and every program that is loaded, or ONLY those if that is not NULL.
+ */
+int code_map_open(struct code_map *map, const struct ids *only, struct error *err);
 void code_map_change(struct code_map *map, const struct code_change *change);
 void code_map_close(struct code_map *map);
 

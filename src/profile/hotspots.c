@@ -1,5 +1,7 @@
 #include "profile/hotspots.h"
 
+#include <sys/param.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "kernel/tail_call.h"
@@ -63,7 +65,9 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	hotspots->everything = !progs;
 	cpus_watch_look(&hotspots->cpus);
 	if (progs) {
-		progs_add_chains(progs);
+		ret = progs_add_chains(progs, err);
+		if (ret)
+			return ret;
 		vec_each(prog, progs) {
 			if (!prog->info.jited_prog_len || prog->info.ifindex)
 				return fail_not_compiled(prog, err);
@@ -75,42 +79,74 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 		ret = add_event(hotspots, "cpu-clock", err);
 	/* In this order, no program can be loaded unseen between the two. */
 	ret = ret ?: sampler_follow_programs(&hotspots->sampler, err);
-	ret = ret ?: code_map_open(&hotspots->code, err);
+	ret = ret ?: code_map_open(&hotspots->code, NULL, err);
+	ret = ret ?: run_watch_start(&hotspots->runs, progs ? &hotspots->wanted : NULL, err);
 	if (ret)
-		return explain_privilege(err, ret);
+		return ret;
 	sampler_enable(&hotspots->sampler, true);
 	hotspots->began = now_ns();
 	return 0;
 }
 
 /* Program arrays may have been given other programs since. */
-static void follow_chains(struct hotspots *hotspots)
+static int follow_chains(struct hotspots *hotspots, struct error *err)
 {
 	cleanup(progs_close) struct progs progs = {};
-	struct error ignored;
+	int ret;
 
-	vec_each(id, &hotspots->wanted)
-		progs_add(&progs, &(struct selector){ BY_ID, *id }, &ignored);
-	progs_add_chains(&progs);
+	vec_each(id, &hotspots->wanted) {
+		ret = progs_add(&progs, &(struct selector){ .by = BY_ID, .id = *id }, err);
+		if (ret && ret != -ENOENT)
+			return ret;
+	}
+	ret = progs_add_chains(&progs, err);
 	vec_each(prog, &progs)
 		if (!ids_hold(&hotspots->wanted, prog->info.id))
 			*vec_add(&hotspots->wanted) = prog->info.id;
 	hotspots->next_chain_scan = now_ns() + SECOND / 4;
+	return ret;
 }
 
-void hotspots_drain(struct hotspots *hotspots)
+int hotspots_drain(struct hotspots *hotspots, struct error *err)
 {
-	if (hotspots->ended || now_ns() >= hotspots->next_chain_scan)
-		follow_chains(hotspots);
+	int ret = hotspots->ended || now_ns() >= hotspots->next_chain_scan ?
+			  follow_chains(hotspots, err) :
+			  0;
+
 	cpus_watch_look(&hotspots->cpus);
 	sampler_drain(&hotspots->sampler);
+	return ret ?: run_watch_poll(&hotspots->runs, err);
 }
 
-void hotspots_stop(struct hotspots *hotspots)
+uint64_t hotspots_next_drain(const struct hotspots *hotspots)
 {
+	return MIN(now_ns() + SECOND / 4, hotspots->runs.next_switch);
+}
+
+static bool has_samples(const struct hotspots *hotspots, uint32_t prog_id)
+{
+	for (size_t i = 0; i < hotspots->counts.len; i++) {
+		const struct call *call = hotspots_call(hotspots, i);
+
+		if (call->caller == NONE &&
+		    hotspots->code.images.at[call->frame.image].prog_id == prog_id)
+			return true;
+	}
+	return false;
+}
+
+int hotspots_stop(struct hotspots *hotspots, struct error *err)
+{
+	int ret;
+
 	sampler_enable(&hotspots->sampler, false);
 	hotspots->ended = now_ns();
-	hotspots_drain(hotspots);
+	run_watch_stop(&hotspots->runs);
+	ret = hotspots_drain(hotspots, err);
+	vec_each(prog, &hotspots->runs.progs)
+		if (prog->ran && !has_samples(hotspots, prog->id))
+			*vec_add(&hotspots->unseen) = prog->id;
+	return ret;
 }
 
 void hotspots_close(struct hotspots *hotspots)
@@ -120,6 +156,8 @@ void hotspots_close(struct hotspots *hotspots)
 	pmus_free(&hotspots->pmus);
 	cpus_watch_free(&hotspots->cpus);
 	vec_free(&hotspots->wanted);
+	vec_free(&hotspots->unseen);
+	run_watch_close(&hotspots->runs);
 	keyset_free(&hotspots->calls);
 	vec_free(&hotspots->counts);
 	*hotspots = (struct hotspots)HOTSPOTS_INIT;

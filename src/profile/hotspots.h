@@ -5,6 +5,7 @@
 
 #include "base/keyset.h"
 #include "profile/code_map.h"
+#include "profile/run_watch.h"
 
 /* With fewer samples, a share of a half would be uncertain by more than ten points. */
 #define ENOUGH_SAMPLES 100
@@ -28,6 +29,8 @@ struct hotspots {
 	bool everything;
 	struct ids wanted; /* otherwise */
 	uint64_t next_chain_scan;
+	struct run_watch runs;
+	struct ids unseen; /* at the end: programs that ran and got no sample */
 
 	struct keyset calls;
 	VEC(struct call_count) counts; /* for each call */
@@ -36,7 +39,7 @@ struct hotspots {
 	uint64_t began, ended;
 };
 
-#define HOTSPOTS_INIT { .sampler = SAMPLER_INIT }
+#define HOTSPOTS_INIT { .sampler = SAMPLER_INIT, .runs = RUN_WATCH_INIT }
 
 /*
  * Starts sampling PROGS and what they reach by tail calls; or if that is NULL, every program that
@@ -45,10 +48,11 @@ struct hotspots {
 int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
 		   struct error *err);
 
-/* Takes in the samples that wait. Call it every second or so. */
-void hotspots_drain(struct hotspots *hotspots);
+/* Takes in the samples that wait. Call it again by hotspots_next_drain(). */
+int hotspots_drain(struct hotspots *hotspots, struct error *err);
+uint64_t hotspots_next_drain(const struct hotspots *hotspots);
 
-void hotspots_stop(struct hotspots *hotspots);
+int hotspots_stop(struct hotspots *hotspots, struct error *err);
 void hotspots_close(struct hotspots *hotspots);
 
 static inline const struct call *hotspots_call(const struct hotspots *hotspots, size_t number)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "perf/counters.h"
+#include "profile/blind_spots.h"
 #include "profile/question.h"
 #include "profile/tally.h"
 
@@ -14,7 +15,8 @@ struct method;
 struct target {
 	const struct prog *prog;
 	struct func func; /* the function to measure; its name is NULL without BTF */
-	bool tail_called; /* it stands in a program array */
+	unsigned int blind_spots;
+	bool makes_tail_calls;
 
 	struct method *method; /* NULL if none can measure it */
 	void *state;	       /* the method's */
@@ -23,7 +25,7 @@ struct target {
 
 	bool uncounted;		 /* the method has no count of its runs */
 	bool traced;		 /* another tracer is on it now */
-	const char *disturbance; /* why its figures are in doubt, or NULL */
+	const char *disturbance; /* why this period's figures are in doubt, or NULL */
 	bool observing;		 /* the method has it in the current window */
 	uint64_t observed_ns;
 
@@ -35,7 +37,7 @@ struct target {
 /* May some of its runs be such as neither probes nor statistics see? */
 static inline bool runs_unseen(const struct target *target)
 {
-	return target->tail_called || target->prog->info.type == BPF_PROG_TYPE_EXT;
+	return target->blind_spots & BLIND_UNSEEN_RUNS;
 }
 
 /* The question's events, in the order in which they are grouped. */

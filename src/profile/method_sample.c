@@ -17,6 +17,7 @@ struct sampling {
 
 struct sampled {
 	struct run_counter runs;
+	uint64_t from, until; /* when the runs of this window were counted */
 	uint64_t samples[MAX_METRICS + 1], totals[MAX_METRICS + 1];
 };
 
@@ -32,7 +33,8 @@ static void on_sample(void *context, const struct sample *sample)
 	vec_each(target, &method->targets) {
 		struct sampled *sampled = (*target)->state;
 
-		if ((*target)->prog->info.id == sampling->code.images.at[frames[0].image].prog_id) {
+		if ((*target)->prog->info.id == sampling->code.images.at[frames[0].image].prog_id &&
+		    sample->time >= sampled->from && sample->time < sampled->until) {
 			sampled->samples[sample->event]++;
 			sampled->totals[sample->event] += sample->weight;
 		}
@@ -62,7 +64,7 @@ static int sampling_open(struct method *method, struct error *err)
 				events->metric_of[i], hz, err))
 			sampling->refusals[events->metric_of[i]] = xasprintf("%s", err->message);
 	}
-	return ret ?: code_map_open(&sampling->code, err);
+	return explain_sampling_privilege(err, ret ?: code_map_open(&sampling->code, NULL, err));
 }
 
 static bool samples_a_counter(const struct method *method)
@@ -100,6 +102,10 @@ static int sampling_calibrate(struct method *method, struct error *err)
 	return stats_calibrate(&((struct sampling *)method->state)->calibration, err);
 }
 
+/*
+ * Switching the events on takes a while on many CPUs. So they are on for longer than the window,
+ * and only the samples within it count. Samples, runs and time then cover the same span.
+ */
 static int sampling_resume(struct method *method, struct error *err)
 {
 	struct sampling *sampling = method->state;
@@ -107,12 +113,16 @@ static int sampling_resume(struct method *method, struct error *err)
 	sampling->stats = run_stats_enable(err);
 	if (sampling->stats < 0)
 		return sampling->stats;
-	vec_each(target, &method->targets) {
-		run_counter_open(&((struct sampled *)(*target)->state)->runs, (*target)->prog->fd);
-		(*target)->observing = true;
-	}
 	sampler_enable(&sampling->sampler, true);
 	method->opened_at = now_ns();
+	vec_each(target, &method->targets) {
+		struct sampled *sampled = (*target)->state;
+
+		sampled->from = now_ns();
+		sampled->until = NEVER;
+		run_counter_open(&sampled->runs, (*target)->prog->fd);
+		(*target)->observing = true;
+	}
 	return 0;
 }
 
@@ -121,10 +131,15 @@ static void sampling_pause(struct method *method)
 	struct sampling *sampling = method->state;
 
 	method->closed_at = now_ns();
-	sampler_enable(&sampling->sampler, false);
-	vec_each(target, &method->targets)
-		run_counter_close(&((struct sampled *)(*target)->state)->runs, (*target)->prog->fd);
+	vec_each(target, &method->targets) {
+		struct sampled *sampled = (*target)->state;
+
+		sampled->until = now_ns();
+		run_counter_close(&sampled->runs, (*target)->prog->fd);
+	}
 	closep(&sampling->stats);
+	sampler_enable(&sampling->sampler, false);
+	sampler_drain(&sampling->sampler);
 }
 
 static void sampling_poll(struct method *method)
@@ -136,6 +151,7 @@ static void sampling_poll(struct method *method)
 		vec_each(target, &method->targets)
 			(*target)->disturbance =
 				"samples were lost or throttled, so the estimates are too low";
+	sampling->sampler.lost = sampling->sampler.throttled = 0;
 }
 
 static int sampling_read(struct method *method, struct target *target, struct tally *tally,
@@ -150,16 +166,22 @@ static int sampling_read(struct method *method, struct target *target, struct ta
 	target->uncounted = runs_unseen(target) && !(by_choice && direct.runs);
 	cell->runs = cell->paired = target->uncounted ? 0 : direct.runs;
 	for (size_t i = 0; i < tally->n_metrics; i++)
-		cell->sums[i] = (struct sums){ .total = sampled->totals[i],
+		cell->sums[i] = (struct sums){ .sampled_total = sampled->totals[i],
 					       .estimated = true,
 					       .samples = sampled->samples[i],
 					       .refusal = sampling->refusals[i] };
 	/*
 	 * The statistics are on for the run count anyway, and know the time better than samples do.
 	 */
-	if (by_choice && !target->uncounted)
-		cell->sums[method->question->metrics.time] =
+	if (by_choice && !target->uncounted) {
+		size_t time = method->question->metrics.time;
+
+		cell->sums[time] =
 			stats_sums(&sampling->calibration, target->prog->info.type, &direct);
+		/* The runs that they do not see are still in the samples' share of a CPU. */
+		cell->sums[time].samples = runs_unseen(target) ? sampled->samples[time] : 0;
+		cell->sums[time].sampled_total = sampled->totals[time];
+	}
 	return 0;
 }
 

@@ -49,7 +49,9 @@ static int fail_no_function(const struct prog *prog, const struct funcs *funcs, 
 	vec_each(func, funcs)
 		TEXT_LIST(names, func->name);
 	if (!funcs->len)
-		return hint(err, ret, "it has no BTF to name its functions: compile it with -g");
+		return hint(
+			err, ret,
+			"it has no BTF to name its functions: it was compiled without -g, or its loader left that out");
 	return hint(err, ret, "its functions: %s; one that was inlined needs __noinline", names);
 }
 
@@ -58,9 +60,11 @@ static int add_target(struct profile *profile, const struct prog *prog, struct e
 	const struct question *question = profile->question;
 	cleanup(funcs_free) struct funcs funcs = {};
 	struct func *found = NULL;
+	int ret = prog_funcs(prog, &funcs, err);
 	struct target *target;
 
-	prog_funcs(prog, &funcs);
+	if (ret)
+		return ret;
 	vec_each(func, &funcs)
 		if (!found && (!question->func || streq(func->name, question->func)))
 			found = func;
@@ -74,6 +78,23 @@ static int add_target(struct profile *profile, const struct prog *prog, struct e
 		target->func = *found;
 		found->name = NULL;
 	}
+	ret = prog_makes_tail_calls(prog, err);
+	target->makes_tail_calls = ret > 0;
+	return ret < 0 ? ret : blind_spots_of_code(prog, &target->blind_spots, err);
+}
+
+static int find_own_calls(struct profile *profile, struct error *err)
+{
+	auto_close int stats = -1;
+
+	vec_each(target, &profile->targets) {
+		if (!is_tracing_type(target->prog->info.type))
+			continue;
+		if (stats < 0 && (stats = run_stats_enable(err)) < 0)
+			return stats;
+		if (runs_on_our_calls(target->prog))
+			target->blind_spots |= BLIND_OWN_CALLS;
+	}
 	return 0;
 }
 
@@ -81,10 +102,10 @@ static int add_targets(struct profile *profile, struct error *err)
 {
 	const struct question *question = profile->question;
 	auto_vec struct ids tail_called = {};
+	int ret;
 
 	vec_each(prog, &question->progs) {
-		int ret = add_target(profile, prog, err);
-
+		ret = add_target(profile, prog, err);
 		if (ret)
 			return ret;
 	}
@@ -92,10 +113,11 @@ static int add_targets(struct profile *profile, struct error *err)
 		return hint(err,
 			    fail(err, -ENOENT, "no program has a function '%s'", question->func),
 			    "name the program, to see its functions");
-	tail_call_targets(&tail_called);
+	ret = tail_call_targets(&tail_called, err);
 	vec_each(target, &profile->targets)
-		target->tail_called = ids_hold(&tail_called, target->prog->info.id);
-	return 0;
+		if (ids_hold(&tail_called, target->prog->info.id))
+			target->blind_spots |= BLIND_TAIL_CALLED;
+	return ret ?: find_own_calls(profile, err);
 }
 
 static bool is_ours(void *context, uint32_t prog_id)
@@ -220,6 +242,13 @@ int profile_take(struct profile *profile, struct target *target, struct tally *t
 	target->reported_ns = observed;
 	now = earlier;
 	return 0;
+}
+
+void profile_next_period(struct profile *profile)
+{
+	vec_each(target, &profile->targets)
+		if (!target->traced)
+			target->disturbance = NULL;
 }
 
 const struct counter *profile_counter(const struct profile *profile, size_t metric)

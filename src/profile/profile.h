@@ -29,6 +29,9 @@ int profile_recalibrate(struct profile *profile, struct error *err);
 int profile_take(struct profile *profile, struct target *target, struct tally *tally,
 		 uint64_t *observed_ns, struct error *err);
 
+/* After a report: what disturbed the last period is forgotten, unless it goes on. */
+void profile_next_period(struct profile *profile);
+
 /* The counter for a metric, or NULL for time. */
 const struct counter *profile_counter(const struct profile *profile, size_t metric);
 

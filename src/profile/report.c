@@ -6,7 +6,9 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/text.h"
-#include "kernel/tail_call.h"
+
+/* In ns. Reading a fine clock takes less than this. */
+#define COARSE_TICK 50
 
 struct cells {
 	const struct cell **at;
@@ -36,6 +38,14 @@ static void explain_gaps(struct row *row, const struct target *target,
 				"no sample landed in the program: it ran too little, or with interrupts off";
 	} else if (counter && !by_probes(target)) {
 		row->unavailable = target->probe_refusal ?: "method stats measures only time";
+	} else if (counter && figures->runs && !figures->value &&
+		   event_needs_counter(counter->event) &&
+		   target->prog->info.type == BPF_PROG_TYPE_PERF_EVENT) {
+		row->unavailable =
+			"the kernel stops the PMU while it runs a program on a hardware event; measure 'time' instead";
+	} else if (!figures->runs && (target->blind_spots & BLIND_CALLBACKS) &&
+		   !target->func.first_insn) {
+		row->unavailable = "it had no runs, and this method does not see its callbacks";
 	} else if (figures->runs && !figures->counted) {
 		row->missed_all = true;
 		row->unavailable =
@@ -62,9 +72,12 @@ static void add_row(struct section *section, const struct profile *profile,
 	} else {
 		figures_of(&row->figures, cells->at, cells->len, metric);
 	}
-	if (row->metric->is_time && row->figures.samples) {
-		row->cpu_percent = 100 * row->figures.value_scaled / SECOND / section->seconds;
-		row->cpu_percent_error = 100 * row->figures.value_error / SECOND / section->seconds;
+	if (row->metric->is_time && cells->at[0]->sums[metric].samples) {
+		struct figures sampled;
+
+		figures_of_samples(&sampled, &cells->at[0]->sums[metric], 0);
+		row->cpu_percent = 100 * sampled.value_scaled / SECOND / section->seconds;
+		row->cpu_percent_error = 100 * sampled.value_error / SECOND / section->seconds;
 	}
 	explain_gaps(row, section->target, profile_counter(profile, metric));
 	section->runs = MAX(section->runs, row->estimate ? cells->at[0]->runs : row->figures.runs);
@@ -184,6 +197,7 @@ int report_take(struct report *report, struct profile *profile, uint64_t elapsed
 {
 	*report = (struct report){
 		.question = profile->question,
+		.clock_tick = profile->question->hist ? clock_tick() : 0,
 		.elapsed = (double)elapsed_ns / SECOND,
 		.timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND,
 	};
@@ -211,22 +225,44 @@ static bool lacks_single_runs(const struct question *question, const struct targ
 	return (question->hist || question->by) && !by_probes(target);
 }
 
+/* What a blind spot means under the target's method, or NULL if that method does not have it. */
+static const char *note_on(const struct target *target, enum blind_spot spot)
+{
+	if (spot == BLIND_TAIL_CALLED && target->uncounted)
+		return "it is entered by a tail call, so it has no run count, and only its share of a CPU is estimated";
+	if (spot == BLIND_EXTENSION && target->uncounted)
+		return "it is entered as an extension, so it has no run count, and only its share of a CPU is estimated";
+	if (spot == BLIND_EXTENSION || (target->func.first_insn && (spot & BLIND_UNSEEN_RUNS)))
+		return NULL;
+	if (spot == BLIND_CALLBACKS && !by_samples(target))
+		return "its timer or work queue callbacks are not in these figures; 'method sample' sees them";
+	if (spot == BLIND_SLEEP && by_probes(target))
+		return "it can sleep, and the runs that do are counted as missed, and are in no other figure";
+	return blind_spot_note(spot);
+}
+
 char *report_note(const struct report *report, const struct target *target)
 {
 	const struct question *question = report->question;
 	char note[2048] = "";
 
-	if (target->uncounted)
+	each_blind_spot(spot, target->method ? target->blind_spots : 0) {
+		const char *text = note_on(target, spot);
+
+		if (text)
+			TEXT_APPEND(note, "; %s", text);
+	}
+	if (target->makes_tail_calls && target->method && !target->func.first_insn)
+		TEXT_APPEND(note, "; the programs that it tail-calls are %s",
+			    !by_samples(target) ? "included in its figures" :
+			    target->uncounted || question->method ?
+						  "not in the estimates" :
+						  "included in its time, and not in the estimates");
+	if (question->hist && by_probes(target) && report->clock_tick > COARSE_TICK)
 		TEXT_APPEND(
 			note,
-			"; it is entered %s, so it has no run count, and only its share of a CPU is estimated",
-			target->tail_called ? "by a tail call" : "as an extension");
-	else if (by_samples(target) && !target->tail_called && prog_makes_tail_calls(target->prog))
-		TEXT_APPEND(note, "; the programs that it tail-calls are not in the estimates");
-	else if (target->tail_called && !target->func.first_insn)
-		TEXT_APPEND(
-			note,
-			"; it stands in a program array, and its runs by tail call are not counted here but billed to the program that started the chain");
+			"; the clock moves in steps of %llu ns, so only the mean of a time is finer than that",
+			(unsigned long long)report->clock_tick);
 	if (target->method && lacks_single_runs(question, target))
 		TEXT_APPEND(note, "; this is only the mean, since '%s' needs probes%s%s",
 			    question->hist	      ? "hist" :
@@ -246,7 +282,8 @@ bool report_complete(const struct report *report)
 		const struct target *target = section->target;
 
 		if (lacks_single_runs(report->question, target) ||
-		    (target->tail_called && !by_samples(target) && !target->func.first_insn))
+		    ((target->blind_spots & (BLIND_TAIL_CALLED | BLIND_CALLBACKS)) &&
+		     !by_samples(target) && !target->func.first_insn))
 			return false;
 		vec_each(row, &section->rows)
 			if (row->unavailable && !row->metric->optional && !(rest && row->supported))

@@ -32,6 +32,7 @@ struct section {
 struct report {
 	const struct question *question;
 	VEC(struct section) sections;
+	uint64_t clock_tick; /* with hist: from clock_tick() */
 	double elapsed;
 	double timestamp; /* Unix time at the end */
 };

@@ -73,7 +73,9 @@ static int deliver(struct timeline *line, uint64_t now, struct error *err)
 	ret = profile_poll(line->profile, err);
 	ret = ret ?: report_take(&report, line->profile, now - line->reported, err);
 	line->reported = now;
-	return ret ?: line->schedule->deliver(&report, line->schedule->context, err);
+	ret = ret ?: line->schedule->deliver(&report, line->schedule->context, err);
+	profile_next_period(line->profile);
+	return ret;
 }
 
 static int do_what_is_due(struct timeline *line, uint64_t now, struct error *err)

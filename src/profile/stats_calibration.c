@@ -14,6 +14,12 @@ int stats_calibration_include(struct stats_calibration *calibration, uint32_t pr
 	return empty->prog.fd >= 0 ? 0 : empty_load(empty, xdp ? EMPTY_XDP : EMPTY_PROGRAM, err);
 }
 
+bool stats_calibration_has(const struct stats_calibration *calibration, uint32_t prog_type)
+{
+	return (prog_type == BPF_PROG_TYPE_XDP ? &calibration->xdp : &calibration->other)
+		       ->empty.prog.fd >= 0;
+}
+
 static int measure_batch(struct stats_series *series, struct error *err)
 {
 	int fd = series->empty.prog.fd;

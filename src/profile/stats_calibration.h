@@ -25,6 +25,8 @@ struct stats_calibration {
 int stats_calibration_include(struct stats_calibration *calibration, uint32_t prog_type,
 			      struct error *err);
 
+bool stats_calibration_has(const struct stats_calibration *calibration, uint32_t prog_type);
+
 /* For these two the statistics must be on. The second adds one batch to what the first measured. */
 int stats_calibrate(struct stats_calibration *calibration, struct error *err);
 int stats_recalibrate(struct stats_calibration *calibration, struct error *err);

@@ -40,6 +40,19 @@ int by_protocol(struct xdp_md *ctx)
 WORKER(work_300, 300)
 WORKER(work_330, 330)
 WORKER(work_3000, 3000)
+WORKER(work_304, 304)
+
+__u32 turn;
+
+/* On average it does as much as 600. */
+SEC("xdp")
+int slow_tenth(struct xdp_md *ctx)
+{
+	INSTRUCTIONS(300);
+	if (++turn % 10 == 0)
+		INSTRUCTIONS(3000);
+	return XDP_PASS;
+}
 
 __u64 stale_runs;
 

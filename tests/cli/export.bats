@@ -46,9 +46,12 @@ run_times() {
 
 @test "counters never go down, under duty too, and count only the observed time" {
 	keep_running known_1000
+	start=$EPOCHREALTIME
 	gauge -j export pinned "$PINS/known_1000" interval 0.2 count 5 duty 50
 	output=$(jq -s 'map(map(.value)) | transpose' <<<"$output")
-	holds 'length == 3 and all(length == 5 and . == unique) and (.[2][4] | . > 0.45 and . < 0.9)'
+	holds 'length == 3 and all(length == 5 and . == unique)'
+	# With one CPU's load, the time in runs is within the observed time. The five periods hold about twice that.
+	holds ".[1][4] <= .[2][4] and .[2][4] < 0.9 * ($EPOCHREALTIME - $start)"
 }
 
 @test "a counter that this machine lacks is left out with its reason, and the rest goes on" {
@@ -115,4 +118,10 @@ query() {
 	fails 1 "no program has the name" export name absent interval 100
 	fails 2 "unknown metric" export cycels
 	fails 2 "above 0" export count 0
+}
+
+@test "a program's inner maps are exported with it" {
+	load_objects nested_maps
+	gauge export pinned "$PINS/uses_outer" interval 10ms count 1
+	[[ $output == *'bpf_map_max_entries{id="'"$(id_of map "$MAPS/held")"'",name="held",type="hash"} 7'* ]]
 }

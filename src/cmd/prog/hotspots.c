@@ -59,22 +59,26 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 	int ret = args->hz.given ? sampler_check_frequency(args->hz.value, err) : 0;
 	uint64_t end;
 
+	raise_file_limit();
 	vec_each(selector, &args->progs.selectors)
 		ret = ret ?: progs_add(&progs, selector, err);
 	ret = ret   ?:
 		      hotspots_start(hotspots, args->progs.all ? NULL : &progs, args->event,
 				     args->hz.value, err);
 	progs_close(&progs);
+	ret = explain_sampling_privilege(err, ret);
+	ret = ret ?: watch_open(watch, err);
 	if (!ret && args->command)
 		ret = watch_spawn(watch, args->command, stdout_is_ours, err);
 	if (ret)
 		return ret;
 	end = args->duration ? hotspots->began + args->duration : NEVER;
-	while (watch_readable(watch, hotspots->sampler.epoll, MIN(end, now_ns() + SECOND / 4)) &&
+	while (!ret &&
+	       watch_readable(watch, hotspots->sampler.epoll,
+			      MIN(end, hotspots_next_drain(hotspots))) &&
 	       now_ns() < end)
-		hotspots_drain(hotspots);
-	hotspots_stop(hotspots);
-	return 0;
+		ret = hotspots_drain(hotspots, err);
+	return ret ?: hotspots_stop(hotspots, err);
 }
 
 static int run(const void *parsed, const struct context *ctx)
@@ -87,7 +91,7 @@ static int run(const void *parsed, const struct context *ctx)
 	bool to_stdout = !args->path || streq(args->path, "-");
 	auto_free char *caveat = NULL;
 	const struct format *format;
-	int ret = choose_format(args, to_stdout, &format, ctx) ?: watch_open(&watch, ctx->err);
+	int ret = choose_format(args, to_stdout, &format, ctx);
 
 	if (!ret && !to_stdout)
 		ret = new_file_open(&file, args->path, 0666, ctx->err);

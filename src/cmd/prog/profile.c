@@ -82,12 +82,14 @@ static int run(const void *parsed, const struct context *ctx)
 		.deliver = print,
 		.context = &printer,
 	};
-	int ret = watch_open(&watch, ctx->err);
+	int ret;
 
+	raise_file_limit();
 	if (args->interval)
 		out_start_lines(ctx->out);
-	ret = ret ?: question_open(&question, &args->progs, &args->metrics, ctx->err);
+	ret = question_open(&question, &args->progs, &args->metrics, ctx->err);
 	ret = ret ?: profile_open(&profile, &question, ctx->err);
+	ret = ret ?: watch_open(&watch, ctx->err);
 	ret = ret ?: schedule_run(&schedule, &profile, &watch, ctx->err);
 	if (ret || watch.status)
 		return ret ?: watch.status;

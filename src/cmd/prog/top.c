@@ -53,7 +53,7 @@ static void draw(struct top *top)
 {
 	follow_opened(top);
 	if (top->sampled && !top->refused && !top->view.paused)
-		hotspots_drain(&top->hotspots);
+		top->refused = hotspots_drain(&top->hotspots, &top->refusal);
 	top_view_draw(&top->view, &top->census, &top->hotspots,
 		      top->refused ? top->refusal.message : NULL);
 }
@@ -84,7 +84,7 @@ static int run(const void *parsed, const struct context *ctx)
 
 	top.census.finds_owners = true;
 	out_start_lines(ctx->out);
-	ret = watch_open(&top.watch, ctx->err) ?: census_open(&top.census, ctx->err);
+	ret = watch_open(&top.watch, ctx->err);
 	ret = ret ?: census_resume(&top.census, ctx->err);
 	if (ret)
 		return ret;
