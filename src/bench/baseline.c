@@ -1,16 +1,14 @@
 #include "bench/baseline.h"
 
-#include <json-c/json.h>
 #include <math.h>
 #include <sys/utsname.h>
 #include <zlib.h>
 
+#include "base/json_tree.h"
 #include "base/jw.h"
 #include "base/text.h"
 
 #define SIZE_LIMIT (1 << 20)
-
-DEFINE_CLEANUP(struct json_object *, json_object_put)
 
 const char *const circumstance_names[N_CIRCUMSTANCES] = { "kernel", "cpu", "input" };
 
@@ -105,17 +103,13 @@ static int read_figure(struct json_object *root, const char *key, bool may_be_nu
 
 static int read_fields(struct baseline *baseline, struct json_object *root, struct error *err)
 {
-	struct json_object *version = json_object_object_get(root, "version");
 	char format[sizeof(BASELINE_FORMAT) + 1];
 	int ret = read_text(root, "format", format, sizeof(format), err);
 
 	if (ret || !streq(format, BASELINE_FORMAT))
 		return fail(err, -EINVAL, "its 'format' is not " BASELINE_FORMAT);
-	if (!json_object_is_type(version, json_type_int) ||
-	    json_object_get_int64(version) != BASELINE_VERSION)
-		return fail(err, -EINVAL, "its version is %s, and this bpfgauge reads version %d",
-			    json_object_to_json_string(version), BASELINE_VERSION);
-	ret = read_text(root, "name", baseline->name, sizeof(baseline->name), err);
+	ret = json_check_version(root, BASELINE_VERSION, err);
+	ret = ret ?: read_text(root, "name", baseline->name, sizeof(baseline->name), err);
 	for (size_t i = 0; !ret && i < N_CIRCUMSTANCES; i++)
 		ret = read_text(root, circumstance_names[i], baseline->circumstances[i],
 				sizeof(*baseline->circumstances), err);
@@ -138,7 +132,7 @@ int baseline_read(struct baseline *baseline, const char *path, struct error *err
 	ret = cause ? fail(err, -EINVAL, "its JSON is damaged: %s",
 			   json_tokener_error_desc(cause)) :
 		      read_fields(baseline, root, err);
-	return ret ? hint(err, within(err, ret, "cannot use the baseline %s", path),
-			  "make one with 'prog bench ... save FILE'") :
-		     0;
+	if (ret && !*err->hint)
+		error_hint(err, "make one with 'prog bench ... save FILE'");
+	return ret ? within(err, ret, "cannot use the baseline %s", path) : 0;
 }

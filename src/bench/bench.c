@@ -30,6 +30,18 @@ static void stir_memory(struct bench *bench)
 			      NULL);
 }
 
+/* Such a program may be attached somewhere, and is then in the XDP dispatcher. */
+static bool has_loaded_xdp(const struct bench *bench)
+{
+	for (size_t i = 0; i < bench->count; i++) {
+		const struct contender *contender = &bench->results[i].contender;
+
+		if (!contender->spec->path && contender->prog.info.type == BPF_PROG_TYPE_XDP)
+			return true;
+	}
+	return false;
+}
+
 static int load_all(struct bench *bench, struct error *err)
 {
 	size_t first = arc4random_uniform(2);
@@ -40,6 +52,8 @@ static int load_all(struct bench *bench, struct error *err)
 		ret = contender_load(&bench->results[i % bench->count].contender, bench->restores,
 				     err);
 	}
+	for (size_t i = 0; !ret && has_loaded_xdp(bench) && i < bench->count; i++)
+		contender_join_dispatcher(&bench->results[i].contender);
 	return ret;
 }
 
@@ -74,11 +88,11 @@ static bool add_round(struct bench *bench, const struct round *round)
 		result->timing.own.mean = fmax(result->timing.own.mean, 0);
 	}
 	if (bench->count == 1)
-		return is_tight(&first->timing.own, first->timing.own.mean);
+		return is_tight(&first->timing.own, first->timing.own.mean, bench->resolution);
 	*vec_add(&bench->difference_rounds) = own[1] - own[0];
 	difference = estimate_of(bench->difference_rounds.at, bench->difference_rounds.len);
-	bench->change = change_of(&first->timing.own, &difference);
-	return is_tight(&difference, first->timing.own.mean);
+	bench->change = change_of(&first->timing.own, &difference, bench->resolution);
+	return is_tight(&difference, first->timing.own.mean, bench->resolution);
 }
 
 /*

@@ -27,6 +27,7 @@ struct bench {
 	const struct restores *restores;
 	struct packets packets; /* the rehearsal leaves those that are timed */
 	struct blob context;
+	double resolution; /* see verdict.h */
 
 	int cpu;
 	uint64_t n_packets; /* that the kernel takes */

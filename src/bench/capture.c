@@ -1,6 +1,7 @@
 #include "bench/packets.h"
 
 #include "base/library.h"
+#include "base/text.h"
 
 #ifdef HAVE_LIBPCAP
 
@@ -62,6 +63,9 @@ static int read_capture(struct packets *packets, const char *path, struct error 
 
 	if (!capture && access(path, R_OK))
 		return fail_sys(err, -errno, "cannot open %s", path);
+	if (!capture && strstr(cause, "unknown file format") && ends_with(path, ".gz"))
+		return hint(err, fail(err, -EINVAL, "%s is compressed", path),
+			    "write: pcap <(zcat FILE)");
 	if (!capture)
 		return hint(
 			err,
@@ -85,6 +89,13 @@ static int read_capture(struct packets *packets, const char *path, struct error 
 		packets->truncated += head->caplen < head->len;
 		add_packet(packets, link, bytes, head->caplen);
 	}
+	if (ret != PCAP_ERROR_BREAK && strstr(DYNAMIC(pcap_geterr)(capture), "first interface"))
+		return hint(
+			err,
+			fail(err, -EINVAL,
+			     "the interfaces in %s differ in link type or snapshot length, and libpcap reads only one kind from a file: %s",
+			     path, DYNAMIC(pcap_geterr)(capture)),
+			"take one interface, with: tshark -r FILE -Y frame.interface_id==0 -F pcap -w NEW; or capture with tcpdump -i any");
 	if (ret != PCAP_ERROR_BREAK)
 		return hint(err,
 			    fail(err, -EINVAL, "%s is cut short or damaged after %zu packets: %s",

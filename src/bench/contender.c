@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include "base/input.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "bulk/snapshot.h"
 
@@ -50,7 +52,8 @@ static int restore_map(const struct object_file *file, const struct restore *res
 {
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 
-	return typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
+	return input_keep(restore->path, err)							 ?:
+		       typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
 		       snapshot_restore(&typed, restore->path, false, NULL, err);
 }
 
@@ -107,7 +110,9 @@ int contender_load(struct contender *contender, const struct restores *restores,
 	int ret = 0;
 
 	old.empty = take_fd(&contender->empty);
+	dispatcher_leave(&contender->empty_entry);
 	if (contender->spec->path) {
+		dispatcher_leave(&contender->prog_entry);
 		old.prog.fd = take_fd(&prog->fd);
 		object_file_close(&contender->file);
 		ret = load_object(contender, restores, err);
@@ -119,8 +124,25 @@ int contender_load(struct contender *contender, const struct restores *restores,
 	return ret ?: load_empty(contender, err);
 }
 
+void contender_join_dispatcher(struct contender *contender)
+{
+	struct error why;
+
+	if (contender->prog.info.type != BPF_PROG_TYPE_XDP || contender->outside_dispatcher)
+		return;
+	contender->outside_dispatcher =
+		dispatcher_join(&contender->prog_entry, contender->prog.fd, &why) ||
+		dispatcher_join(&contender->empty_entry, contender->empty, &why);
+	if (contender->outside_dispatcher)
+		log_warning(
+			"the time of %s may be off by some nanoseconds, as the kernel calls an attached XDP program faster than others: %s",
+			contender->prog.name, why.message);
+}
+
 void contender_close(struct contender *contender)
 {
+	dispatcher_leave(&contender->prog_entry);
+	dispatcher_leave(&contender->empty_entry);
 	prog_close(&contender->prog);
 	closep(&contender->empty);
 	object_file_close(&contender->file);

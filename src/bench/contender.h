@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "kernel/dispatcher.h"
 #include "kernel/object_file.h"
 #include "kernel/test_run.h"
 
@@ -24,12 +25,21 @@ struct contender {
 	struct object_file file;
 	struct prog prog;
 	int empty; /* a program of the same type that only returns */
+	struct dispatcher_entry prog_entry, empty_entry;
+	bool outside_dispatcher; /* it could not join */
 };
 
-#define CONTENDER_INIT { .prog = PROG_INIT, .empty = -1 }
+#define CONTENDER_INIT                         \
+	{ .prog = PROG_INIT,                   \
+	  .empty = -1,                         \
+	  .prog_entry = DISPATCHER_ENTRY_INIT, \
+	  .empty_entry = DISPATCHER_ENTRY_INIT }
 
 /* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
 int contender_load(struct contender *contender, const struct restores *restores, struct error *err);
+
+/* Makes the kernel call an XDP program and its empty one as it calls one that is attached. */
+void contender_join_dispatcher(struct contender *contender);
 
 bool contender_has_map(const struct contender *contender, const char *name);
 void contender_close(struct contender *contender);

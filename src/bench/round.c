@@ -11,9 +11,6 @@
  */
 #define TURN 64
 
-/* In ns. No interrupt is shorter. */
-#define INTERRUPTION 1000
-
 int run_packet(const struct bench *bench, const struct prog *like, int fd,
 	       const struct packet *packet, void *output, struct bpf_test_run_opts *test)
 {
@@ -66,19 +63,20 @@ static int run_as(const struct bench *bench, size_t who, size_t index,
 }
 
 /*
- * The first run of a turn meets the caches as another program left them, and is not counted. A run
- * that may have been interrupted is done again: one that is slow by itself will be again.
+ * The first run of a turn meets the caches as another program left them, and is not counted. It is
+ * one run or two at random, so that no program's own period can keep its slow runs there.
  */
 static int take_turn(const struct bench *bench, size_t who, size_t first, size_t count,
-		     double usual, uint64_t *total, struct error *err)
+		     uint64_t *total, struct error *err)
 {
+	size_t n_packets = bench->packets.all.len;
 	struct bpf_test_run_opts test;
-	int ret = run_as(bench, who, first + bench->packets.all.len - 1, &test, err);
+	int ret = 0;
 
+	for (size_t before = 1 + (random() & 1); !ret && before; before--)
+		ret = run_as(bench, who, first + 2 * n_packets - before, &test, err);
 	for (size_t i = first; !ret && i < first + count; i++) {
 		ret = run_as(bench, who, i, &test, err);
-		if (!ret && test.duration > 2 * usual + INTERRUPTION)
-			ret = run_as(bench, who, i, &test, err);
 		*total += test.duration;
 	}
 	return ret;
@@ -96,7 +94,7 @@ int round_run(const struct bench *bench, struct round *round, struct error *err)
 			for (size_t step = 0; !ret && step < 4; step++)
 				if (whose_turn(bench, round, step, &who))
 					ret = take_turn(bench, who, first, MIN(TURN, pass - first),
-							round->ns[who], &totals[who], err);
+							&totals[who], err);
 		runs += pass;
 	} while (!ret && now_ns() < end);
 	for (who = 0; who < 4; who++)

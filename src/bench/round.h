@@ -8,7 +8,7 @@
 
 /* Programs 0 and 1 are the contenders, and 2 and 3 their empty ones. */
 struct round {
-	double ns[4]; /* for a run; the last round's tell the next what to expect */
+	double ns[4]; /* for a run */
 	size_t turns;
 };
 

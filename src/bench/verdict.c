@@ -5,10 +5,6 @@
 #include "base/alloc.h"
 #include "base/search.h"
 
-/* A smaller change than both of these is no change: where code lies in memory does as much. */
-#define LEAST_SHARE 0.02
-#define LEAST_NS 0.3
-
 const char *const verdict_names[] = { NULL, "same", "faster", "slower", "inconclusive" };
 
 /* Student's t. Beyond the table, a series that is within 0.5% of it. */
@@ -21,10 +17,10 @@ static double t_99(size_t freedom)
 }
 
 /* A trimmed mean, with Tukey and McLaughlin's interval from the winsorized variance. */
-struct estimate estimate_of(const double *rounds, size_t count)
+static struct estimate trimmed_mean(const double *rounds, size_t count, size_t cut)
 {
 	auto_free double *sorted = xmemdup(rounds, count * sizeof(*rounds));
-	size_t cut = count / 5, kept = count - 2 * cut;
+	size_t kept = count - 2 * cut;
 	double sum = 0, all, squares = 0;
 
 	if (count < 2)
@@ -44,15 +40,25 @@ struct estimate estimate_of(const double *rounds, size_t count)
 	};
 }
 
-static double least_change(double of_ns)
+struct estimate estimate_of(const double *rounds, size_t count)
 {
-	return fmax(LEAST_SHARE * of_ns, LEAST_NS);
+	struct estimate typical = trimmed_mean(rounds, count, count / 5),
+			all = trimmed_mean(rounds, count, 0);
+
+	typical.doubt = fabs(all.mean - typical.mean);
+	return typical.doubt > all.error ? all : typical;
 }
 
-struct change change_of(const struct estimate *first, const struct estimate *difference)
+static double least_change(double of_ns, double resolution)
+{
+	return fmax(resolution * of_ns, LEAST_NS);
+}
+
+struct change change_of(const struct estimate *first, const struct estimate *difference,
+			double resolution)
 {
 	double base = first->mean > LEAST_NS && !(first->mean <= first->error) ? first->mean : NAN;
-	double least = least_change(first->mean), size = fabs(difference->mean);
+	double least = least_change(first->mean, resolution), size = fabs(difference->mean);
 	struct change change = { difference->mean, difference->error, 100 * difference->mean / base,
 				 100 * difference->error / base, VERDICT_INCONCLUSIVE };
 
@@ -64,7 +70,7 @@ struct change change_of(const struct estimate *first, const struct estimate *dif
 }
 
 /* Rounds in one run share its speed, so here it is a single round's spread that counts. */
-struct change change_since(const struct timing *then, const struct timing *now)
+struct change change_since(const struct timing *then, const struct timing *now, double resolution)
 {
 	double drift = then->own.mean * fabs(now->overhead / then->overhead - 1);
 	struct estimate difference = {
@@ -73,12 +79,14 @@ struct change change_since(const struct timing *then, const struct timing *now)
 			drift,
 	};
 
-	return change_of(&then->own, &difference);
+	return change_of(&then->own, &difference, resolution);
 }
 
-bool is_tight(const struct estimate *estimate, double of_ns)
+bool is_tight(const struct estimate *estimate, double of_ns, double resolution)
 {
-	return estimate->error <= least_change(of_ns) / 3;
+	double least = least_change(of_ns, resolution);
+
+	return estimate->error <= least / 3 && estimate->doubt <= least;
 }
 
 bool change_exceeds(const struct change *change, double gate_percent)

@@ -7,6 +7,8 @@
 #include "out/grid.h"
 
 #define SHOWN_RETVALS 6
+#define LARGE_DOUBT 0.25
+#define LARGE_DOUBT_NS 25
 
 static void put_result(struct jw *jw, const struct bench_result *result)
 {
@@ -146,6 +148,14 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 		log_warning(
 			"the capture is longer than %d packets or %d MB, and only that much is used",
 			MAX_PACKETS, MAX_PACKET_BYTES >> 20);
+	for (size_t i = 0; i < bench->count; i++) {
+		const struct estimate *own = &bench->results[i].timing.own;
+
+		if (own->doubt > fmax(LARGE_DOUBT * own->mean, LARGE_DOUBT_NS))
+			log_warning(
+				"a few very slow rounds move the mean of %s by %.1f ns, and are left out as stalls of the machine; if they are its own, a longer 'duration' will show it",
+				bench->results[i].contender.prog.name, own->doubt);
+	}
 	baseline_of(&now, bench);
 	for (size_t i = 0; then && i < N_CIRCUMSTANCES; i++)
 		if (!streq(then->circumstances[i], now.circumstances[i]))

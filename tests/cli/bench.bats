@@ -123,6 +123,8 @@ bench() {
 	fails 1 "holds no packets" "${target[@]}" pcap empty.pcap
 	capture 1 64 64 | head -c 150 >cut.pcap
 	fails 1 "cut short or damaged after 1 packets" "${target[@]}" pcap cut.pcap
+	little_endian 0x0a0d0d0a 28 0x1a2b3c4d 1 0xffffffff 0xffffffff 28 1 20 1 0 20 1 20 101 0 20 >two.pcapng
+	fails 1 "differ in link type or snapshot length" "${target[@]}" pcap two.pcapng
 	capture 105 64 >radio.pcap
 	fails 1 "link type 802.11" "${target[@]}" pcap radio.pcap
 	fails 1 "1 too short" "${target[@]}" data_in nothing.pcap
@@ -153,7 +155,7 @@ bench() {
 	head -c 100 "$sample" >bad.json
 	fails 1 "its JSON is damaged" "${target[@]}"
 	jq '.version = 2' "$sample" >bad.json
-	fails 1 "its version is 2" "${target[@]}"
+	fails 1 "its format version is 2" "${target[@]}"
 	jq '.ns_per_run = "fast"' "$sample" >bad.json
 	fails 1 "'ns_per_run' is missing, or no number" "${target[@]}"
 }

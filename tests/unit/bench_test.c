@@ -31,6 +31,20 @@ static void the_interval_holds_the_truth_99_times_in_100(void **state)
 	assert_in_range(misses, 20, 80);
 }
 
+static void slow_rounds_that_keep_coming_are_the_programs_own(void **state)
+{
+	double rounds[200];
+
+	for (size_t i = 0; i < 200; i++)
+		rounds[i] = i % 10 ? 100 : 1100;
+	assert_near(estimate_of(rounds, 200).mean, 200, 1e-9);
+	/* Two such rounds may be stalls, so they are left out, but the benchmark goes on. */
+	assert_near(estimate_of(rounds, 20).mean, 100, 1e-9);
+	assert_false(
+		is_tight(&(struct estimate){ .mean = 100, .doubt = estimate_of(rounds, 20).doubt },
+			 100, USUAL_RESOLUTION));
+}
+
 static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 {
 	static const struct {
@@ -46,7 +60,8 @@ static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
 		struct change change = change_of(&(struct estimate){ 100, 1 },
-						 &(struct estimate){ cases[i].ns, cases[i].error });
+						 &(struct estimate){ cases[i].ns, cases[i].error },
+						 USUAL_RESOLUTION);
 
 		assert_int_equal(change.verdict, cases[i].verdict);
 		assert_int_equal(change_exceeds(&change, 5), cases[i].beyond_5);
@@ -55,8 +70,8 @@ static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 
 static void nothing_is_a_percentage_of_an_empty_program(void **state)
 {
-	struct change change =
-		change_of(&(struct estimate){ 0.2, 0.5 }, &(struct estimate){ 20, 1 });
+	struct change change = change_of(&(struct estimate){ 0.2, 0.5 },
+					 &(struct estimate){ 20, 1 }, USUAL_RESOLUTION);
 
 	assert_true(isnan(change.percent));
 	assert_true(change_exceeds(&change, 5));
@@ -66,13 +81,18 @@ static void a_slower_machine_is_no_slower_program(void **state)
 {
 	struct timing then = { { 100, 1, 2 }, 50 };
 
-	assert_int_equal(change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }).verdict,
-			 VERDICT_INCONCLUSIVE);
-	assert_int_equal(change_since(&then, &(struct timing){ { 120, 1, 2 }, 50 }).verdict,
-			 VERDICT_SLOWER);
+	assert_int_equal(
+		change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }, USUAL_RESOLUTION)
+			.verdict,
+		VERDICT_INCONCLUSIVE);
+	assert_int_equal(
+		change_since(&then, &(struct timing){ { 120, 1, 2 }, 50 }, USUAL_RESOLUTION)
+			.verdict,
+		VERDICT_SLOWER);
 }
 
 RUN_TESTS(TEST(the_interval_holds_the_truth_99_times_in_100),
+	  TEST(slow_rounds_that_keep_coming_are_the_programs_own),
 	  TEST(a_verdict_needs_a_change_beyond_the_noise),
 	  TEST(nothing_is_a_percentage_of_an_empty_program),
 	  TEST(a_slower_machine_is_no_slower_program))

@@ -1,6 +1,8 @@
 /* prog bench */
 #include "out/bench.h"
 
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/number.h"
 #include "base/text.h"
@@ -8,6 +10,7 @@
 #include "cli/parser.h"
 #include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "profile/blind_spots.h"
 
 #define USUAL_LIMIT (3 * SECOND)
 #define INPUT_LIMIT (1 << 20)
@@ -69,14 +72,9 @@ static const struct param_type param_input = { .syntax = "FILE", .parse = parse_
 static int parse_restore(struct parser *parser, const struct param *param, void *field)
 {
 	struct restore *restore = vec_add((struct restores *)field);
-	int ret = parser_word(parser, "a map's name", &restore->map) ?:
-			  param_path.parse(parser, param, &restore->path);
 
-	if (!ret && streq(restore->path, "-"))
-		return fail_usage(
-			parser->err,
-			"a snapshot is read for each load, so it cannot be standard input");
-	return ret;
+	return parser_word(parser, "a map's name", &restore->map) ?:
+		       param_path.parse(parser, param, &restore->path);
 }
 
 static const struct param_type param_restore = { .syntax = "MAP_NAME FILE",
@@ -143,6 +141,42 @@ static int check_maps(const struct bench *bench, struct error *err)
 	return 0;
 }
 
+static int warn_of_blind_spots(const struct bench *bench, struct error *err)
+{
+	for (size_t i = 0; i < bench->count; i++) {
+		const struct prog *prog = &bench->results[i].contender.prog;
+		unsigned int spots = 0;
+		int ret = blind_spots_of_code(prog, &spots, err);
+
+		if (ret)
+			return ret;
+		if (spots & BLIND_CALLBACKS)
+			log_warning("%s: its timer or work queue callbacks are not timed",
+				    prog->name);
+		if (spots & BLIND_SLEEP)
+			log_warning("%s: %s", prog->name, blind_spot_note(BLIND_SLEEP));
+	}
+	return 0;
+}
+
+static int apply_gate(const struct change *change, double percent)
+{
+	if (change_exceeds(change, percent)) {
+		log_warning("the slowdown is beyond the gate of %g%%, and beyond the noise",
+			    percent);
+		return STATUS_DIFFERENT;
+	}
+	if (change->percent > percent && change->ns <= LEAST_NS)
+		log_warning(
+			"the gate is passed only because a change of less than %g ns counts as none",
+			LEAST_NS);
+	else if (change->verdict != VERDICT_FASTER &&
+		 !(change->percent + change->percent_error <= percent))
+		log_warning(
+			"the gate is passed only for want of evidence; a longer 'duration' may decide");
+	return 0;
+}
+
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
@@ -155,6 +189,8 @@ static int run(const void *parsed, const struct context *ctx)
 	bench.count = args->second.path || args->second.prog.by ? 2 : 1;
 	bench.results[0].contender.spec = &args->first;
 	bench.results[1].contender.spec = &args->second;
+	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, USUAL_RESOLUTION) :
+					      USUAL_RESOLUTION;
 	bench.restores = &args->restores;
 	if (args->baseline && bench.count == 2)
 		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
@@ -165,28 +201,23 @@ static int run(const void *parsed, const struct context *ctx)
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
 	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
-	ret = ret ?: check_maps(&bench, err) ?: bench_rehearse(&bench, err);
+	ret = ret				       ?:
+		      check_maps(&bench, err)	       ?:
+		      warn_of_blind_spots(&bench, err) ?:
+							 bench_rehearse(&bench, err);
 	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
 	if (ret)
 		return ret;
 	bench_count_instructions(&bench);
 	baseline_of(&now, &bench);
 	if (args->baseline)
-		bench.change = change_since(&then.timing, &now.timing);
+		bench.change = change_since(&then.timing, &now.timing, bench.resolution);
 	if (args->save)
 		baseline_write(&now, saved.stream);
 	if (args->save && (ret = new_file_commit(&saved, err)))
 		return ret;
 	out_bench(ctx->out, &bench, args->baseline ? &then : NULL);
-	if (args->gate.given && bench.change.verdict == VERDICT_INCONCLUSIVE &&
-	    !(bench.change.percent + bench.change.percent_error <= args->gate.percent))
-		log_warning(
-			"the gate is passed only for want of evidence; a longer 'duration' may decide");
-	if (!args->gate.given || !change_exceeds(&bench.change, args->gate.percent))
-		return 0;
-	log_warning("the slowdown is beyond the gate of %g%%, and beyond the noise",
-		    args->gate.percent);
-	return STATUS_DIFFERENT;
+	return args->gate.given ? apply_gate(&bench.change, args->gate.percent) : 0;
 }
 
 static const struct param params[] = {
