@@ -12,10 +12,19 @@ static double percent(uint64_t part, uint64_t whole)
 	return whole ? 100.0 * (double)part / (double)whole : NAN;
 }
 
-static void show_counts(struct out *out, const struct sampled *sampled)
+static void show_counts(struct out *out, const struct sampled *sampled, bool whole_machine)
 {
 	out_string(out, NULL, "%s: ", sampled->name);
+	if (event_needs_counter(&sampled->event) && !sampled->running_ns && !sampled->samples) {
+		out_text(
+			out,
+			"<not counted>: it never got onto the PMU. Either what it follows never ran, or " PMU_IS_FULL
+			"\n");
+		return;
+	}
 	out_text(out, "%llu samples", (unsigned long long)sampled->samples);
+	if (whole_machine && streq(sampled->event.generic, "cpu-clock"))
+		out_text(out, ", none from code that runs with interrupts off");
 	if (sampled->filter.count) {
 		struct filter_counts counts = sample_prog_counts(&sampled->prog);
 
@@ -156,7 +165,7 @@ void out_record_summary(struct out *out, const struct recording *recording)
 
 	for (size_t i = N_WATCHING_EVENTS; i < recording->tap.events.len; i++) {
 		show_functions(text, recording, i);
-		show_counts(text, &recording->tap.events.at[i]);
+		show_counts(text, &recording->tap.events.at[i], !recording->tap.target.pid);
 	}
 	if (recording->sampling.branches)
 		out_branches(out, &recording->branches, &recording->places);

@@ -2,27 +2,35 @@
 
 #include <fcntl.h>
 
+#include "base/input.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "base/tool.h"
+#include "kernel/elf.h"
 #include "record/old_style.h"
 #include "record/settings.h"
 
-static int open_compiled(const char *path, struct error *err)
+/* A name such as /dev/fd/63 does not tell whether the file is source, so its contents do. */
+static int open_or_compile(struct source_file *source, struct error *err)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	const char *path = source->path;
+	int fd = input_keep(path, err);
 
+	if (fd)
+		return fd;
+	if (ends_with(path, ".c") || (!ends_with(path, ".o") && elf_machine(input_path(path)) < 0))
+		return compile_programs(source, err);
+	fd = open(input_path(path), O_RDONLY | O_CLOEXEC);
 	return fd < 0 ? fail_sys(err, -errno, "cannot open %s", path) : fd;
 }
 
 static int open_object(struct bpf_file *file, const struct file_options *options, struct error *err)
 {
 	struct source_file source = { file->spec.path, &options->clang_flags };
-	auto_close int fd = ends_with(source.path, ".c") ? compile_programs(&source, err) :
-							   open_compiled(source.path, err);
+	auto_close int fd = open_or_compile(&source, err);
 	auto_free char *compiled = memory_file_path(fd);
 	cleanup(strings_free) struct strings names = {};
-	int ret = fd < 0 ? fd : old_style_in_object(fd, source.path, err);
+	int ret = fd < 0 ? fd : old_style_in_object(compiled, source.path, err);
 
 	ret = ret   ?:
 		      object_file_open_as(&file->object, compiled, source.path,
@@ -130,7 +138,7 @@ static int attach_to_copy(struct bpf_file *file, const struct bpf_program *progr
 
 		if (!cpus_hold(&online, cpu) || !sampled_attr(sampled, pmus, cpu, &attr))
 			continue;
-		fd = event_open(&attr, cpu, -1);
+		fd = event_open_sampling(&sampled->event, &attr, -1, cpu);
 		if (fd < 0)
 			return sampled_explain(sampled, pmus, &attr, cpu, fd, err);
 		link = bpf_program__attach_perf_event(program, fd);

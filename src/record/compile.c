@@ -1,7 +1,8 @@
 #include "record/compile.h"
 
-#include <sys/stat.h>
+#include <fcntl.h>
 
+#include "base/input.h"
 #include "base/text.h"
 #include "base/tool.h"
 #include "record/halves.h"
@@ -35,6 +36,8 @@ extern const char hooks_header[] __attribute__((visibility("hidden")));
 
 const char *const hook_names[N_HOOKS] = { "record_start", "record_end" };
 
+#define LONGEST_OUTPUT (1 << 30)
+
 #define FLAGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 static void add_all(struct strings *argv, const char *const *words)
@@ -54,6 +57,7 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 		header);
 	auto_close int overlay = header < 0 ? header : memory_file(mapping, strlen(mapping), err);
 	cleanup(strings_free) struct strings argv = {};
+	auto_close int copy = -1;
 	int ret;
 
 	if (overlay < 0)
@@ -68,9 +72,15 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 		if (!for_host || !starts_with(*flag, "-m"))
 			strings_add(&argv, must(strdup(*flag)));
 	add_all(&argv, step);
-	if (text < 0)
+	/* The copy of a pipe has no name that clang could open, so it is clang's input. */
+	if (text < 0 && input_path(source->path) != source->path) {
+		text = copy = open(input_path(source->path), O_RDONLY | O_CLOEXEC);
+		add_all(&argv, FLAGS("-x", "c", "-"));
+	} else if (text < 0) {
+		add_all(&argv, FLAGS("-x", "c"));
 		strings_add(&argv,
 			    xasprintf("%s%s", *source->path == '-' ? "./" : "", source->path));
+	}
 	ret = tool_run(argv.at, text, (int[]){ header, overlay, -1 }, err);
 	if (ret == -ENOENT)
 		return hint(err, ret, "install clang, or name it in $CLANG; a .o file needs none");
@@ -86,23 +96,32 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 struct preprocessed {
 	struct blob text;
 	struct halves halves;
+	struct blob ir; /* the last that clang made of it */
+	struct call_graph graph;
 };
 
 static void preprocessed_free(struct preprocessed *preprocessed)
 {
 	halves_free(&preprocessed->halves);
 	blob_free(&preprocessed->text);
+	blob_free(&preprocessed->ir);
+	vec_free(&preprocessed->graph);
+}
+
+/* Takes OUTPUT over, which may be the failure of the call that should have made it. */
+static int read_output(struct blob *blob, int output, struct error *err)
+{
+	auto_close int fd = output;
+	auto_free char *path = memory_file_path(fd);
+
+	return fd < 0 ? fd : file_read(path, LONGEST_OUTPUT, blob, err);
 }
 
 static int preprocess(struct preprocessed *result, const struct source_file *source, bool for_host,
 		      struct error *err)
 {
-	auto_close int fd = clang(source, for_host, FLAGS("-w", "-E"), -1, err);
-	auto_free char *path = memory_file_path(fd);
-	struct stat status;
-	int ret = fd < 0	     ? fd :
-		  fstat(fd, &status) ?:
-				       file_read(path, status.st_size, &result->text, err);
+	int ret = read_output(&result->text, clang(source, for_host, FLAGS("-w", "-E"), -1, err),
+			      err);
 
 	if (!ret)
 		halves_find(&result->halves, result->text.data);
@@ -123,20 +142,39 @@ static int check_hook(const struct declaration *hook, const char *path, struct e
 
 /* Compiles one half, with TAIL after it. Its warnings have been shown already. */
 static int compile_half(const struct source_file *source, const struct halves *halves,
-			bool for_host, const char *tail, struct error *err)
+			enum half half, const char *tail, const char *const *step,
+			struct error *err)
 {
 	auto_free char *text = NULL;
 	auto_close int fd = -1;
 	size_t size;
 	FILE *file = must(open_memstream(&text, &size));
 
-	halves_write(halves, for_host, file);
+	halves_write(halves, half, file);
 	fputs(tail, file);
 	fclose(file);
 	fd = memory_file(text, size, err);
-	return fd < 0 ? fd :
-			clang(source, for_host,
-			      FLAGS("-w", "-c", "-o", "-", "-x", "cpp-output", "-"), fd, err);
+	return fd < 0 ? fd : clang(source, half == HALF_HOST, step, fd, err);
+}
+
+#define FROM_INPUT "-w", "-o", "-", "-x", "cpp-output", "-"
+#define TO_OBJECT FLAGS("-c", FROM_INPUT)
+#define TO_IR FLAGS("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", FROM_INPUT)
+
+/* Asks clang what that half refers to. Returns 1 if the host uses more bodies than was known. */
+static int learn(struct preprocessed *whole, const struct source_file *source, enum half half,
+		 struct error *err)
+{
+	int ret;
+
+	blob_free(&whole->ir);
+	vec_free(&whole->graph);
+	ret = read_output(&whole->ir, compile_half(source, &whole->halves, half, "", TO_IR, err),
+			  err);
+	if (ret)
+		return ret;
+	call_graph_read(&whole->graph, whole->ir.data);
+	return halves_learn(&whole->halves, &whole->graph);
 }
 
 int compile_programs(struct source_file *source, struct error *err)
@@ -145,8 +183,6 @@ int compile_programs(struct source_file *source, struct error *err)
 	auto_close int checked = -1;
 	int ret;
 
-	if (access(source->path, R_OK))
-		return fail_sys(err, -errno, "cannot open %s", source->path);
 	ret = preprocess(&whole, source, false, err);
 	vec_each(declaration, &whole.halves.declarations) {
 		source->has_hooks |= declaration->is_hook;
@@ -159,11 +195,12 @@ int compile_programs(struct source_file *source, struct error *err)
 		return clang(source, false, FLAGS("-c", "-o", "-"), -1, err);
 	/* Messages about the file as it was written come from a run of their own. */
 	checked = clang(source, false, FLAGS("-fsyntax-only"), -1, err);
-	return checked < 0 ? checked : compile_half(source, &whole.halves, false, "", err);
+	ret = checked < 0 ? checked : learn(&whole, source, HALF_MARKED, err);
+	return ret < 0 ? ret : compile_half(source, &whole.halves, HALF_KERNEL, "", TO_OBJECT, err);
 }
 
 /* As C, since what is static has no symbol to look up. */
-static char *host_table(const struct halves *halves, const struct strings *names)
+static char *host_table(const struct preprocessed *whole, const struct strings *names)
 {
 	char *text;
 	size_t size;
@@ -172,14 +209,20 @@ static char *host_table(const struct halves *halves, const struct strings *names
 	fputs("\nconst struct { const char *name; void *address; unsigned long size; } " HOST_TABLE
 	      "[] = {\n",
 	      file);
-	vec_each(hook, &halves->declarations)
+	vec_each(hook, &whole->halves.declarations)
 		if (hook->is_hook)
 			fprintf(file, "{ \"%.*s\", (void *)%.*s },\n", (int)hook->section.length,
 				hook->section.at, (int)hook->name.length, hook->name.at);
-	vec_each(name, names)
-		if (halves_on_host(halves, *name))
+	vec_each(name, names) {
+		const struct global *global = call_graph_find(
+			&whole->graph, (struct piece){ .at = *name, .length = strlen(*name) });
+
+		/* A static variable within a function has a dot in its name, and is out of reach.
+		 */
+		if (global && global->used[SIDE_HOST] && !strchr(*name, '.'))
 			fprintf(file, "{ \"%s\", (void *)&%s, sizeof(%s) },\n", *name, *name,
 				*name);
+	}
 	fputs("{ 0 } };\n", file);
 	fclose(file);
 	return text;
@@ -192,10 +235,17 @@ int compile_hooks(const struct source_file *source, const struct strings *names,
 	auto_close int object = -1;
 	int ret = preprocess(&whole, source, true, err);
 
+	/*
+	 * A body that only programs use may not compile for the host. So this starts with the hooks
+	 * alone, and each round gets back the bodies that clang has found a use of.
+	 */
+	if (!ret)
+		while ((ret = learn(&whole, source, HALF_HOST, err)) > 0)
+			;
 	if (ret)
 		return ret;
-	table = host_table(&whole.halves, names);
-	object = compile_half(source, &whole.halves, true, table, err);
+	table = host_table(&whole, names);
+	object = compile_half(source, &whole.halves, HALF_HOST, table, TO_OBJECT, err);
 	/* Without -Bsymbolic, a map named "read" or "time" would be libc's function. */
 	return object < 0 ? object :
 			    clang(source, true,

@@ -80,6 +80,7 @@ static struct piece read_declaration(struct declaration *declaration, struct pie
 {
 	struct piece previous = { "" }, constant = {};
 	bool initialising = false, is_volatile = false;
+	size_t nested = 0;
 
 	for (; token.length && !is(token, ";") && !is(token, ","); token = after(token)) {
 		if (is_annotation(token) && is(after(token), "(")) {
@@ -87,12 +88,21 @@ static struct piece read_declaration(struct declaration *declaration, struct pie
 			read_attribute(declaration, token);
 			continue;
 		}
+		/* The name in "int (*name)(int)" is within the first brackets. */
+		if (!initialising && is(token, "(") && is(after(token), "*")) {
+			nested++;
+			continue;
+		}
+		if (nested && is(token, ")")) {
+			nested--;
+			continue;
+		}
 		if (opens(token))
 			token = group_at(token);
 		initialising |= is(token, "=");
 		if (initialising)
 			continue;
-		if (*token.at == '{' && *previous.at == '(') {
+		if (*token.at == '{' && (*previous.at == '(' || *previous.at == '[')) {
 			declaration->body = token;
 			break;
 		}
@@ -110,14 +120,9 @@ static struct piece read_declaration(struct declaration *declaration, struct pie
 	return token;
 }
 
-static int compare_names(struct piece a, struct piece b)
-{
-	return (a.length > b.length) - (a.length < b.length) ?: memcmp(a.at, b.at, a.length);
-}
-
 static int by_name(const void *a, const void *b)
 {
-	return compare_names((*(struct declaration *const *)a)->name,
+	return piece_compare((*(struct declaration *const *)a)->name,
 			     (*(struct declaration *const *)b)->name);
 }
 
@@ -129,13 +134,13 @@ static size_t named(const struct halves *halves, struct piece name, struct decla
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (compare_names(halves->by_name.at[middle]->name, name) < 0)
+		if (piece_compare(halves->by_name.at[middle]->name, name) < 0)
 			low = middle + 1;
 		else
 			high = middle;
 	}
 	*first = low < halves->by_name.len ? halves->by_name.at + low : NULL;
-	while (low + count < halves->by_name.len && !compare_names((*first)[count]->name, name))
+	while (low + count < halves->by_name.len && !piece_compare((*first)[count]->name, name))
 		count++;
 	return count;
 }
@@ -150,34 +155,7 @@ static void settle_section(const struct halves *halves, struct declaration *defi
 			definition->section = same[i]->section;
 	definition->is_hook =
 		definition->section.at && starts_with(definition->section.at, HOOK_SECTION);
-}
-
-static bool is_program(const struct declaration *declaration)
-{
-	return declaration->body.at && declaration->section.at && !declaration->is_hook;
-}
-
-/* Marks the hooks or the programs, and all that they mention. */
-static void mark_used(const struct halves *halves, bool by_hooks)
-{
-	auto_vec VEC(struct declaration *) pending = {};
-
-	vec_each(root, &halves->declarations)
-		if (by_hooks ? root->is_hook : is_program(root))
-			*vec_add(&pending) = root;
-	while (pending.len) {
-		struct declaration *user = pending.at[--pending.len], **used;
-		bool *mark = by_hooks ? &user->on_host : &user->in_kernel;
-
-		if (*mark || (by_hooks ? is_program(user) : user->is_hook))
-			continue;
-		*mark = true;
-		each_token(token, user->text)
-			for (size_t i = is_word_char(*token.at) ? named(halves, token, &used) : 0;
-			     i--;)
-				if (!(by_hooks ? used[i]->on_host : used[i]->in_kernel))
-					*vec_add(&pending) = used[i];
-	}
+	definition->used[SIDE_HOST] = definition->is_hook;
 }
 
 void halves_find(struct halves *halves, const char *preprocessed)
@@ -189,7 +167,6 @@ void halves_find(struct halves *halves, const char *preprocessed)
 		struct declaration *declaration = vec_add(&halves->declarations);
 		struct piece last = read_declaration(declaration, token);
 
-		declaration->text = (struct piece){ token.at, last.at + last.length - token.at };
 		declaration->first = first;
 		first = is(last, ",") ? first : halves->declarations.len;
 		token = after(last);
@@ -201,25 +178,37 @@ void halves_find(struct halves *halves, const char *preprocessed)
 	vec_each(declaration, &halves->declarations)
 		if (declaration->body.at && declaration->name.at)
 			settle_section(halves, declaration);
-	mark_used(halves, true);
-	mark_used(halves, false);
-	vec_each(declaration, &halves->declarations)
-		if (declaration->on_host && declaration->in_kernel && !declaration->is_function &&
-		    !declaration->body.at)
-			halves->declarations.at[declaration->first].is_shared = true;
+}
+
+bool halves_learn(struct halves *halves, const struct call_graph *graph)
+{
+	bool grew = false;
+
+	vec_each(global, graph) {
+		struct declaration *function;
+
+		if ((size_t)global->body >= halves->declarations.len)
+			continue;
+		function = &halves->declarations.at[global->body];
+		grew |= global->used[SIDE_HOST] && !function->used[SIDE_HOST];
+		for (int side = 0; side < N_SIDES; side++)
+			function->used[side] |= global->used[side];
+	}
+	vec_each(variable, &halves->declarations) {
+		const struct global *global =
+			variable->name.at ? call_graph_find(graph, variable->name) : NULL;
+
+		if (global && *global->text.at == '@' && global->used[SIDE_HOST] &&
+		    global->used[SIDE_KERNEL])
+			halves->declarations.at[variable->first].is_shared = true;
+	}
+	return grew;
 }
 
 void halves_free(struct halves *halves)
 {
 	vec_free(&halves->declarations);
 	vec_free(&halves->by_name);
-}
-
-bool halves_on_host(const struct halves *halves, const char *name)
-{
-	struct declaration **same;
-
-	return named(halves, (struct piece){ name, strlen(name) }, &same) && same[0]->on_host;
 }
 
 /* Writes the text up to PIECE, then INSTEAD, and of PIECE only its newlines and line markers. */
@@ -234,21 +223,34 @@ static const char *replace(const char *from, struct piece piece, const char *ins
 	return end;
 }
 
-void halves_write(const struct halves *halves, bool for_host, FILE *file)
+static const char *write_function(const char *from, const struct declaration *function,
+				  size_t number, enum half half, FILE *file)
+{
+	auto_free char *start = xasprintf("{ __asm__(\"/* " BODY_MARK "%zu */\");%s", number,
+					  half == HALF_HOST ? " __builtin_trap(); }" : "");
+
+	if (half == HALF_MARKED)
+		return replace(from, (struct piece){ .at = function->body.at, .length = 1 }, start,
+			       file);
+	/* A map may hold a program's address, so on the host the function itself stays. */
+	if (half == HALF_HOST && !function->used[SIDE_HOST])
+		return replace(from, function->body, start, file);
+	if (half == HALF_KERNEL && function->used[SIDE_HOST] && !function->used[SIDE_KERNEL])
+		return replace(from, function->body, ";", file);
+	return from;
+}
+
+void halves_write(const struct halves *halves, enum half half, FILE *file)
 {
 	const char *from = halves->text;
 
 	vec_each(declaration, &halves->declarations) {
-		bool has_body = declaration->body.at;
-
-		/* A map may hold a program's address, so on the host it stays, and is empty. */
-		if (for_host && has_body && !declaration->on_host)
-			from = replace(from, declaration->body, "{}", file);
-		else if (for_host && declaration->constant.at)
+		if (declaration->body.at)
+			from = write_function(from, declaration,
+					      declaration - halves->declarations.at, half, file);
+		else if (half == HALF_HOST && declaration->constant.at)
 			from = replace(from, declaration->constant, " ", file);
-		else if (!for_host && has_body && declaration->on_host && !declaration->in_kernel)
-			from = replace(from, declaration->body, ";", file);
-		else if (!for_host && declaration->is_shared && declaration->storage.at)
+		else if (half == HALF_KERNEL && declaration->is_shared && declaration->storage.at)
 			from = replace(from, declaration->storage, " ", file);
 	}
 	fputs(from, file);

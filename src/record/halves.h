@@ -1,31 +1,25 @@
 /*
  * One source file holds BPF programs and hooks. Each half is compiled for its own target from the
- * preprocessed text, less the bodies of the other half's functions, so that hooks get the host's
- * types and calling convention. This finds those bodies. It is no C parser: clang judges the rest.
+ * preprocessed text, less the bodies of the functions that it does not use, so that hooks get the
+ * host's types and calling convention.
+ *
+ * This file only finds where the declarations and their bodies are. clang's own parse says which of
+ * them each half uses: see call_graph.h.
  */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/alloc.h"
-
-#define HOOK_SECTION "perfhook:"
-
-struct piece {
-	const char *at;
-	size_t length;
-};
+#include "record/call_graph.h"
 
 /* A declaration at file scope. */
 struct declaration {
-	struct piece text, name, section;
+	struct piece name, section;
 	struct piece body;     /* of a function, with its braces */
 	struct piece constant; /* the "const" of a "const volatile" variable */
 	struct piece storage;  /* its "static" */
 	size_t first; /* of the declarations that commas join, which has that word for all */
 	bool is_function, is_hook;
-	bool is_shared;		 /* both halves use a variable among those */
-	bool on_host, in_kernel; /* a hook uses it; a program does */
+	bool is_shared; /* both halves use a variable among those */
+	bool used[N_SIDES];
 };
 
 struct halves {
@@ -34,12 +28,19 @@ struct halves {
 	VEC(struct declaration *) by_name;
 };
 
+/* At first only the hooks count as used. */
 void halves_find(struct halves *halves, const char *preprocessed);
 void halves_free(struct halves *halves);
 
-/* Does a hook use something of this name? */
-bool halves_on_host(const struct halves *halves, const char *name);
+/* Marks what GRAPH says is used. Returns true if the host uses a body that it did not before. */
+bool halves_learn(struct halves *halves, const struct call_graph *graph);
 
-/* Lines keep their numbers. On the host, "const volatile" variables become writable. For BPF, a
- * variable that both use loses its "static", with which the compiler would fold it away. */
-void halves_write(const struct halves *halves, bool for_host, FILE *file);
+enum half {
+	HALF_MARKED, /* the whole file, with a mark in each body */
+	HALF_KERNEL, /* a variable that both use loses its "static", so that it is not folded away
+		      */
+	HALF_HOST, /* a body that is not used is a mark and a trap; "const volatile" is writable */
+};
+
+/* Lines keep their numbers. */
+void halves_write(const struct halves *halves, enum half half, FILE *file);

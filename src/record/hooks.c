@@ -17,8 +17,7 @@ static void do_nothing(int signal)
 }
 
 /* Answers the loading, and then each request for a hook, until our parent hangs up. */
-static void serve(struct hooks *hooks, int library, bool stdout_to_stderr,
-		  const struct watch *watch)
+static void serve(struct hooks *hooks, int library, bool stdout_to_stderr)
 {
 	struct reply reply = {};
 	unsigned char hook;
@@ -29,7 +28,7 @@ static void serve(struct hooks *hooks, int library, bool stdout_to_stderr,
 	 */
 	signal(SIGINT, do_nothing);
 	signal(SIGTERM, do_nothing);
-	watch_leave(watch);
+	watch_leave();
 	if (stdout_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	setvbuf(stdout, NULL, _IOLBF, 0);
@@ -99,7 +98,7 @@ int hooks_start(struct hooks *hooks, int library, bool stdout_to_stderr, struct 
 		return fail_sys(err, -errno, "cannot start the hooks");
 	}
 	if (process == 0)
-		serve(hooks, library, stdout_to_stderr, watch);
+		serve(hooks, library, stdout_to_stderr);
 	hooks->process = process;
 	return await_reply(hooks, "library", watch, err);
 }

@@ -2,6 +2,7 @@
 
 #include <regex.h>
 
+#include "base/input.h"
 #include "base/text.h"
 #include "kernel/elf.h"
 #include "record/halves.h"
@@ -46,7 +47,7 @@ static int check_section(const char *section, const char *path, struct error *er
 
 int old_style_in_source(const char *path, struct error *err)
 {
-	auto_fclose FILE *file = fopen(path, "re");
+	auto_fclose FILE *file = fopen(input_path(path), "re");
 	cleanup(regfree) regex_t pattern;
 	auto_free char *line = NULL;
 	regmatch_t found[2];
@@ -63,25 +64,25 @@ int old_style_in_source(const char *path, struct error *err)
 	return ret;
 }
 
-int old_style_in_object(int fd, const char *path, struct error *err)
+struct object_check {
+	const char *path;
+	struct error *err;
+};
+
+static int check_object_section(const char *name, void *context)
 {
-	cleanup(elf_endp) Elf *elf = elf_read(fd);
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	size_t names;
-	int ret = 0;
+	const struct object_check *check = context;
 
-	if (!elf || elf_getshdrstrndx(elf, &names))
-		return 0;
-	while (!ret && (section = elf_nextscn(elf, section)) && gelf_getshdr(section, &header)) {
-		const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
+	if (starts_with(name, HOOK_SECTION))
+		return hint(check->err,
+			    fail(check->err, -ENOEXEC, "%s has a hook that was compiled to BPF",
+				 check->path),
+			    "hooks are host code: give -e the .c file");
+	return starts_with(name, ".rel") ? 0 : check_section(name, check->path, check->err);
+}
 
-		if (starts_with(name, HOOK_SECTION))
-			return hint(
-				err,
-				fail(err, -ENOEXEC, "%s has a hook that was compiled to BPF", path),
-				"hooks are host code: give -e the .c file");
-		ret = starts_with(name, ".rel") ? 0 : check_section(name, path, err);
-	}
-	return ret;
+int old_style_in_object(const char *object, const char *path, struct error *err)
+{
+	return elf_each_section(object, check_object_section,
+				&(struct object_check){ .path = path, .err = err });
 }

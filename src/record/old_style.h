@@ -7,4 +7,4 @@
 int old_style_in_source(const char *path, struct error *err);
 
 /* PATH names the object FD. An object that holds a hook is refused too. */
-int old_style_in_object(int fd, const char *path, struct error *err);
+int old_style_in_object(const char *object, const char *path, struct error *err);

@@ -25,7 +25,7 @@ struct mapped_file {
 int places_open(struct places *places, struct error *err)
 {
 	places->thread_ids.key_size = sizeof(uint32_t);
-	return code_map_open(&places->code, err);
+	return code_map_open(&places->code, NULL, err);
 }
 
 /* Earlier threads may move. */

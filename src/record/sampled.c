@@ -18,6 +18,7 @@ int sampled_prepare(struct sampled *sampled, const struct sampling *sampling,
 	struct perf_event_attr *attr = &sampled->attr;
 	int ret = event_lookup(&sampled->event, sampled->name, "event", pmus, err);
 	bool tracepoint = sampled_is_tracepoint(sampled);
+	uint64_t period = sampled->event.codes[0].period;
 
 	if (ret && strchr(sampled->name, ',') && !strchr(sampled->name, '/'))
 		return hint(err, ret, "give each event its own -e");
@@ -29,13 +30,16 @@ int sampled_prepare(struct sampled *sampled, const struct sampling *sampling,
 				 "the kernel runs no sample filter on a tracepoint such as %s",
 				 sampled->name),
 			    "write a SEC(\"tracepoint/...\") program, and give its file to -e");
+	/* -c and -F win over an event's own period. */
+	period = sampling->period ?: sampling->hz ? 0 : period;
 	*attr = (struct perf_event_attr){
 		.size = sizeof(*attr),
-		.sample_period = sampling->period     ?:
+		.read_format = EVENT_READ_TIMES,
+		.sample_period = period		      ?:
 					 sampling->hz ?:
 					 tracepoint   ? 1 :
 							sampler_usual_frequency(),
-		.freq = !sampling->period && (sampling->hz || !tracepoint),
+		.freq = !period && (sampling->hz || !tracepoint),
 		.sample_type = COMMON_FIELDS | sampled->filter.needs,
 		.disabled = true,
 		.sample_id_all = true,
@@ -72,6 +76,9 @@ bool sampled_attr(const struct sampled *sampled, const struct pmus *pmus, int cp
 	attr->config2 = code.config2;
 	attr->exclude_user = code.exclude_user;
 	attr->exclude_kernel = code.exclude_kernel;
+	attr->exclude_idle = code.exclude_idle;
+	attr->exclude_guest = code.exclude_guest;
+	attr->exclude_host = code.exclude_host;
 	return true;
 }
 

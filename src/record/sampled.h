@@ -17,6 +17,7 @@ struct sampled {
 	struct sample_prog prog;
 	struct perf_event_attr attr; /* all but what selects the event on a CPU */
 	VEC(uint64_t) ids;	     /* by which its records name it */
+	uint64_t running_ns;	     /* on a PMU, on all CPUs together; known at the end */
 	uint64_t samples;
 };
 

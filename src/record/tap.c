@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <time.h>
 
+#include "base/memory.h"
 #include "base/search.h"
 #include "kernel/processes.h"
 #include "record/records.h"
@@ -64,12 +65,12 @@ static int open_one(struct tap *tap, struct sampled *sampled, pid_t thread, int 
 		return 0;
 	attr.inherit = thread > 0;
 	attr.enable_on_exec = attr.disabled && tap->target.on_exec;
-	fd = event_open_for(&attr, thread, cpu, -1);
+	fd = event_open_sampling(&sampled->event, &attr, thread, cpu);
 	if (fd == -ESRCH)
 		return 0;
 	if (fd < 0)
 		return sampled_explain(sampled, tap->pmus, &attr, cpu, fd, err);
-	*vec_add(&tap->fds) = fd;
+	*vec_add(&tap->fds) = (struct tap_fd){ .fd = fd, .event = sampled - tap->events.at };
 	if (*owner < 0 && (ret = map_ring(tap, fd)))
 		return fail_sys(err, ret, "cannot make room for samples");
 	if ((sampled->prog.skeleton && ioctl(fd, PERF_EVENT_IOC_SET_BPF, sampled->prog.fd)) ||
@@ -89,6 +90,9 @@ int tap_open(struct tap *tap, const struct tap_target *target, struct error *err
 	int ret = 0, n_cpus = cpus_online(&online, err);
 
 	tap->target = *target;
+	if (n_cpus > 0 &&
+	    memory_check((uint64_t)RING_BYTES * cpus_count(&online), "the sample buffers", err))
+		return -ENOMEM;
 	if (target->pid)
 		process_list(&threads, target->pid, "task");
 	else
@@ -117,9 +121,14 @@ int tap_open(struct tap *tap, const struct tap_target *target, struct error *err
 
 void tap_enable(struct tap *tap, bool on)
 {
-	vec_each(fd, &tap->fds)
+	vec_each(each, &tap->fds) {
+		struct sampled *sampled = &tap->events.at[each->event];
+
 		if (!on || !tap->target.on_exec)
-			ioctl(*fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+			ioctl(each->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+		if (!on)
+			sampled->running_ns += event_read(each->fd).running;
+	}
 }
 
 static void deliver(struct tap *tap, const struct perf_event_header *record)
@@ -169,7 +178,7 @@ void tap_close(struct tap *tap)
 	vec_each(ring, &tap->rings)
 		perf_ring_unmap(ring);
 	vec_each(fd, &tap->fds)
-		close(*fd);
+		close(fd->fd);
 	vec_each(sampled, &tap->events)
 		sampled_free(sampled);
 	vec_free(&tap->rings);

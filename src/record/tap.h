@@ -24,7 +24,10 @@ struct tap {
 	void *context;
 
 	VEC(struct perf_ring) rings;
-	VEC(int) fds;
+	VEC(struct tap_fd {
+		int fd;
+		size_t event;
+	}) fds;
 	VEC(struct event_id) ids;
 	struct tap_target target;
 	int epoll; /* readable when the rings should be drained */

@@ -15,6 +15,10 @@ size_t file_spec_path_length(const char *text)
 {
 	size_t before_other_terms = 0;
 
+	if (starts_with(text, "/dev/stdin"))
+		return strlen("/dev/stdin");
+	if (starts_with(text, "/dev/fd/"))
+		return strlen("/dev/fd/") + strspn(text + strlen("/dev/fd/"), "0123456789");
 	for (const char *dot = text; (dot = strchr(dot, '.')); dot++) {
 		if (dot[1] != 'c' && dot[1] != 'o')
 			continue;

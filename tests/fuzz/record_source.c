@@ -1,4 +1,4 @@
-/* Preprocessed C, split into its halves. */
+/* Preprocessed C, split into its halves; and the same text as clang's IR. */
 #include "tests/fuzz/fuzz.h"
 
 #include "record/halves.h"
@@ -7,10 +7,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	auto_free char *text = fuzz_text(data, size);
 	cleanup(halves_free) struct halves halves = {};
+	auto_vec struct call_graph graph = {};
 
 	halves_find(&halves, text);
-	halves_write(&halves, true, fuzz_sink());
-	halves_write(&halves, false, fuzz_sink());
-	halves_on_host(&halves, "f");
+	call_graph_read(&graph, text);
+	halves_learn(&halves, &graph);
+	for (enum half half = HALF_MARKED; half <= HALF_HOST; half++)
+		halves_write(&halves, half, fuzz_sink());
 	return 0;
 }

@@ -96,15 +96,18 @@ static void a_bad_filter_points_at_its_fault(void **state)
 	}
 }
 
-static char *half_of(const char *text, bool for_host)
+static char *half_of(const char *text, const char *ir, enum half half)
 {
 	cleanup(halves_free) struct halves halves = {};
+	auto_vec struct call_graph graph = {};
 	char *result;
 	size_t size;
 	FILE *file = open_memstream(&result, &size);
 
 	halves_find(&halves, text);
-	halves_write(&halves, for_host, file);
+	call_graph_read(&graph, ir);
+	halves_learn(&halves, &graph);
+	halves_write(&halves, half, file);
 	fclose(file);
 	return result;
 }
@@ -118,7 +121,14 @@ static void each_half_keeps_what_it_uses_and_its_lines(void **state)
 	const char *text = STRUCT "const volatile int v;\nint both(void) { return '}'; }\n"
 				  "int host(void) {\n# 9 \"f}.c\"\n puts(\"\\\"}\"); }\n" PROGRAM
 				  " {\n both(); }\n" HOOK " { host(); both(); }";
-	auto_free char *kernel = half_of(text, false), *host = half_of(text, true);
+	const char *ir =
+		"define i32 @both() {\n asm \"" BODY_MARK "2\"\n}\n"
+		"define i32 @host() {\n asm \"" BODY_MARK "3\"\n}\n"
+		"@text = c\"@host\"\n"
+		"define i32 @p() section \"xdp\" {\n asm \"" BODY_MARK "5\"\n @both @text\n}\n"
+		"define void @h() section \"perfhook:x\" {\n @host @both @p\n}\n";
+	auto_free char *kernel = half_of(text, ir, HALF_KERNEL),
+		       *host = half_of(text, ir, HALF_HOST);
 
 	assert_string_equal(kernel, STRUCT "const volatile int v;\nint both(void) { return '}'; }\n"
 					   "int host(void) ;\n# 9 \"f}.c\"\n\n" PROGRAM
@@ -126,7 +136,8 @@ static void each_half_keeps_what_it_uses_and_its_lines(void **state)
 	assert_string_equal(host,
 			    STRUCT "  volatile int v;\nint both(void) { return '}'; }\n"
 				   "int host(void) {\n# 9 \"f}.c\"\n puts(\"\\\"}\"); }\n" PROGRAM
-				   " {}\n\n" HOOK " { host(); both(); }");
+				   " { __asm__(\"/* " BODY_MARK
+				   "5 */\"); __builtin_trap(); }\n\n" HOOK " { host(); both(); }");
 }
 
 #define PROGRAM_AT UINT64_C(0xffffffffc0000000)
