@@ -50,7 +50,7 @@ test-programs: fuzz-programs host-programs unit-tests sanitized-programs
 host-programs: all static $(TOOLS) $(BPF_SOURCES:%.c=$(BUILD)/%.o)
 
 sanitized-programs:
-	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE unit-tests
+	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' HARDENING=-fPIE all unit-tests
 
 unit-tests: $(UNIT_TESTS)
 

@@ -1,5 +1,5 @@
 # The namespaces, mounts and capabilities of the recipes in container/, made with unshare and setpriv.
-# bats file_tags=host
+# bats file_tags=host,plain_build
 # shellcheck disable=SC2016,SC2154
 load helpers
 

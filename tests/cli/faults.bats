@@ -132,6 +132,7 @@ under() {
 	done
 }
 
+# bats test_tags=plain_build
 @test "a low limit on descriptors gives an error or the whole result" {
 	echo old >disk/old.svg
 	for limit in 4 5 6 7 8 9 10 12 14 17 20 24; do
@@ -140,6 +141,7 @@ under() {
 	nothing_is_left
 }
 
+# bats test_tags=plain_build
 @test "so does a low limit on memory" {
 	echo old >disk/old.svg
 	for megabytes in 10 14 20 32 64; do
@@ -167,6 +169,7 @@ under() {
 	holds '.[0].run_cnt == 1500'
 }
 
+# bats test_tags=plain_build
 @test "input past the limits is refused at once, in little memory" {
 	limited() {
 		run -"$1" timeout 10 prlimit --as=$((400 << 20)) bpfgauge "${@:3}"

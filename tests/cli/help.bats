@@ -40,3 +40,29 @@ load helpers
 	fails 2 "the duration '5x' is not a number" prog profile 5x id 1
 	fails 2 "unknown metric 'cycels'"$'\nHint: did you mean cycles?' prog profile 1 id 1 cycels
 }
+
+@test "a suggestion is never a command that changes something" {
+	fails 2 "has no command 'top'" map top
+	[[ $stderr != *pop* ]]
+	for words in "map delte" "map claer" "prog loadal1" "link detcah" "recrod"; do
+		# shellcheck disable=SC2086
+		fails 2 "has no command" $words
+		[[ $stderr != *"did you mean"* ]]
+	done
+	fails 2 "did you mean dump?" map dupm
+}
+
+@test "the tests' own 'holds' fails on no output, on an empty list, and on any false document" {
+	while IFS='|' read -r output expression; do
+		run ! holds "$expression"
+	done <<-'EOF'
+		|true
+		[]|all(. > 0)
+		[]|all(.[]; . > 0)
+		[1, 0]|all(. > 0)
+		0 1|. > 0
+		[]|.[]
+		[{}]|row("time").value == null
+	EOF
+	output='[1, 2]' holds 'all(. > 0)'
+}

@@ -4,6 +4,8 @@
 # A file's or a test's tags say where it runs:
 #   user         here, with no root and no download
 #   host         here, as root
+#   plain_build  with host: not again under ASan and UBSan, which need much address space and no ptrace
+#   boot         here, and boots a guest of its own
 #   release      here, as root and with the network: whole builds from a clone
 #   x86, arm64   in every guest of that architecture, with the guest's name in $GUEST
 #   x86-6_12     in that one guest; a tag cannot hold a dot
@@ -25,7 +27,7 @@ load_objects() {
 }
 
 teardown_file() {
-	[[ -z ${OBJECTS:-} ]] || rm -rf "$PINS"
+	[[ -z ${OWN_BPFFS:-}${GUEST:-} ]] || rm -rf "$PINS"
 }
 
 # Runs bpfgauge, and expects exit status $1. Its streams are then in $output and $stderr.
@@ -48,11 +50,14 @@ fails() {
 	[[ -z $output && $stderr == Error:*"$2"* ]]
 }
 
-# Asserts a jq expression about $output. "row(NAME)" is the object for that metric.
+# Asserts a jq expression about each document in $output. There must be one, and "all" needs an
+# element too. "row(NAME)" is the object for that metric.
 holds() {
-	jq -e "def row(name): first(.[] | select(.metric == name));
+	jq -en "def row(name): first(.[] | select(.metric == name));
 		def near(goal; margin): type == \"number\" and (. - goal | fabs) <= margin;
-		$1" <<<"$output" >/dev/null || { echo "does not hold: $1" && false; }
+		def all(items; test): [items | [test]] | length > 0 and (map(select(. == [] or any(not))) == []);
+		def all(test): all(.[]; test);
+		all(inputs; $1)" <<<"$output" >/dev/null || { echo "does not hold: $1" && false; }
 }
 
 # profile_runs NAME COUNT ARG...: profiles a pinned program while bpftool runs it COUNT times.

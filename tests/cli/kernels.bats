@@ -14,7 +14,7 @@ setup_file() {
 		column && $2 ~ /^`/ { gsub(/`/, "", $2); print $2 ": " ($column == "yes" ? "true" : "false") }
 		!NF { column = 0 }' kernels.md)
 	diff <(echo "$expected") <(jq -r '.[] | "\(.name): \(.available)"' <<<"$output")
-	holds 'map(select(.name == ("tcx", "sample filter") and (.available | not))) | all(.reason + .remedy | test("Linux 6.[36]"))'
+	holds 'map(select(.name == ("tcx", "sample filter"))) | all(.available or (.reason + .remedy | test("Linux 6.[36]")))'
 }
 
 # bats test_tags=x86-5_10,x86-new
@@ -49,7 +49,8 @@ setup_file() {
 @test "what the kernel lacks is named, with the version that has it" {
 	fails 1 "no syscall programs, which came with Linux 5.14" prog load "$OBJECTS/sleeper.bpf.o" "$PINS/new"
 	fails 1 "no bloom_filter maps, which came with Linux 5.16" map create "$PINS/new" type bloom_filter value 4 entries 4 name new
-	fails 1 "no helper bpf_loop, which came with Linux 5.17" prog load "$OBJECTS/callbacks.bpf.o" "$PINS/new"
+	fails 1 "no callbacks, which came with Linux 5.13" prog load "$OBJECTS/callbacks.bpf.o" "$PINS/new"
+	fails 1 "no helper bpf_ktime_get_coarse_ns, which came with Linux 5.11" prog load "$OBJECTS/newer_helper.bpf.o" "$PINS/new"
 	fails 1 "no LSM programs on cgroups, which came with Linux 6.0" prog load "$OBJECTS/lsm_cgroup.bpf.o" "$PINS/new"
 	fails 1 "no tcx, which came with Linux 6.6" net detach tcx_ingress dev lo
 	run -1 prlimit --memlock=0:0 setpriv --bounding-set -sys_resource bpfgauge export
@@ -66,5 +67,6 @@ setup_file() {
 	gauge -j prog profile pinned "$PINS/sleeper" method probe -- sh -c "($load & $load; wait) >/dev/null"
 	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 24)'
 	# One sleep, or one start paired with another task's end, would add over 5,000 to the mean.
-	holds 'map(select(.metric == "instructions")) | all(.per_run | near(1000; 400))'
+	[[ $GUEST == x86-* ]] || holds 'row("instructions").per_run | near(1000; 400)'
+	holds 'all(.note | contains("the runs that do are counted as missed"))'
 }

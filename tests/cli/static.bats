@@ -1,5 +1,5 @@
 # The static file, alone in a root that has only /proc and /sys.
-# bats file_tags=host
+# bats file_tags=host,plain_build
 # shellcheck disable=SC2154
 load helpers
 
