@@ -26,3 +26,21 @@ slower=$(count '.verdict == "slower"' heavier)
 goal "of 20 against 10% more work, $slower are slower, by $(jq .change_percent heavier | median)%" "$slower >= 19"
 longest=$(calculate "$(jq -s 'map(.seconds) | max' same heavier)")
 goal "the longest comparison takes $longest s" "$longest <= 5"
+
+compare work_300 slow_tenth >tenth
+slower=$(count '.verdict == "slower" and .change_percent > 50' tenth)
+goal "of 20 against twice the work, all of it in every tenth run, $slower are slower, by $(jq .change_percent tenth | median)%" "$slower == 20"
+
+# The kernel calls an attached XDP program in another way than one that is only loaded.
+ip link add attached type veth peer name other
+for _ in {1..20}; do
+	for copy in first second; do
+		bpftool prog load "$build/tests/bpf/no_btf.bpf.o" "$pins/$copy"
+	done
+	bpftool net attach xdp pinned "$pins/first" dev attached overwrite
+	bpfgauge -j prog bench pinned "$pins/first" vs pinned "$pins/second" data_in packet gate 5 2>/dev/null || true
+	rm "$pins"/{first,second}
+done >dispatched
+ip link delete attached
+wrong=$(count '.verdict == "faster" or .verdict == "slower"' dispatched)
+goal "of 20 comparisons of an attached XDP program with a copy, $wrong are faster or slower" "$wrong <= 1"
