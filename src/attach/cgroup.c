@@ -4,7 +4,7 @@
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
-#include "base/folders.h"
+#include "base/directories.h"
 #include "base/text.h"
 
 /* The kernel allows 64 at one point, and so many levels add up to no more. */

@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "base/json_tree.h"
-#include "base/jw.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 
 #define SIZE_LIMIT (1 << 20)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/file.h"
-#include "bench/contender.h"
 #include "bench/packets.h"
+#include "bench/target.h"
 #include "bench/verdict.h"
 
 struct bench_result {

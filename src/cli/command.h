@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "cli/options.h"
-#include "out/out.h"
+#include "print/out.h"
 
 struct param;
 struct parser;

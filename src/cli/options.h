@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "out/out.h"
+#include "print/out.h"
 
 struct command;
 

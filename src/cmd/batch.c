@@ -5,10 +5,10 @@
 #include "base/signals.h"
 #include "base/split.h"
 #include "base/text.h"
-#include "bulk/source.h"
 #include "cli/dispatch.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
+#include "maps/text_reader.h"
 #include "perf/cpus.h"
 
 #define MAX_NESTING 8

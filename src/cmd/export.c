@@ -7,7 +7,7 @@
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/metrics.h"
-#include "out/prometheus.h"
+#include "export/prometheus.h"
 
 struct args {
 	struct prog_selection progs;

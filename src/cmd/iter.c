@@ -1,9 +1,9 @@
 /* iter pin */
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/map.h"
-#include "kernel/object_file.h"
+#include "object/object_file.h"
 
 struct args {
 	const char *object, *path;

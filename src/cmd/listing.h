@@ -1,13 +1,13 @@
 /* What the "show" commands share. */
 #pragma once
 
-#include "attach/where.h"
+#include "attach/attachments.h"
 #include "cli/command.h"
 #include "kernel/bpffs.h"
 #include "kernel/owners.h"
 #include "kernel/prog.h"
-#include "out/draft.h"
-#include "out/grid.h"
+#include "print/deferred_output.h"
+#include "print/grid.h"
 
 struct listing {
 	const struct context *ctx;

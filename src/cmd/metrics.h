@@ -1,7 +1,7 @@
 /* METRIC and PERCENT as arguments, and the question that a command's arguments make. */
 #pragma once
 
-#include "cli/selectors.h"
+#include "cmd/selectors.h"
 #include "profile/question.h"
 
 struct metric_names {

@@ -1,7 +1,7 @@
 /* prog pin, map pin, link pin */
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/bpffs.h"
 
 struct args {

@@ -1,5 +1,5 @@
 /* record */
-#include "out/record.h"
+#include "record/output.h"
 
 #include "base/number.h"
 #include "base/text.h"

@@ -3,7 +3,7 @@
 
 #include "kernel/btf.h"
 #include "kernel/image.h"
-#include "kernel/symbols.h"
+#include "kernel/symbol_table.h"
 
 struct program_code {
 	const struct symbols *symbols; /* with the programs'; may be empty */

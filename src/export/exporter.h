@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/watch.h"
-#include "export/ledger.h"
 #include "export/map_levels.h"
+#include "export/prog_totals.h"
 
 struct exporter {
 	/* Set by the caller. */

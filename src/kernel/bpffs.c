@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "base/folders.h"
+#include "base/directories.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "kernel/container.h"

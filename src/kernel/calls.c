@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "kernel/btf.h"
-#include "kernel/symbols.h"
+#include "kernel/symbol_table.h"
 
 /* A call's immediate is the distance from this function. */
 #define CALL_BASE "__bpf_call_base"

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "kernel/btf.h"
-#include "kernel/symbols.h"
+#include "kernel/symbol_table.h"
 
 static char *trimmed(const char *text)
 {

@@ -1,7 +1,7 @@
 /* The time that programs spend in the callbacks of timers and work queues, from samples. */
 #pragma once
 
-#include "profile/code_map.h"
+#include "symbols/code_map.h"
 
 struct callback_sampler {
 	struct ids progs;

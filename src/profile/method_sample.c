@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "kernel/run_stats.h"
 #include "perf/event_names.h"
-#include "profile/code_map.h"
 #include "profile/method.h"
 #include "profile/stats_calibration.h"
+#include "symbols/code_map.h"
 
 struct sampling {
 	struct sampler sampler;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/run_stats.h"
-#include "profile/probe_kit.h"
+#include "profile/probe_template.h"
 
 struct probe {
 	const struct probe_kit *kit;

@@ -5,8 +5,8 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "base/tool.h"
-#include "record/halves.h"
 #include "record/old_style.h"
+#include "record/source_split.h"
 
 /*
  * libc's and the kernel's headers go by the host's macro. Without it they do not parse for the BPF

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "kernel/processes.h"
-#include "record/records.h"
+#include "perf/records.h"
 
 /* Sends HEAD, of SIZE bytes, with NAME and a tail whose time and event are 0. */
 static void emit(const struct record_sink *sink, const void *head, size_t size, const char *name)

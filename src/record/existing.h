@@ -1,7 +1,7 @@
 /* What was there before a recording began, as the records that the kernel would have written. */
 #pragma once
 
-#include "profile/code_map.h"
+#include "symbols/code_map.h"
 
 struct record_sink {
 	void (*take)(void *context, const struct perf_event_header *record);

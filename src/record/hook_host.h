@@ -1,8 +1,8 @@
 /* The inside of the process that runs a file's hooks. */
 #pragma once
 
+#include "object/variables.h"
 #include "record/compile.h"
-#include "record/variables.h"
 
 /* What hooks get as their argument. */
 struct hook_host {

@@ -1,7 +1,7 @@
 /* How often samples fell on a function, or branches went from one spot to another. */
 #pragma once
 
-#include "record/places.h"
+#include "symbols/symbolizer.h"
 
 struct ranked_key {
 	uint32_t event;

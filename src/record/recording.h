@@ -1,10 +1,10 @@
 /* A recording, from its files and events to its end. */
 #pragma once
 
+#include "perf/records.h"
 #include "record/bpf_file.h"
 #include "record/branches.h"
 #include "record/perf_data.h"
-#include "record/records.h"
 #include "record/tap.h"
 
 struct recording;

@@ -4,8 +4,8 @@
 #include <time.h>
 
 #include "perf/event_names.h"
+#include "perf/records.h"
 #include "perf/sampler.h"
-#include "record/records.h"
 
 bool sampled_is_tracepoint(const struct sampled *sampled)
 {

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "bulk/store.h"
+#include "maps/store.h"
 #include "perf/event_names.h"
 #include "value/words.h"
 

@@ -1,7 +1,7 @@
 /* The terms that fill a loaded object's maps. */
 #pragma once
 
-#include "kernel/object_file.h"
+#include "object/object_file.h"
 #include "perf/pmu.h"
 #include "record/terms.h"
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "base/search.h"
 #include "kernel/processes.h"
-#include "record/records.h"
+#include "perf/records.h"
 
 /* Halved until the limit on locked memory allows it. */
 #define RING_BYTES (2 << 20)

@@ -1,7 +1,7 @@
 /* A key or value to print: one set of bytes, or the sum of each CPU's. */
 #pragma once
 
-#include "base/jw.h"
+#include "base/json_writer.h"
 #include "value/bits.h"
 
 struct datum {

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <sys/param.h>
 
-#include "base/jw.h"
+#include "base/json_writer.h"
 #include "base/text.h"
 #include "kernel/btf.h"
 

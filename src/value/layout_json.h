@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_tree.h"
-#include "base/jw.h"
+#include "base/json_writer.h"
 #include "value/layout.h"
 
 void layout_to_json(struct jw *jw, const struct layout *layout);

@@ -1,7 +1,7 @@
 /* Numbers and addresses as they are typed, before any field's type comes into it. */
 #pragma once
 
-#include "base/scan.h"
+#include "base/json_reader.h"
 #include "value/bits.h"
 
 struct integer {

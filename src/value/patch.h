@@ -1,7 +1,7 @@
 /* The bytes that the user gave for a key or value, and a mask of which bits those are. */
 #pragma once
 
-#include "base/scan.h"
+#include "base/json_reader.h"
 #include "value/bits.h"
 
 struct patch {

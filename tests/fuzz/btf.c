@@ -3,9 +3,9 @@
  */
 #include "tests/fuzz/fuzz.h"
 
+#include "code/btf_output.h"
 #include "code/prototype.h"
 #include "kernel/libbpf_log.h"
-#include "out/btf.h"
 #include "value/formatted.h"
 #include "value/layout_btf.h"
 #include "value/readable.h"

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
-#include "out/out.h"
+#include "print/out.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,7 +1,7 @@
 /* Preprocessed C, split into its halves; and the same text as clang's IR. */
 #include "tests/fuzz/fuzz.h"
 
-#include "record/halves.h"
+#include "record/source_split.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

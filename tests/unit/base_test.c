@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "base/jw.h"
+#include "base/json_writer.h"
 #include "base/number.h"
 #include "base/text.h"
 

@@ -2,8 +2,8 @@
 #include "tests/unit/unit.h"
 
 #include "base/text.h"
-#include "out/record.h"
-#include "record/halves.h"
+#include "record/output.h"
+#include "record/source_split.h"
 
 static void a_file_ends_before_its_terms(void **state)
 {

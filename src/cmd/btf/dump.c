@@ -1,11 +1,11 @@
 /* btf dump */
 #include "cli/params.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
+#include "code/btf_output.h"
 #include "kernel/map.h"
 #include "kernel/prog.h"
-#include "out/btf.h"
 
 enum source_kind {
 	FROM_MAP,

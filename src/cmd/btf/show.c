@@ -1,7 +1,7 @@
 /* btf show */
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "cmd/selectors.h"
 #include "kernel/btf_object.h"
 #include "kernel/map.h"
 #include "kernel/prog.h"

@@ -1,9 +1,9 @@
 /* cgroup attach, cgroup detach */
 #include "attach/cgroup.h"
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/points.h"
+#include "cmd/selectors.h"
 #include "kernel/versions.h"
 
 struct args {

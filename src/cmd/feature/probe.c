@@ -4,7 +4,7 @@
 
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/feature/sheet.h"
+#include "cmd/feature/feature_printer.h"
 #include "code/insn.h"
 #include "kernel/feature.h"
 #include "kernel/object.h"

@@ -5,7 +5,7 @@
 #include "base/tool.h"
 #include "cmd/commands.h"
 #include "kernel/container.h"
-#include "kernel/symbols.h"
+#include "kernel/symbol_table.h"
 #include "kernel/tracefs.h"
 #include "perf/event_names.h"
 #include "profile/empty.h"

@@ -1,8 +1,8 @@
 /* link detach */
 #include <bpf/bpf.h>
 
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/link.h"
 
 struct args {

@@ -3,9 +3,9 @@
 
 #include "attach/point.h"
 #include "base/text.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "cmd/selectors.h"
 
 struct args {
 	struct selector link;

@@ -1,7 +1,7 @@
 /* map clear */
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "out/progress.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct map_arg map;

@@ -1,8 +1,8 @@
 /* map copy */
-#include "bulk/copy.h"
+#include "maps/copy.h"
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "out/progress.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct map_arg from, to;

@@ -2,7 +2,7 @@
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
 #include "kernel/cursor.h"
-#include "out/progress.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct map_arg map;

@@ -5,8 +5,8 @@
 
 #include "cli/params.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
 #include "kernel/versions.h"

@@ -1,10 +1,10 @@
 #include "cmd/map/data.h"
 
 #include "base/text.h"
-#include "bulk/keys_file.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
+#include "cmd/selectors.h"
 #include "kernel/prog.h"
+#include "maps/keys_file.h"
 #include "value/readable.h"
 #include "value/words.h"
 

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "bulk/store.h"
 #include "cli/command.h"
+#include "maps/store.h"
 
 struct map_arg {
 	struct selector selector;

@@ -1,11 +1,11 @@
 /* map diff */
 #include "base/text.h"
-#include "bulk/snapshot.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
-#include "out/difference.h"
-#include "out/progress.h"
+#include "cmd/selectors.h"
+#include "maps/difference.h"
+#include "maps/snapshot.h"
+#include "print/progress_line.h"
 
 struct side_arg {
 	struct selector map;

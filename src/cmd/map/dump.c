@@ -1,14 +1,14 @@
 /* map dump */
 #include <bpf/libbpf.h>
 
-#include "bulk/typed_map.h"
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "cmd/selectors.h"
 #include "kernel/cursor.h"
-#include "out/entries.h"
-#include "out/progress.h"
+#include "maps/entry_output.h"
+#include "maps/typed_map.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct selector map;

@@ -5,7 +5,7 @@
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
 #include "kernel/event_stream.h"
-#include "out/entries.h"
+#include "maps/entry_output.h"
 
 struct args {
 	struct map_arg map;

@@ -1,7 +1,7 @@
 /* map getnext */
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "out/entries.h"
+#include "maps/entry_output.h"
 
 struct args {
 	struct map_arg map;

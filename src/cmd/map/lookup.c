@@ -2,7 +2,7 @@
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "out/entries.h"
+#include "maps/entry_output.h"
 
 struct args {
 	struct map_arg map;

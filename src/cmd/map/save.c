@@ -1,10 +1,10 @@
 /* map save */
 #include "base/text.h"
-#include "bulk/snapshot.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
-#include "out/progress.h"
+#include "maps/snapshot.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct map_arg map;

@@ -1,9 +1,9 @@
 /* map show */
 #include <bpf/libbpf.h>
 
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
+#include "cmd/selectors.h"
 #include "kernel/descriptors.h"
 #include "kernel/map.h"
 

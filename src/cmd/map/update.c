@@ -4,7 +4,7 @@
 #include "cmd/commands.h"
 #include "cmd/map/data.h"
 #include "kernel/tail_call.h"
-#include "out/progress.h"
+#include "print/progress_line.h"
 
 struct args {
 	struct map_arg map;

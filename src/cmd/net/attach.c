@@ -2,9 +2,9 @@
 #include "attach/device.h"
 #include "attach/net.h"
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/points.h"
+#include "cmd/selectors.h"
 
 struct args {
 	const struct attach_point *point;

@@ -1,7 +1,7 @@
 /* prog attach, prog detach */
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/points.h"
+#include "cmd/selectors.h"
 #include "kernel/map.h"
 
 struct args {

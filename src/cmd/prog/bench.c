@@ -1,5 +1,5 @@
 /* prog bench */
-#include "out/bench.h"
+#include "bench/output.h"
 
 #include <math.h>
 
@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "cli/params.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "profile/blind_spots.h"
 
 #define USUAL_LIMIT (3 * SECOND)

@@ -1,10 +1,10 @@
 /* prog dump xlated, prog dump jited */
 #include "base/file.h"
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
-#include "out/code.h"
+#include "cmd/selectors.h"
+#include "code/output.h"
 
 struct args {
 	struct selector prog;

@@ -1,5 +1,5 @@
 /* prog hotspots */
-#include "out/hotspots.h"
+#include "hotspots/output.h"
 
 #include <sys/param.h>
 

@@ -3,12 +3,12 @@
 #include "base/text.h"
 #include "cli/params.h"
 #include "cli/parser.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
-#include "kernel/object_file.h"
 #include "kernel/tail_call.h"
+#include "object/object_file.h"
 
 struct prog_type {
 	bool given;

@@ -1,7 +1,7 @@
 #include "cmd/prog/metadata.h"
 
 #include "base/text.h"
-#include "bulk/typed_map.h"
+#include "maps/typed_map.h"
 #include "value/formatted.h"
 
 #define PREFIX "bpf_metadata_"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/object.h"
-#include "out/out.h"
+#include "print/out.h"
 
 /* MAPS are the program's. It shows nothing if there is none. */
 void show_metadata(struct out *out, const struct ids *maps);

@@ -1,5 +1,5 @@
 /* prog profile */
-#include "out/profile.h"
+#include "profile/output.h"
 
 #include "base/cleanup.h"
 #include "cli/params.h"

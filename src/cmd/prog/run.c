@@ -5,10 +5,10 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "kernel/test_run.h"
-#include "out/hexdump.h"
+#include "print/hexdump.h"
 
 #define INPUT_LIMIT (16 << 20)
 #define PACKET_MARGIN 640 /* the kernel's headroom and tailroom */

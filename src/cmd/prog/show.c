@@ -3,10 +3,10 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
 #include "cmd/prog/metadata.h"
+#include "cmd/selectors.h"
 #include "kernel/prog.h"
 
 struct args {

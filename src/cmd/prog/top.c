@@ -7,7 +7,7 @@
 #include "cmd/commands.h"
 #include "cmd/metrics.h"
 #include "kernel/container.h"
-#include "out/top_view.h"
+#include "top/view.h"
 
 struct args {
 	uint64_t interval;

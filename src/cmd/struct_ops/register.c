@@ -1,9 +1,9 @@
 /* struct_ops register, struct_ops unregister */
 #include "cli/params.h"
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "cmd/struct_ops/find.h"
-#include "kernel/object_file.h"
+#include "object/object_file.h"
 
 /* BPF_F_LINK, which is newer than our headers. */
 #define NEEDS_LINK (1 << 13)

@@ -1,7 +1,7 @@
 /* struct_ops show, struct_ops dump */
 
-#include "cli/selectors.h"
 #include "cmd/commands.h"
+#include "cmd/selectors.h"
 #include "cmd/struct_ops/find.h"
 #include "code/prototype.h"
 #include "kernel/prog.h"

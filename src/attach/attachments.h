@@ -1,0 +1,21 @@
+/* Where every program is attached, in a few words each. Devices are those of our namespace. */
+#pragma once
+
+#include "attach/link_target.h"
+#include "base/search.h"
+#include "base/split.h"
+
+struct where {
+	uint64_t prog_id;
+	const char *text;
+};
+
+struct wheres {
+	VEC(struct where) all; /* by program */
+	struct strings texts;
+	struct kept_btf kernel;
+};
+
+/* It warns of the kinds of hook that could not be searched. */
+void wheres_find(struct wheres *wheres);
+void wheres_free(struct wheres *wheres);

@@ -1,0 +1,101 @@
+#include "attach/link_target.h"
+
+#include <bpf/libbpf.h>
+#include <sys/socket.h>
+
+#include "attach/point.h"
+
+static char *tracing_place(const struct link *link, struct kept_btf *kernel)
+{
+	const struct bpf_link_info *info = &link->info;
+	const char *how = libbpf_bpf_attach_type_str(info->tracing.attach_type);
+	uint32_t target = info->tracing.target_obj_id;
+	auto_free char *prog = NULL;
+	struct error ignored;
+
+	if (link->prog.type == BPF_PROG_TYPE_EXT || !how)
+		how = "freplace";
+	/* Before Linux 5.13, a link does not tell its target. */
+	if (!target)
+		return xasprintf("%s", how);
+	if (link->prog.attach_btf_obj_id != target) {
+		prog = prog_name_of(target);
+		return xasprintf("%s %s (id %u)", how, prog ?: "", target);
+	}
+	/* If that BTF cannot be read, the hook is still named, without its function. */
+	if (kernel->id != target) {
+		split_btf_close(&kernel->split);
+		(void)split_btf_open_id(&kernel->split, kernel->id = target, &ignored);
+	}
+	if (!kernel->split.btf)
+		return xasprintf("%s", how);
+	return xasprintf("%s %s", how, btf_name_of(kernel->split.btf, info->tracing.target_btf_id));
+}
+
+static char *perf_place(const struct link *link)
+{
+	static const char *const kinds[PERF_LINK_EVENT] = { NULL,     "uprobe",	   "uretprobe",
+							    "kprobe", "kretprobe", "tracepoint" };
+
+	return *link->name ? xasprintf("%s %s", kinds[link->newer.perf.type], link->name) :
+			     xasprintf("perf_event");
+}
+
+static char *netfilter_place(const struct link *link)
+{
+	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
+					     "postrouting" };
+	uint32_t hook = link->newer.netfilter.hook;
+
+	return xasprintf("netfilter %s %s", link->newer.netfilter.family == AF_INET6 ? "ip6" : "ip",
+			 hook < ARRAY_SIZE(hooks) ? hooks[hook] : "hook");
+}
+
+/* The index may be another namespace's, so it has no name. */
+static char *device_place(const struct link *link, const char *kind)
+{
+	uint32_t index = link->newer.device.ifindex;
+
+	return index ? xasprintf("%s of ifindex %u", kind, index) : NULL;
+}
+
+/* Of a cgroup or a namespace, whose number becomes 0 when the link is detached. */
+static char *hook_place(uint32_t attach_type, const char *owner, unsigned long long number)
+{
+	return number ?
+		       xasprintf("%s of %s %llu", libbpf_bpf_attach_type_str(attach_type) ?: "hook",
+				 owner, number) :
+		       NULL;
+}
+
+char *link_place(const struct link *link, struct kept_btf *kernel)
+{
+	const struct bpf_link_info *info = &link->info;
+
+	switch (info->type) {
+	case BPF_LINK_TYPE_RAW_TRACEPOINT:
+		return xasprintf("raw_tracepoint %s", link->name);
+	case BPF_LINK_TYPE_ITER:
+		return xasprintf("iter %s", link->name);
+	case BPF_LINK_TYPE_TRACING:
+		return tracing_place(link, kernel);
+	case BPF_LINK_TYPE_PERF_EVENT:
+		return perf_place(link);
+	case BPF_LINK_TYPE_CGROUP:
+		return hook_place(info->cgroup.attach_type, "cgroup", info->cgroup.cgroup_id);
+	case BPF_LINK_TYPE_NETNS:
+		return hook_place(info->netns.attach_type, "netns", info->netns.netns_ino);
+	case BPF_LINK_TYPE_XDP:
+		return device_place(link, "xdp");
+	case LINK_TYPE_TCX:
+		return device_place(link, tcx_side(link->newer.device.attach_type));
+	case LINK_TYPE_NETKIT:
+		return device_place(link, "netkit");
+	case LINK_TYPE_NETFILTER:
+		return netfilter_place(link);
+	default:
+		return libbpf_bpf_link_type_str(info->type) ?
+			       xasprintf("%s", libbpf_bpf_link_type_str(info->type)) :
+			       xasprintf("link of type %u", info->type);
+	}
+}

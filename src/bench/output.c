@@ -1,0 +1,181 @@
+#include "bench/output.h"
+
+#include <math.h>
+
+#include "base/text.h"
+#include "kernel/retval.h"
+#include "print/grid.h"
+
+#define SHOWN_RETVALS 6
+#define LARGE_DOUBT 0.25
+#define LARGE_DOUBT_NS 25
+
+static void put_result(struct jw *jw, const struct bench_result *result)
+{
+	const struct prog *prog = &result->contender.prog;
+
+	jw_object(jw);
+	jw_string(jw_key(jw, "name"), prog->name);
+	jw_string(jw_key(jw, "file"), result->contender.spec->path);
+	jw_double(jw_key(jw, "ns_per_run"), result->timing.own.mean, 2);
+	jw_double(jw_key(jw, "ns_per_run_error"), result->timing.own.error, 2);
+	jw_double(jw_key(jw, "ns_overhead"), result->timing.overhead, 2);
+	jw_array(jw_key(jw, "retvals"));
+	vec_each(each, &result->retvals) {
+		jw_object(jw);
+		jw_i64(jw_key(jw, "retval"), (int32_t)each->retval);
+		jw_string(jw_key(jw, "name"), retval_name(prog->info.type, (int32_t)each->retval));
+		jw_u64(jw_key(jw, "count"), each->count);
+		jw_end(jw);
+	}
+	jw_end(jw);
+	jw_u64(jw_key(jw, "rewritten"), result->rewritten);
+	jw_optional(jw_key(jw, "verified_insns"), prog->info.verified_insns,
+		    prog->info.verified_insns);
+	jw_optional(jw_key(jw, "bytes_jited"), prog->info.jited_prog_len,
+		    prog->info.jited_prog_len);
+	jw_double(jw_key(jw, "instructions_per_run"), result->instructions, 1);
+	if (result->no_instructions)
+		jw_string(jw_key(jw, "instructions_unavailable"), result->no_instructions);
+	jw_end(jw);
+}
+
+static void put_json(struct jw *jw, const struct bench *bench, const struct baseline *baseline)
+{
+	jw_object(jw);
+	jw_array(jw_key(jw, "results"));
+	for (size_t i = 0; i < bench->count; i++)
+		put_result(jw, &bench->results[i]);
+	jw_end(jw);
+	jw_double(jw_key(jw, "change_percent"), bench->change.verdict ? bench->change.percent : NAN,
+		  2);
+	jw_double(jw_key(jw, "change_percent_error"),
+		  bench->change.verdict ? bench->change.percent_error : NAN, 2);
+	jw_double(jw_key(jw, "change_ns"), bench->change.verdict ? bench->change.ns : NAN, 2);
+	jw_string(jw_key(jw, "verdict"), verdict_names[bench->change.verdict]);
+	if (baseline)
+		jw_double(jw_key(jw, "baseline_ns_per_run"), baseline->timing.own.mean, 2);
+	jw_u64(jw_key(jw, "different_retvals"), bench->other_retvals);
+	jw_u64(jw_key(jw, "different_packets"), bench->other_packets);
+	jw_u64(jw_key(jw, "packets"), bench->packets.bytes.len ? bench->n_packets : 0);
+	jw_u64(jw_key(jw, "skipped"), bench->too_short + bench->too_long);
+	jw_u64(jw_key(jw, "rounds"), bench->results->own_rounds.len);
+	jw_u64(jw_key(jw, "cpu"), bench->cpu);
+	jw_end(jw);
+}
+
+static void timing_cells(struct grid *grid, const struct timing *timing)
+{
+	grid_cellf(grid, "%8.1f", timing->own.mean);
+	grid_cellf(grid, isnan(timing->own.error) ? "     -" : "%6.1f", timing->own.error);
+	grid_cellf(grid, "%8.1f", timing->overhead);
+}
+
+static void show_result(struct grid *grid, const struct bench_result *result)
+{
+	const struct prog *prog = &result->contender.prog;
+	char retvals[256] = "";
+
+	for (size_t i = 0; i < result->retvals.len && i < SHOWN_RETVALS; i++) {
+		const struct retval_count *each = &result->retvals.at[i];
+		auto_free char *number = xasprintf("%d", (int32_t)each->retval);
+
+		TEXT_APPEND(retvals, "%s%s x%llu", i ? ", " : "",
+			    retval_name(prog->info.type, (int32_t)each->retval) ?: number,
+			    (unsigned long long)each->count);
+	}
+	if (result->contender.spec->path)
+		grid_cellf(grid, "%s (%s)", prog->name, result->contender.spec->path);
+	else
+		grid_cellf(grid, "%s (id %u)", prog->name, prog->info.id);
+	timing_cells(grid, &result->timing);
+	grid_cellf(grid, isnan(result->instructions) ? "<not counted>" : "%13.1f",
+		   result->instructions);
+	grid_cellf(grid, "%8u", prog->info.verified_insns);
+	grid_cellf(grid, "%6uB", prog->info.jited_prog_len);
+	grid_cellf(grid, "%s%s", retvals, result->retvals.len > SHOWN_RETVALS ? ", ..." : "");
+	grid_end_row(grid);
+}
+
+static void show_plain(struct out *out, const struct bench *bench, const struct baseline *baseline)
+{
+	const struct change *change = &bench->change;
+	struct grid grid = { out };
+
+	grid_heading(&grid, "program", "ns a run", "+/-99%", "overhead", " instructions",
+		     "verified", "    JIT", "returns");
+	if (baseline) {
+		grid_cellf(&grid, "%s (baseline)", baseline->name);
+		timing_cells(&grid, &baseline->timing);
+		grid_end_row(&grid);
+	}
+	for (size_t i = 0; i < bench->count; i++)
+		show_result(&grid, &bench->results[i]);
+	grid_end(&grid);
+	out_text(out, "%zu rounds on CPU %d", bench->results->own_rounds.len, bench->cpu);
+	if (bench->packets.bytes.len)
+		out_text(out, ", over %zu packet%s", bench->packets.all.len,
+			 bench->packets.all.len == 1 ? "" : "s");
+	if (bench->n_packets > bench->packets.all.len)
+		out_text(out, " of the %llu", (unsigned long long)bench->n_packets);
+	if (bench->results[bench->count - 1].no_instructions)
+		out_string(out, NULL, "; no instructions: %s",
+			   bench->results[bench->count - 1].no_instructions);
+	out_text(out, "\n");
+	if (change->verdict)
+		out_text(out, "\n%s: %+.1f ns", verdict_names[change->verdict], change->ns);
+	if (change->verdict && !isnan(change->percent_error))
+		out_text(out, ", %+.1f%% +/-%.1f%%", change->percent, change->percent_error);
+	if (change->verdict)
+		out_text(out, "%s\n",
+			 bench->first_difference ? ", but THE TWO DO NOT DO THE SAME" : "");
+}
+
+static void warn_of_doubts(const struct bench *bench, const struct baseline *then)
+{
+	const struct packets *packets = &bench->packets;
+	struct baseline now;
+
+	if (bench->too_short || bench->too_long)
+		log_warning(
+			"packets were skipped: %llu too short for the kernel, and %llu too long",
+			(unsigned long long)bench->too_short, (unsigned long long)bench->too_long);
+	if (packets->truncated)
+		log_warning(
+			"%llu packets were truncated by the capture, and run as captured; tcpdump -s 0 keeps them whole",
+			(unsigned long long)packets->truncated);
+	if (packets->has_more)
+		log_warning(
+			"the capture is longer than %d packets or %d MB, and only that much is used",
+			MAX_PACKETS, MAX_PACKET_BYTES >> 20);
+	for (size_t i = 0; i < bench->count; i++) {
+		const struct estimate *own = &bench->results[i].timing.own;
+
+		if (own->doubt > fmax(LARGE_DOUBT * own->mean, LARGE_DOUBT_NS))
+			log_warning(
+				"a few very slow rounds move the mean of %s by %.1f ns, and are left out as stalls of the machine; if they are its own, a longer 'duration' will show it",
+				bench->results[i].contender.prog.name, own->doubt);
+	}
+	baseline_of(&now, bench);
+	for (size_t i = 0; then && i < N_CIRCUMSTANCES; i++)
+		if (!streq(then->circumstances[i], now.circumstances[i]))
+			log_warning("the baseline's %s differs: it was %s, and is %s",
+				    circumstance_names[i], then->circumstances[i],
+				    now.circumstances[i]);
+	if (then && !streq(then->name, now.name))
+		log_warning("the baseline is of another program, %s", then->name);
+	if (bench->first_difference)
+		log_warning(
+			"THE TWO PROGRAMS DIFFER: in their verdict on %llu packets, and in their output on %llu; the first is packet %u",
+			(unsigned long long)bench->other_retvals,
+			(unsigned long long)bench->other_packets, bench->first_difference);
+}
+
+void out_bench(struct out *out, const struct bench *bench, const struct baseline *baseline)
+{
+	warn_of_doubts(bench, baseline);
+	if (out->json)
+		put_json(&out->jw, bench, baseline);
+	else
+		show_plain(out, bench, baseline);
+}

@@ -1,0 +1,149 @@
+#include "bench/target.h"
+
+#include <fcntl.h>
+
+#include "base/input.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "maps/snapshot.h"
+
+static int choose_program(const struct contender *contender, struct bpf_program **chosen,
+			  struct error *err)
+{
+	const struct contender_spec *spec = contender->spec;
+	struct bpf_program *program;
+	char names[768] = "";
+	size_t count = 0;
+
+	bpf_object__for_each_program(program, contender->file.object) {
+		TEXT_LIST(names, bpf_program__name(program));
+		if (!spec->name || streq(spec->name, bpf_program__name(program))) {
+			*chosen = program;
+			count++;
+		}
+	}
+	if (count > 1)
+		return hint(
+			err,
+			fail(err, -ENOTUNIQ, "%s holds several programs: %s", spec->path, names),
+			"choose one: file %s name NAME", spec->path);
+	if (!count)
+		return hint(err,
+			    fail(err, -ENOENT, "%s holds no program %s", spec->path,
+				 spec->name ?: "at all"),
+			    "its programs: %s", *names ? names : "none");
+	if (bpf_program__type(*chosen) == BPF_PROG_TYPE_UNSPEC)
+		return object_file_check_types(&contender->file,
+					       "name a section such as SEC(\"xdp\") or SEC(\"tc\")",
+					       err);
+	if (!test_run_kind(bpf_program__type(*chosen)))
+		return fail_no_test_run(bpf_program__name(*chosen), bpf_program__type(*chosen),
+					err);
+	return 0;
+}
+
+bool contender_has_map(const struct contender *contender, const char *name)
+{
+	return contender->file.object && bpf_object__find_map_by_name(contender->file.object, name);
+}
+
+static int restore_map(const struct object_file *file, const struct restore *restore,
+		       struct error *err)
+{
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+
+	return input_keep(restore->path, err)							 ?:
+		       typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
+		       snapshot_restore(&typed, restore->path, false, NULL, err);
+}
+
+static int load_object(struct contender *contender, const struct restores *restores,
+		       struct error *err)
+{
+	struct bpf_program *chosen = NULL, *program;
+	struct bpf_map *map;
+	int ret = object_file_open(&contender->file, contender->spec->path, false, err);
+
+	ret = ret ?: choose_program(contender, &chosen, err);
+	if (ret)
+		return ret;
+	/* It may tail-call those of its own type. */
+	bpf_object__for_each_program(program, contender->file.object)
+		if (program == chosen || bpf_program__type(program) != bpf_program__type(chosen))
+			bpf_program__set_autoload(program, program == chosen);
+	/* A map that is pinned by name would be production's own. */
+	bpf_object__for_each_map(map, contender->file.object)
+		bpf_map__set_pin_path(map, NULL);
+	ret = object_file_load(&contender->file, NULL, err);
+	vec_each(restore, restores)
+		if (!ret && contender_has_map(contender, restore->map))
+			ret = restore_map(&contender->file, restore, err);
+	return ret   ?:
+		       prog_adopt(&contender->prog,
+				  fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
+}
+
+static int load_empty(struct contender *contender, struct error *err)
+{
+	static const struct bpf_insn insns[] = { { BPF_ALU64 | BPF_MOV | BPF_K },
+						 { BPF_JMP | BPF_EXIT } };
+	/* BPF_NETFILTER is newer than our headers. */
+	static const int attach_types[] = {
+		[BPF_PROG_TYPE_SK_LOOKUP] = BPF_SK_LOOKUP, [PROG_TYPE_NETFILTER] = 45
+	};
+	uint32_t type = contender->prog.info.type;
+	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = attach_types[type],
+		    .prog_flags = type == BPF_PROG_TYPE_SYSCALL ? BPF_F_SLEEPABLE : 0);
+
+	contender->empty =
+		bpf_prog_load(type, OWN_PREFIX "empty", "GPL", insns, ARRAY_SIZE(insns), &opts);
+	return contender->empty < 0 ? fail_bpf(err, contender->empty,
+					       "cannot load the empty program to calibrate with") :
+				      0;
+}
+
+int contender_load(struct contender *contender, const struct restores *restores, struct error *err)
+{
+	/* While the old copy is there, the new one cannot take its place in memory. */
+	cleanup(contender_close) struct contender old = CONTENDER_INIT;
+	struct prog *prog = &contender->prog;
+	int ret = 0;
+
+	old.empty = take_fd(&contender->empty);
+	dispatcher_leave(&contender->empty_entry);
+	if (contender->spec->path) {
+		dispatcher_leave(&contender->prog_entry);
+		old.prog.fd = take_fd(&prog->fd);
+		object_file_close(&contender->file);
+		ret = load_object(contender, restores, err);
+	} else if (prog->fd < 0) {
+		ret = prog_open(prog, &contender->spec->prog, err);
+	}
+	if (!ret && !test_run_kind(prog->info.type))
+		return fail_no_test_run(prog->name, prog->info.type, err);
+	return ret ?: load_empty(contender, err);
+}
+
+void contender_join_dispatcher(struct contender *contender)
+{
+	struct error why;
+
+	if (contender->prog.info.type != BPF_PROG_TYPE_XDP || contender->outside_dispatcher)
+		return;
+	contender->outside_dispatcher =
+		dispatcher_join(&contender->prog_entry, contender->prog.fd, &why) ||
+		dispatcher_join(&contender->empty_entry, contender->empty, &why);
+	if (contender->outside_dispatcher)
+		log_warning(
+			"the time of %s may be off by some nanoseconds, as the kernel calls an attached XDP program faster than others: %s",
+			contender->prog.name, why.message);
+}
+
+void contender_close(struct contender *contender)
+{
+	dispatcher_leave(&contender->prog_entry);
+	dispatcher_leave(&contender->empty_entry);
+	prog_close(&contender->prog);
+	closep(&contender->empty);
+	object_file_close(&contender->file);
+}

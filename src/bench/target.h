@@ -1,0 +1,45 @@
+/*
+ * A program under benchmark: one that is loaded, or one from an object, which can be loaded anew.
+ */
+#pragma once
+
+#include "kernel/dispatcher.h"
+#include "kernel/test_run.h"
+#include "object/object_file.h"
+
+struct contender_spec {
+	struct selector prog;
+	const char *path, *name; /* instead of PROG; NAME may be NULL */
+};
+
+/* Snapshots to fill an object's maps from. */
+struct restores {
+	struct restore {
+		const char *map, *path;
+	} *at;
+	size_t len, cap;
+};
+
+struct contender {
+	const struct contender_spec *spec;
+	struct object_file file;
+	struct prog prog;
+	int empty; /* a program of the same type that only returns */
+	struct dispatcher_entry prog_entry, empty_entry;
+	bool outside_dispatcher; /* it could not join */
+};
+
+#define CONTENDER_INIT                         \
+	{ .prog = PROG_INIT,                   \
+	  .empty = -1,                         \
+	  .prog_entry = DISPATCHER_ENTRY_INIT, \
+	  .empty_entry = DISPATCHER_ENTRY_INIT }
+
+/* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
+int contender_load(struct contender *contender, const struct restores *restores, struct error *err);
+
+/* Makes the kernel call an XDP program and its empty one as it calls one that is attached. */
+void contender_join_dispatcher(struct contender *contender);
+
+bool contender_has_map(const struct contender *contender, const char *name);
+void contender_close(struct contender *contender);

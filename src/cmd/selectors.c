@@ -1,0 +1,144 @@
+#include "cmd/selectors.h"
+
+#include "base/cleanup.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "cli/params.h"
+#include "cli/parser.h"
+#include "kernel/bpffs.h"
+#include "kernel/btf_object.h"
+#include "kernel/link.h"
+#include "kernel/map.h"
+#include "kernel/prog.h"
+
+static const char *const way_words[] = {
+	[BY_ID] = "id", [BY_NAME] = "name", [BY_PIN] = "pinned", [BY_TAG] = "tag"
+};
+
+/* WORDS has room for each way, and a NULL. */
+static const char *const *words_for(const struct object_kind *kind, const char **words)
+{
+	size_t count = 0;
+
+	for (size_t by = BY_ID; by < ARRAY_SIZE(way_words); by++)
+		if (kind->ways & 1 << by)
+			words[count++] = way_words[by];
+	words[count] = NULL;
+	return words;
+}
+
+static bool starts_selector(const struct object_kind *kind, const char *word)
+{
+	const char *words[ARRAY_SIZE(way_words)];
+
+	return word_index(word, words_for(kind, words), SHORTENS) >= 0;
+}
+
+static void offer_pins(struct parser *parser, const struct object_kind *kind)
+{
+	cleanup(pins_free) struct pins pins = {};
+
+	pins_find(&pins, kind);
+	vec_each(pin, &pins)
+		parser_offer(parser, pin->path);
+}
+
+static void offer_live(struct parser *parser, const struct object_kind *kind, enum select_by by)
+{
+	struct error ignored;
+	uint32_t id = 0;
+	int fd;
+
+	while ((fd = object_next(kind, &id, &ignored)) >= 0) {
+		struct identity identity;
+		auto_free char *text = NULL;
+
+		if (!kind->identify(fd, true, &identity)) {
+			text = by == BY_ID ?
+				       xasprintf("%u", id) :
+			       by == BY_TAG ?
+				       xasprintf("%016llx", (unsigned long long)identity.tag) :
+				       xasprintf("%s", identity.name);
+			if (*text)
+				parser_offer(parser, text);
+		}
+		close(fd);
+	}
+}
+
+int parser_selector(struct parser *parser, const struct object_kind *kind,
+		    struct selector *selector)
+{
+	const char *words[ARRAY_SIZE(way_words)];
+	int ret = parser_choice(parser, words_for(kind, words), SHORTENS);
+
+	if (ret < 0)
+		return ret;
+	*selector = (struct selector){ BY_ID, .kind = kind };
+	while (way_words[selector->by] != words[ret])
+		selector->by++;
+	if (parser_at_cursor(parser) && selector->by == BY_PIN)
+		offer_pins(parser, kind);
+	else if (parser_at_cursor(parser))
+		offer_live(parser, kind, selector->by);
+
+	if (selector->by == BY_ID)
+		return parser_u32(parser, "an id", &selector->id);
+	ret = parser_word(parser,
+			  selector->by == BY_NAME ? "a name" :
+			  selector->by == BY_PIN  ? "a path" :
+						    "a tag",
+			  &selector->text);
+	if (ret || selector->by != BY_TAG)
+		return ret;
+	if (strlen(selector->text) != 16 ||
+	    parse_u64(selector->text, 16, UINT64_MAX, &selector->tag))
+		return fail_usage(parser->err, "a tag is 16 hexadecimal digits, not '%s'",
+				  selector->text);
+	return 0;
+}
+
+#define DEFINE_SELECTOR(name, kind, its_syntax, its_grammar)                                   \
+	static bool starts_##name(const char *word)                                            \
+	{                                                                                      \
+		return starts_selector(&(kind), word);                                         \
+	}                                                                                      \
+	static int parse_##name(struct parser *parser, const struct param *param, void *field) \
+	{                                                                                      \
+		return parser_selector(parser, &(kind), field);                                \
+	}                                                                                      \
+	const struct param_type param_##name = { its_syntax, its_grammar, starts_##name,       \
+						 parse_##name }
+
+DEFINE_SELECTOR(prog, prog_kind, "PROG", PROG_GRAMMAR);
+DEFINE_SELECTOR(map, map_kind, "MAP", MAP_GRAMMAR);
+DEFINE_SELECTOR(link, link_kind, "LINK", "LINK := id N | pinned PATH");
+DEFINE_SELECTOR(btf, btf_object_kind, "id N", NULL);
+
+static bool starts_progs(const char *word)
+{
+	return streq(word, "all") || starts_prog(word);
+}
+
+static int parse_progs(struct parser *parser, const struct param *param, void *field)
+{
+	struct prog_selection *selection = field;
+
+	if (!parser_take(parser, "all"))
+		return parser_selector(parser, &prog_kind, vec_add(&selection->selectors));
+	selection->all = true;
+	return 0;
+}
+
+static void release_progs(void *field)
+{
+	vec_free(&((struct prog_selection *)field)->selectors);
+}
+
+const struct param_type param_progs = {
+	.syntax = "{PROG... | all}",
+	.grammar = PROG_GRAMMAR,
+	.starts = starts_progs,
+	.parse = parse_progs,
+	.release = release_progs,
+};

@@ -1,0 +1,8 @@
+/* Types, as "btf dump" prints them: those in ROOTS, or if it is empty all. */
+#pragma once
+
+#include "kernel/btf_object.h"
+#include "print/out.h"
+
+void out_btf_raw(struct out *out, const struct btf *btf, const struct ids *roots);
+int out_btf_c(struct out *out, const struct btf *btf, const struct ids *roots, struct error *err);

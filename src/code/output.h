@@ -1,0 +1,19 @@
+/* A program's code, as "prog dump" prints it. */
+#pragma once
+
+#include "code/program.h"
+#include "print/out.h"
+
+struct code_style {
+	bool opcodes, places; /* "linum" */
+};
+
+/* KEY is that of the array, in JSON. */
+void out_xlated(struct out *out, const char *key, const struct program_code *code,
+		const struct code_style *style);
+int out_jited(struct out *out, const char *key, const struct program_code *code,
+	      const struct code_style *style, struct error *err);
+
+/* The flow of control, for Graphviz. */
+void out_flow_graph(struct out *out, const struct program_code *code,
+		    const struct code_style *style);

@@ -1,0 +1,158 @@
+#include "export/prometheus.h"
+
+#include <bpf/libbpf.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+
+struct family {
+	struct out *out;
+	const char *name, *help;
+	int decimals;
+	bool announced;
+};
+
+struct labels {
+	uint64_t id;
+	const char *name, *type_name;
+	uint32_t type;
+	const char *event; /* may be NULL */
+	bool estimate;
+	const char *reason; /* may be NULL */
+};
+
+static void put_label(struct out *out, const char *key, const char *value)
+{
+	auto_free char *safe = text_safe(value);
+
+	out_string(out, key, NULL, value);
+	out_text(out, ",%s=\"", key);
+	for (const char *at = safe; *at; at++)
+		out_text(out, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+	out_text(out, "\"");
+}
+
+static void put_sample(struct family *family, const struct labels *labels, double value)
+{
+	auto_free char *number = labels->type_name ? NULL : xasprintf("%u", labels->type);
+	struct out *out = family->out;
+
+	if (!family->announced)
+		out_text(out, "# HELP %s %s\n# TYPE %s %s\n", family->name, family->help,
+			 family->name, ends_with(family->name, "_total") ? "counter" : "gauge");
+	family->announced = true;
+	out_object(out, NULL);
+	out_string(out, "metric", "%s", family->name);
+	out_u64(out, "id", "{id=\"%llu\"", labels->id);
+	put_label(out, "name", labels->name);
+	put_label(out, "type", labels->type_name ?: number);
+	if (labels->event)
+		put_label(out, "event", labels->event);
+	if (labels->reason)
+		put_label(out, "reason", labels->reason);
+	if (labels->estimate)
+		out_bool(out, "estimate", ",estimate=\"true\"", true);
+	out_text(out, "} %.*f\n", family->decimals, value);
+	if (out->json)
+		jw_double(jw_key(&out->jw, "value"), value, family->decimals);
+	out_end(out);
+}
+
+static void put_total(struct family *family, const struct account *account, const char *event,
+		      const struct total *total)
+{
+	struct labels labels = {
+		account->id,   account->name, libbpf_bpf_prog_type_str(account->type),
+		account->type, event,	      total->estimate
+	};
+
+	if (total->known)
+		put_sample(family, &labels, total->value);
+}
+
+static void put_programs(struct out *out, const struct ledger *ledger,
+			 const struct metrics *metrics)
+{
+	struct family runs = { out, "bpf_prog_runs_total", "Runs that were observed." };
+	struct family seconds = { out, "bpf_prog_run_seconds_total",
+				  "Time in those runs, less the overhead of measuring it.", 9 };
+	struct family events = { out, "bpf_prog_events_total",
+				 "Events in those runs, less the overhead of counting them." };
+	struct family observed = { out, "bpf_prog_observed_seconds_total",
+				   "Time for which the program was observed.", 6 };
+	struct family disturbed = {
+		out, "bpf_prog_disturbed",
+		"Present while another tracer's cost is in the program's figures."
+	};
+
+	vec_each(account, ledger)
+		put_total(&runs, account, NULL, &account->runs);
+	vec_each(account, ledger)
+		put_total(&seconds, account, NULL, &account->seconds);
+	vec_each(account, ledger)
+		for (size_t i = 0; i < metrics->len; i++)
+			put_total(&events, account, metrics->at[i].name, &account->events[i]);
+	vec_each(account, ledger)
+		put_total(&observed, account, NULL, &account->observed);
+	vec_each(account, ledger)
+		put_total(&disturbed, account, NULL, &(struct total){ 1, account->disturbed });
+}
+
+static void put_blind_spots(struct out *out, const struct ledger *ledger)
+{
+	struct family family = {
+		.out = out,
+		.name = "bpf_prog_blind_spot",
+		.help = "Present for each reason why the program's figures may be too low or too high."
+	};
+
+	vec_each(account, ledger)
+		each_blind_spot(spot, account->blind_spots)
+			put_sample(&family,
+				   &(struct labels){
+					   .id = account->id,
+					   .name = account->name,
+					   .type_name = libbpf_bpf_prog_type_str(account->type),
+					   .type = account->type,
+					   .reason = blind_spot_name(spot) },
+				   1);
+}
+
+static void put_level(struct family *family, const struct map_level *level, bool known,
+		      double value)
+{
+	if (known)
+		put_sample(family,
+			   &(struct labels){ level->id, level->name,
+					     libbpf_bpf_map_type_str(level->type), level->type },
+			   value);
+}
+
+static void put_maps(struct out *out, const struct map_levels *maps)
+{
+	struct family entries = { out, "bpf_map_entries", "Entries in a map that can fill up." };
+	struct family age = { out, "bpf_map_entries_age_seconds",
+			      "Present where the entries were counted in an earlier period." };
+	struct family capacity = { out, "bpf_map_max_entries", "The map's capacity." };
+	struct family memory = { out, "bpf_map_memory_bytes",
+				 "The memory that the kernel reports for the map." };
+
+	vec_each(level, &maps->all)
+		put_level(&entries, level, level->counted, (double)level->entries);
+	vec_each(level, &maps->all)
+		put_level(&age, level, level->counted && level->counted_at < maps->updated_at,
+			  (double)(maps->updated_at - level->counted_at) / SECOND);
+	vec_each(level, &maps->all)
+		put_level(&capacity, level, true, level->max_entries);
+	vec_each(level, &maps->all)
+		put_level(&memory, level, level->has_memory, (double)level->memory);
+}
+
+void out_prometheus(struct out *out, const struct exporter *exporter)
+{
+	out_array(out, NULL);
+	put_programs(out, &exporter->ledger, &exporter->question.metrics);
+	put_blind_spots(out, &exporter->ledger);
+	put_maps(out, &exporter->maps);
+	out_end(out);
+}

@@ -1,0 +1,100 @@
+#include "hotspots/hot_rows.h"
+
+#include <math.h>
+
+#include "base/search.h"
+#include "base/text.h"
+
+struct ranking {
+	const struct hotspots *hotspots;
+	enum hot_by by;
+	struct hot_rows *rows;
+	struct keyset keys;    /* a frame for each row, with only what tells rows apart */
+	VEC(size_t) last_call; /* for each row, the last call whose samples it was given */
+};
+
+/* The compiler cuts a line into many pieces. The first of them stands for all. */
+static uint32_t first_piece(const struct place *place)
+{
+	const struct image_line *line = place->image->lines.at;
+
+	while (line->number != place->line->number || !streq(line->file, place->line->file))
+		line++;
+	return line - place->image->lines.at;
+}
+
+static struct frame key_of(const struct ranking *ranking, struct frame frame,
+			   const struct place *place, uint32_t helper)
+{
+	if (ranking->by == HOT_BY_LINE && place->line)
+		frame.line = first_piece(place);
+	if (ranking->by == HOT_BY_LINE || ranking->by == HOT_BY_INSN)
+		return frame;
+	return (struct frame){ frame.image, ranking->by == HOT_BY_FUNC ? frame.func : 0,
+			       ranking->by == HOT_BY_HELPER ? helper : NONE, NONE };
+}
+
+/* CALLEE is the kernel's frame that FRAME called, or NULL. */
+static void credit(struct ranking *ranking, size_t call, const struct frame *frame,
+		   const struct frame *callee)
+{
+	const struct hotspots *hotspots = ranking->hotspots;
+	struct place place = hotspots_place(hotspots, frame);
+	struct frame key = key_of(ranking, *frame, &place, callee ? callee->func + 1 : NONE);
+	size_t index = keyset_add(&ranking->keys, &key);
+	struct hot_row *row;
+
+	if (index == ranking->rows->len) {
+		*vec_add(ranking->rows) = (struct hot_row){
+			place, callee ? hotspots_place(hotspots, callee).func : NULL, frame->insn
+		};
+		*vec_add(&ranking->last_call) = SIZE_MAX;
+	}
+	if (ranking->last_call.at[index] == call)
+		return;
+	ranking->last_call.at[index] = call;
+	row = &ranking->rows->at[index];
+	row->samples += hotspots->counts.at[call].samples;
+	row->weight += hotspots->counts.at[call].weight;
+}
+
+static void credit_chain(struct ranking *ranking, size_t last)
+{
+	const struct frame *callee = NULL;
+
+	for (uint32_t number = last; number != NONE;) {
+		const struct call *call = hotspots_call(ranking->hotspots, number);
+
+		number = call->caller;
+		if (call->frame.image == NONE) {
+			callee = &call->frame;
+			continue;
+		}
+		credit(ranking, last, &call->frame, callee);
+		if (ranking->by != HOT_BY_LINE || call->frame.line == NONE)
+			return;
+	}
+}
+
+static int hottest_first(const void *a, const void *b)
+{
+	const struct hot_row *x = a, *y = b;
+
+	return (x->weight < y->weight) - (x->weight > y->weight);
+}
+
+void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by)
+{
+	struct ranking ranking = { hotspots, by, rows, { sizeof(struct frame) } };
+	bool enough = hotspots->total.samples >= ENOUGH_SAMPLES;
+
+	for (size_t call = 0; call < hotspots->counts.len; call++)
+		if (hotspots->counts.at[call].samples)
+			credit_chain(&ranking, call);
+	vec_each(row, rows)
+		row->percent =
+			enough ? 100 * (double)row->weight / (double)hotspots->total.weight : NAN;
+	vec_sort(rows, hottest_first);
+	keyset_free(&ranking.keys);
+	vec_free(&ranking.last_call);
+}

@@ -1,0 +1,97 @@
+#include "hotspots/stacks.h"
+
+#include "base/search.h"
+#include "base/text.h"
+#include "hotspots/output.h"
+
+/* Adds the labels of a call and its callers. */
+static void add_labels(struct stack *stack, const struct hotspots *hotspots, uint32_t number,
+		       enum hot_by by)
+{
+	const struct call *call = hotspots_call(hotspots, number);
+	struct place place = hotspots_place(hotspots, &call->frame);
+	auto_free char *line = NULL;
+
+	if (call->caller != NONE)
+		add_labels(stack, hotspots, call->caller, by);
+	else if (call->frame.func != 0) /* the chain broke before the program's entry */
+		*vec_add(&stack->labels) = (struct label){ text_safe(place.image->name) };
+	if (stack->labels.len && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !place.image)))
+		return;
+	*vec_add(&stack->labels) = (struct label){ text_safe(place.func), NULL,
+						   place.image ? LABEL_FUNCTION : LABEL_KERNEL };
+	if (!place.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
+		return;
+	line = by == HOT_BY_INSN && place.line ? xasprintf("insn %u", place.line->insn) :
+						 line_label(place.line, call->frame.insn);
+	*vec_add(&stack->labels) =
+		(struct label){ text_safe(line), place.line ? place.line->source : NULL,
+				LABEL_LINE };
+}
+
+static int by_labels(const void *a, const void *b)
+{
+	const struct stack *x = a, *y = b;
+
+	for (size_t i = 0; i < x->labels.len && i < y->labels.len; i++) {
+		int order = strverscmp(x->labels.at[i].name, y->labels.at[i].name);
+
+		if (order)
+			return order;
+	}
+	return (x->labels.len > y->labels.len) - (x->labels.len < y->labels.len);
+}
+
+static void stack_free(struct stack *stack)
+{
+	vec_each(label, &stack->labels)
+		free(label->name);
+	vec_free(&stack->labels);
+}
+
+void stacks_gather(struct stacks *stacks, const struct hotspots *hotspots, enum hot_by by)
+{
+	size_t kept = 0;
+
+	for (uint32_t number = 0; number < hotspots->counts.len; number++) {
+		struct stack *stack = hotspots->counts.at[number].samples ? vec_add(stacks) : NULL;
+
+		if (!stack)
+			continue;
+		stack->count = hotspots->counts.at[number];
+		add_labels(stack, hotspots, number, by);
+	}
+	vec_sort(stacks, by_labels);
+	vec_each(stack, stacks) {
+		if (!kept || by_labels(&stacks->at[kept - 1], stack)) {
+			stacks->at[kept++] = *stack;
+			continue;
+		}
+		stacks->at[kept - 1].count.samples += stack->count.samples;
+		stacks->at[kept - 1].count.weight += stack->count.weight;
+		stack_free(stack);
+	}
+	stacks->len = kept;
+}
+
+void stacks_free(struct stacks *stacks)
+{
+	vec_each(stack, stacks)
+		stack_free(stack);
+	vec_free(stacks);
+}
+
+void write_folded(FILE *file, const struct hotspots *hotspots, enum hot_by by)
+{
+	cleanup(stacks_free) struct stacks stacks = {};
+
+	stacks_gather(&stacks, hotspots, by);
+	vec_each(stack, &stacks) {
+		vec_each(label, &stack->labels) {
+			fputs(label == stack->labels.at ? "" : ";", file);
+			for (const char *at = label->name; *at; at++)
+				fprintf(file, *at == ';' ? "\\x%02x" : "%c", *at);
+		}
+		fprintf(file, " %llu\n", (unsigned long long)stack->count.samples);
+	}
+}

@@ -1,0 +1,8 @@
+/* Copying one map's entries into another, by field name. */
+#pragma once
+
+#include "base/progress.h"
+#include "maps/typed_map.h"
+
+int copy_entries(const struct typed_map *from, const struct typed_map *to,
+		 struct progress *progress, struct error *err);

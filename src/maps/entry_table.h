@@ -1,0 +1,21 @@
+/* Entries as a table, with a column for each field. Globals get a row each instead. */
+#pragma once
+
+#include "print/grid.h"
+#include "value/schema.h"
+
+struct entry_table {
+	struct grid grid;
+	const struct schema *schema;
+	bool by_cpu;
+	struct jw cell; /* on TEXT */
+	char *text;
+	size_t size;
+};
+
+/* With BY_CPU, there is a column for the CPU. */
+void entry_table_open(struct entry_table *table, struct out *out, const struct schema *schema,
+		      bool by_cpu);
+void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
+		     const struct datum *value);
+void entry_table_close(struct entry_table *table);

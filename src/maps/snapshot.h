@@ -1,0 +1,34 @@
+/* Snapshots of a map, in JSON Lines. docs/snapshots.md specifies the format. */
+#pragma once
+
+#include "maps/entry_set.h"
+#include "maps/text_reader.h"
+
+#define SNAPSHOT_FORMAT "bpfgauge-map-snapshot"
+#define SNAPSHOT_VERSION 1
+
+/* "-" is standard output. */
+int snapshot_save(const struct typed_map *typed, const char *path, struct progress *progress,
+		  struct error *err);
+
+/* Checks the whole file, and then writes its entries as store_table() does. */
+int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
+		     struct progress *progress, struct error *err);
+
+struct snapshot {
+	struct source source;
+	bool has_header;
+	struct schema schema; /* from the header */
+
+	/* The first object, where that is no header. */
+	const char *pending;
+	size_t pending_size;
+};
+
+/* Reads as far as the header. */
+int snapshot_open(struct snapshot *snapshot, const char *path, struct error *err);
+
+/* Reads the entries, by field name, into the table's layout. */
+int snapshot_read(struct snapshot *snapshot, struct table *table, struct error *err);
+
+void snapshot_close(struct snapshot *snapshot);

@@ -1,0 +1,132 @@
+/* Writing a snapshot. */
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "kernel/cursor.h"
+#include "maps/snapshot.h"
+#include "value/layout_json.h"
+
+/* Maps hold addresses and secrets. */
+#define OWNER_ONLY 0600
+
+#define BUFFER_SIZE (128 << 10)
+#define WRITE_BACK (4 << 20)
+
+/* Counts what passes, and compresses it if there is a GZIP. */
+struct sink {
+	FILE *file;
+	gzFile gzip;
+	uint64_t written;
+	int failure;
+};
+
+static ssize_t sink_write(void *cookie, const char *data, size_t size)
+{
+	struct sink *sink = cookie;
+	size_t done = sink->gzip ? gzfwrite(data, 1, size, sink->gzip) :
+				   fwrite(data, 1, size, sink->file);
+
+	if (done < size && !sink->failure)
+		sink->failure = -errno ?: -EIO;
+	/* The disk works meanwhile, so that little is left to wait for at the end. */
+	if (sink->written / WRITE_BACK != (sink->written + size) / WRITE_BACK)
+		sync_file_range(fileno(sink->file), 0, 0, SYNC_FILE_RANGE_WRITE);
+	sink->written += size;
+	return (ssize_t)done;
+}
+
+static int sink_close(void *cookie)
+{
+	struct sink *sink = cookie;
+
+	if (sink->gzip && gzclose(sink->gzip) != Z_OK && !sink->failure)
+		sink->failure = -errno ?: -EIO;
+	return 0;
+}
+
+static void put_header(struct jw *jw, const struct typed_map *typed)
+{
+	const struct bpf_map_info *info = &typed->map.info;
+
+	jw_object(jw);
+	jw_string(jw_key(jw, "format"), SNAPSHOT_FORMAT);
+	jw_u64(jw_key(jw, "version"), SNAPSHOT_VERSION);
+	jw_string(jw_key(jw, "name"), info->name);
+	jw_string(jw_key(jw, "type"), map_type_name(info->type));
+	jw_u64(jw_key(jw, "key_size"), info->key_size);
+	jw_u64(jw_key(jw, "value_size"), info->value_size);
+	jw_u64(jw_key(jw, "max_entries"), info->max_entries);
+	if (typed->schema.n_cpus)
+		jw_u64(jw_key(jw, "cpus"), typed->schema.n_cpus);
+	layout_to_json(jw_key(jw, "key_type"), &typed->schema.key);
+	layout_to_json(jw_key(jw, "value_type"), &typed->schema.value);
+	jw_end(jw);
+	jw_newline(jw);
+}
+
+static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cursor,
+		       const struct schema *schema, struct error *err)
+{
+	int ret = 0;
+
+	while (!sink->failure && (ret = cursor_step(cursor, err)) > 0) {
+		for (uint32_t i = 0; i < cursor->batch.count; i++) {
+			uint64_t before = sink->written;
+
+			jw_object(jw);
+			schema_put_entry(jw, schema, cursor_key(cursor, i),
+					 cursor_value(cursor, i));
+			jw_end(jw);
+			jw_newline(jw);
+			if (sink->written - before > SOURCE_MAX_RECORD - 2 * BUFFER_SIZE)
+				return fail(err, -E2BIG,
+					    "an entry is longer than a snapshot's limit of %d MiB",
+					    SOURCE_MAX_RECORD >> 20);
+		}
+	}
+	return ret < 0 ? ret : 0;
+}
+
+static int write_to(FILE *file, const char *path, const struct typed_map *typed,
+		    struct cursor *cursor, struct error *err)
+{
+	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
+	struct sink sink = { file };
+	struct jw jw = {};
+	int ret;
+
+	if (ends_with(path, ".gz")) {
+		int fd = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+
+		if (fd < 0)
+			return fail_sys(err, -errno, "cannot write %s", path);
+		sink.gzip = must(gzdopen(fd, "w1"));
+	}
+	jw.file = must(fopencookie(
+		&sink, "w", (cookie_io_functions_t){ .write = sink_write, .close = sink_close }));
+	setvbuf(jw.file, buffer, _IOFBF, BUFFER_SIZE);
+	put_header(&jw, typed);
+	ret = put_entries(&jw, &sink, cursor, &typed->schema, err);
+	if (!ret)
+		fputs("{\"end\":true}\n", jw.file);
+	fclose(jw.file);
+	return ret || !sink.failure ? ret : fail_sys(err, sink.failure, "cannot write %s", path);
+}
+
+int snapshot_save(const struct typed_map *typed, const char *path, struct progress *progress,
+		  struct error *err)
+{
+	cleanup(new_file_close) struct new_file file = {};
+	cleanup(cursor_close) struct cursor cursor = {};
+	int ret = cursor_open(&cursor, &typed->map, err);
+
+	if (ret)
+		return ret;
+	cursor.progress = progress;
+	if (streq(path, "-"))
+		return write_to(stdout, "to standard output", typed, &cursor, err);
+	ret = new_file_open(&file, path, OWNER_ONLY, err);
+	ret = ret ?: write_to(file.stream, path, typed, &cursor, err);
+	return ret ?: new_file_commit(&file, err);
+}

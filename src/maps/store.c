@@ -1,0 +1,293 @@
+#include "maps/store.h"
+
+#include <sys/param.h>
+
+#include "base/memory.h"
+#include "kernel/cursor.h"
+#include "kernel/entry.h"
+#include "maps/lru.h"
+
+/* How a table's keys stand to those in the map. */
+struct survey {
+	bool *present; /* for each of the table's */
+	bool *same;    /* if not NULL: it is present, with the table's value */
+	uint64_t n_present, n_others;
+	bool wants_others;
+	struct bytes others;	   /* the keys that the table lacks */
+	unsigned char *old_values; /* if not NULL, gets those of the keys that are present */
+};
+
+static void survey_free(struct survey *survey)
+{
+	free(take_ptr(survey->present));
+	free(take_ptr(survey->same));
+	vec_free(&survey->others);
+}
+
+static void note_entry(struct survey *survey, const struct table *table, const void *key,
+		       const void *values)
+{
+	size_t index = keyset_find(&table->keys, key), span = table->schema->span;
+
+	if (index == KEY_ABSENT) {
+		survey->n_others++;
+		if (survey->wants_others)
+			memcpy(vec_add_many(&survey->others, table->keys.key_size), key,
+			       table->keys.key_size);
+		return;
+	}
+	survey->n_present += !survey->present[index];
+	survey->present[index] = true;
+	if (survey->same)
+		survey->same[index] = !memcmp(table_values(table, index), values, span);
+	if (survey->old_values)
+		memcpy(survey->old_values + index * span, values, span);
+}
+
+static int survey_map(struct survey *survey, const struct map *map, const struct table *table,
+		      struct error *err)
+{
+	cleanup(cursor_close) struct cursor cursor = {};
+	int ret = cursor_open(&cursor, map, err);
+
+	cursor.progress = table->progress;
+	survey->present = xcalloc(table->keys.count, sizeof(*survey->present));
+	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
+		for (uint32_t i = 0; i < cursor.batch.count; i++)
+			note_entry(survey, table, cursor_key(&cursor, i), cursor_value(&cursor, i));
+	return ret;
+}
+
+static int check_room(const struct map *map, uint64_t incoming, uint64_t staying, struct error *err)
+{
+	if (!map->info.max_entries || incoming + staying <= map->info.max_entries)
+		return 0;
+	return hint(
+		err,
+		fail(err, -E2BIG,
+		     "more entries than fit: %s has room for %u, and these %llu would join %llu others",
+		     map->name, map->info.max_entries, (unsigned long long)incoming,
+		     (unsigned long long)staying),
+		"remove some first, as 'map clear' and 'map restore ... replace' do, or make the map larger");
+}
+
+/* A map that allocates as it goes would take the memory from the kernel, entry by entry. */
+static int check_memory(const struct map *map, uint64_t added, struct error *err)
+{
+	if (!(map->info.map_flags & BPF_F_NO_PREALLOC))
+		return 0;
+	return memory_check(added * (map->info.key_size + map->span), "the new entries", err);
+}
+
+/* For an LRU map that was empty, and that may have been too small for all that was written. */
+static int check_evictions(const struct map *map, const struct table *table, struct error *err)
+{
+	cleanup(survey_free) struct survey after = {};
+	int ret = survey_map(&after, map, table, err);
+
+	if (ret || after.n_present == table->keys.count)
+		return ret;
+	return hint(
+		err,
+		fail(err, -ENOSPC, "%s evicted entries: %llu of the %zu are in", map->name,
+		     (unsigned long long)after.n_present, table->keys.count),
+		"an LRU map evicts before it is full: give it room for some 128 more entries for each CPU");
+}
+
+/* Entries side by side, as the kernel's batch calls take them. */
+struct changes {
+	struct bytes keys, values;
+};
+
+static void changes_free(struct changes *changes)
+{
+	vec_free(&changes->keys);
+	vec_free(&changes->values);
+}
+
+static size_t gather_changes(struct changes *changes, const struct table *table, const bool *same)
+{
+	size_t key_size = table->keys.key_size, span = table->schema->span, count = 0;
+
+	for (size_t i = 0; i < table->keys.count; i++) {
+		if (same[i])
+			continue;
+		memcpy(vec_add_many(&changes->keys, key_size), keyset_key(&table->keys, i),
+		       key_size);
+		memcpy(vec_add_many(&changes->values, span), table_values(table, i), span);
+		count++;
+	}
+	return count;
+}
+
+/* Makes every check, and then the writes. The survey's OTHERS are removed if it has listed them. */
+static int apply(const struct map *map, const struct table *table, const struct survey *survey,
+		 uint64_t flags, struct error *err)
+{
+	uint64_t staying = survey->wants_others ? 0 : survey->n_others;
+	uint64_t added = table->keys.count - survey->n_present;
+	struct writer writer = { .map = map,
+				 .progress = table->progress,
+				 .to_remove = survey->n_others - staying,
+				 .to_write = table->keys.count };
+	const void *keys = table->keys.keys.at, *values = table->values.at;
+	cleanup(changes_free) struct changes changes = {};
+	struct lru_plan plan;
+	int ret;
+
+	if (survey->same) {
+		writer.to_write = gather_changes(&changes, table, survey->same);
+		keys = changes.keys.at;
+		values = changes.values.at;
+	}
+	ret = check_room(map, table->keys.count, staying, err);
+	ret = ret ?: check_memory(map, added, err);
+	ret = ret ?: lru_plan(&plan, map, staying + survey->n_present, added, writer.to_write, err);
+	ret = ret ?: writer_remove(&writer, survey->others.at, writer.to_remove, err);
+	ret = ret ?: lru_write(&plan, &writer, keys, values, writer.to_write, flags, err);
+	return ret || !plan.may_evict ? ret : check_evictions(map, table, err);
+}
+
+int store_table(const struct map *map, const struct table *table, bool replace, struct error *err)
+{
+	cleanup(survey_free) struct survey survey = { .wants_others = replace };
+	int ret;
+
+	/* In an LRU map every write can evict, so the entries that are right already are left
+	 * alone. */
+	if (map_is(map, MAP_EVICTS))
+		survey.same = xcalloc(table->keys.count, sizeof(*survey.same));
+	ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, table, err) : 0;
+	return ret ?: apply(map, table, &survey, BPF_ANY, err);
+}
+
+int store_delete(const struct map *map, const struct table *keys, uint64_t *deleted,
+		 struct error *err)
+{
+	struct writer writer = { .map = map,
+				 .progress = keys->progress,
+				 .to_remove = keys->keys.count };
+	int ret;
+
+	if (map_is(map, MAP_ALWAYS_FULL))
+		return hint(err,
+			    fail(err, -EINVAL, "%s is an array, whose entries cannot be deleted",
+				 map->name),
+			    "'map update' sets one to zero, and 'map clear' all of them");
+	ret = writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
+	*deleted += writer.removed;
+	return ret;
+}
+
+static int check_flags(const struct map *map, const struct table *keys, const struct survey *survey,
+		       uint64_t flags, struct error *err)
+{
+	for (size_t i = 0; flags != BPF_ANY && i < keys->keys.count; i++) {
+		auto_free char *key = NULL;
+		int ret;
+
+		if (survey->present[i] == (flags == BPF_EXIST))
+			continue;
+		key = schema_key_text(keys->schema, keyset_key(&keys->keys, i));
+		ret = fail(err, flags == BPF_EXIST ? -ENOENT : -EEXIST, "%s has %s %s", map->name,
+			   flags == BPF_EXIST ? "no key" : "the key", key);
+		err->no_key = flags == BPF_EXIST;
+		return hint(err, ret, "leave out '%s' to write it anyway",
+			    flags == BPF_EXIST ? "exist" : "noexist");
+	}
+	return 0;
+}
+
+static int poke_all(const struct map *map, const struct table *keys, const struct patch *value,
+		    struct error *err)
+{
+	struct writer writer = { .map = map, .to_write = keys->keys.count };
+
+	for (; writer.written < writer.to_write; writer.written++) {
+		uint32_t index = bits_load(keyset_key(&keys->keys, writer.written), 0, 32);
+		int ret = writer_check_signals(err) ?:
+				  entry_poke(map, index, value->bytes, value->mask, err);
+
+		if (ret)
+			return writer_stopped(&writer, ret, err);
+	}
+	return 0;
+}
+
+/* Lays the new value over each old one in the table. */
+static void patch_values(struct table *keys, const struct update *update)
+{
+	const struct schema *schema = keys->schema;
+
+	for (size_t i = 0; i < keys->keys.count; i++)
+		for (int cpu = 0; cpu < (int)MAX(schema->n_cpus, 1); cpu++)
+			if (update->cpu == ALL_CPUS || update->cpu == cpu)
+				patch_apply(update->value,
+					    table_values(keys, i) + cpu * schema->stride);
+}
+
+/* One key needs no survey, and an LRU map may evict for it, as it does for a program's write. */
+static int update_one(const struct map *map, struct table *keys, const struct update *update,
+		      bool partial, struct error *err)
+{
+	int ret = partial ? bpf_map_lookup_elem_flags(map->fd, keys->keys.keys.at, keys->values.at,
+						      map_lock_flag(map)) :
+			    0;
+
+	if (ret && ret != -ENOENT)
+		return fail_bpf(err, ret, "cannot read the old value from %s", map->name);
+	patch_values(keys, update);
+	return entries_write(map, keys->keys.keys.at, keys->values.at, 1, update->flags,
+			     &(uint64_t){ 0 }, err);
+}
+
+/*
+ * Through a mapping, only the given fields change, so a program's writes to the others are kept.
+ * The kernel refuses a writable mapping of a map that programs cannot write, and none is needed
+ * there.
+ */
+static bool writes_in_place(const struct map *map, const struct update *update)
+{
+	return (map->info.map_flags & (BPF_F_MMAPABLE | BPF_F_RDONLY_PROG)) == BPF_F_MMAPABLE &&
+	       !map->has_lock && update->flags != BPF_NOEXIST;
+}
+
+int store_update(const struct map *map, struct table *keys, const struct update *update,
+		 struct error *err)
+{
+	bool whole = patch_is_whole(update->value);
+	bool partial = update->cpu != ALL_CPUS || (!whole && keys->schema->key.size);
+	/* A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
+	 */
+	bool trie =
+		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);
+	cleanup(survey_free) struct survey survey = {};
+	int ret;
+
+	if (!whole && writes_in_place(map, update))
+		return poke_all(map, keys, update->value, err);
+	vec_add_many(&keys->values, keys->keys.count * keys->schema->span);
+	if (keys->keys.count == 1 && !trie)
+		return update_one(map, keys, update, partial, err);
+	survey.old_values = partial ? keys->values.at : NULL;
+	ret = survey_map(&survey, map, keys, err) ?:
+		      check_flags(map, keys, &survey, update->flags, err);
+	if (ret)
+		return ret;
+	patch_values(keys, update);
+	return apply(map, keys, &survey, update->flags, err);
+}
+
+int store_check_portable(const struct map *map, struct error *err)
+{
+	int ret = map_check_walkable(map, err);
+
+	if (ret || map_is(map, MAP_PORTABLE))
+		return ret;
+	return hint(
+		err,
+		fail(err, -EOPNOTSUPP,
+		     "%s is a %s, whose entries refer to live kernel objects and cannot be written back",
+		     map->name, map_type_name(map->info.type)),
+		"set each entry with 'map update'");
+}

@@ -1,0 +1,246 @@
+#include "object/object_file.h"
+
+#include <fcntl.h>
+
+#include "base/cleanup.h"
+#include "base/input.h"
+#include "base/text.h"
+#include "kernel/btf_object.h"
+#include "kernel/elf.h"
+#include "kernel/libbpf_log.h"
+#include "kernel/object.h"
+#include "kernel/tracefs.h"
+#include "kernel/versions.h"
+
+/* The most that older kernels take. They keep a log's start, and it is the end that matters. */
+#define LOG_SIZE ((1 << 30) - 1)
+#define SMALL_LOG_SIZE (16 << 20)
+
+int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
+		     struct error *err)
+{
+	return input_keep(path, err) ?:
+		       object_file_open_as(file, input_path(path), path, relaxed_maps, err);
+}
+
+static int is_legacy_maps(const char *section, void *unused)
+{
+	return streq(section, "maps") || starts_with(section, "maps/");
+}
+
+static int explain_not_opened(const char *source, const char *path, struct error *err)
+{
+	int machine = elf_machine(source), ret;
+
+	if (machine == EM_BPF && elf_each_section(source, is_legacy_maps, NULL))
+		return hint(
+			err,
+			fail(err, -ENOEXEC,
+			     "%s defines maps in the legacy section \"maps\", as aya and older code do, and libbpf no longer loads those",
+			     path),
+			"load it with its own loader, and then select its programs and maps by name; or define the maps with BTF, in SEC(\".maps\")");
+	ret = fail(err, -ENOEXEC, "%s is not a BPF object that libbpf can open", path);
+	error_keep_tail(err, libbpf_log_warnings());
+	if (machine != EM_BPF)
+		return hint(err, ret,
+			    "it is %s; compile one with: clang -O2 -g -target bpf -c FILE.c",
+			    machine < 0 ? "not an ELF file" : "for another machine than BPF");
+	if (strstr(libbpf_log_warnings(), "BTF is required"))
+		return hint(
+			err, ret,
+			"its maps need BTF: add -g to clang's flags, and strip only with llvm-strip -g");
+	return hint(err, ret, "libbpf's reason is above, and --debug shows more");
+}
+
+int object_file_open_as(struct object_file *file, const char *source, const char *path,
+			bool relaxed_maps, struct error *err)
+{
+	/* libbpf names the maps of global variables after the object. */
+	auto_free char *name = must(strndup(basename(path), strcspn(basename(path), ".")));
+	LIBBPF_OPTS(bpf_object_open_opts, opts, .relaxed_maps = relaxed_maps,
+		    .object_name = source == path ? NULL : name);
+	int ret;
+
+	*file = (struct object_file){ .path = path };
+	if (libbpf_log_debugging()) {
+		opts.kernel_log_level = 1 | 2 | 4;
+	} else {
+		/* Only the pages that the kernel writes to take memory. */
+		file->log = calloc(1, LOG_SIZE);
+		opts.kernel_log_size = file->log ? LOG_SIZE : SMALL_LOG_SIZE;
+		opts.kernel_log_buf = file->log = file->log ?: xcalloc(1, SMALL_LOG_SIZE);
+	}
+	libbpf_log_clear();
+	file->object = bpf_object__open_file(source, &opts);
+	if (file->object) {
+		ret = bpf_object__btf(file->object) ?
+			      btf_check(bpf_object__btf(file->object), true, err) :
+			      0;
+		return ret ? within(err, ret, "the BTF of %s is damaged", path) : 0;
+	}
+	return explain_not_opened(source, path, err);
+}
+
+static bool needs_trampoline(const struct bpf_object *object)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, object) {
+		enum bpf_prog_type type = bpf_program__type(program);
+
+		if (type == BPF_PROG_TYPE_TRACING || type == BPF_PROG_TYPE_EXT ||
+		    type == BPF_PROG_TYPE_LSM)
+			return true;
+	}
+	return false;
+}
+
+int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, file->object)
+		if (bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC)
+			return hint(err,
+				    fail(err, -EINVAL, "the section '%s' names no program type",
+					 bpf_program__section_name(program)),
+				    "%s", remedy);
+	return 0;
+}
+
+/* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
+static int expect_pins(const struct object_file *file, struct pinning *pinning, struct error *err)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object) {
+		const char *path = bpf_map__pin_path(map);
+		int ret = path ? pinning_check(pinning, path, err) : 0;
+
+		if (ret)
+			return ret;
+		if (path && access(path, F_OK))
+			*vec_add(&pinning->made) = must(strdup(path));
+	}
+	return 0;
+}
+
+/* Fails if the object needs something that came after this kernel. */
+static int check_kernel_age(const struct object_file *file, struct error *err)
+{
+	int ret = file->log ? kernel_check_helper(file->log, err) : 0;
+	struct bpf_program *program;
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object)
+		ret = ret ?: kernel_check_map_type(bpf_map__type(map), err);
+	bpf_object__for_each_program(program, file->object)
+		if (!ret && bpf_program__autoload(program))
+			ret = kernel_check_prog_type(bpf_program__type(program), err) ?:
+				      kernel_check_attach_type(
+					      bpf_program__expected_attach_type(program), err);
+	return ret;
+}
+
+int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err)
+{
+	int ret = expect_pins(file, pinning, err);
+
+	if (ret)
+		return ret;
+	libbpf_log_clear();
+	ret = bpf_object__load(file->object);
+	if (!ret)
+		return 0;
+	if (!have_privilege() && ret == -EPERM)
+		return fail_bpf(err, ret, "cannot load %s", file->path);
+	if (ret == -EINVAL && check_kernel_age(file, err))
+		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
+	/* This line alone means that the kernel refused the program before it read any code. */
+	if (file->log && starts_with(file->log, "processed 0 insns"))
+		*file->log = '\0';
+	if (file->log && *file->log && strstr(libbpf_log_warnings(), "program load failed")) {
+		ret = fail(err, ret, "the verifier rejected %s; its log ends:", file->path);
+		error_keep_tail(err, file->log);
+		return hint(err, ret, "mend the program; --debug shows the whole log");
+	}
+	if (ret == -EPERM && needs_trampoline(file->object))
+		return hint(
+			err,
+			fail(err, ret,
+			     "cannot load %s: this kernel's policy refuses fentry, fexit, iterator, freplace and LSM programs",
+			     file->path),
+			"use a tracepoint or a raw tracepoint, or another machine");
+	ret = fail_sys(err, ret, "cannot load %s", file->path);
+	error_keep_tail(err, libbpf_log_warnings());
+	return hint(err, ret, "--debug shows all that libbpf did");
+}
+
+struct attachment {
+	const struct bpf_program *program;
+	struct bpf_link *link;
+};
+
+static int attach(void *context)
+{
+	struct attachment *attachment = context;
+
+	attachment->link = bpf_program__attach(attachment->program);
+	return attachment->link ? 0 : -errno;
+}
+
+int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err)
+{
+	const char *section = bpf_program__section_name(program);
+	struct attachment attachment = { program };
+	int ret;
+
+	/* Without these, libbpf would make a probe in tracefs, which a kill would leave there. */
+	if (bpf_program__type(program) == BPF_PROG_TYPE_KPROBE && *section == 'k' &&
+	    access("/sys/bus/event_source/devices/kprobe", F_OK)) {
+		*link = NULL;
+		return hint(
+			err,
+			fail(err, -ENOENT, "cannot attach %s to %s: this kernel has no kprobes",
+			     bpf_program__name(program), section),
+			"use a tracepoint, such as SEC(\"tracepoint/syscalls/sys_enter_close\")");
+	}
+	libbpf_log_clear();
+	ret = with_tracefs(attach, &attachment);
+	*link = attachment.link;
+	if (!ret || (ret == -EOPNOTSUPP && !*libbpf_log_warnings()))
+		return 0;
+	if ((ret == -ENOENT && tracefs_check(err)) ||
+	    kernel_check_attach_type(bpf_program__expected_attach_type(program), err))
+		return within(err, ret, "cannot attach %s to %s", bpf_program__name(program),
+			      section);
+	ret = fail_bpf(err, ret, "cannot attach %s to %s", bpf_program__name(program), section);
+	error_keep_tail(err, libbpf_log_warnings());
+	return ret == -ENOENT ?
+		       hint(err, ret,
+			    "check the name after the slash; 'perf list tracepoint' has the tracepoints") :
+		       ret;
+}
+
+int object_file_map_fd(const struct object_file *file, const char *name, struct error *err)
+{
+	char names[768] = "";
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, file->object) {
+		if (streq(bpf_map__name(map), name)) {
+			int fd = fcntl(bpf_map__fd(map), F_DUPFD_CLOEXEC, 0);
+
+			return fd < 0 ? fail_sys(err, -errno, "cannot open the map %s", name) : fd;
+		}
+		TEXT_LIST(names, bpf_map__name(map));
+	}
+	return hint(err, fail(err, -ENOENT, "%s has no map '%s'", file->path, name), "its maps: %s",
+		    *names ? names : "none");
+}
+
+void object_file_close(struct object_file *file)
+{
+	bpf_object__close(take_ptr(file->object));
+	free(take_ptr(file->log));
+}

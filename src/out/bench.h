@@ -1,8 +1,0 @@
-/* The result of "prog bench". */
-#pragma once
-
-#include "bench/baseline.h"
-#include "out/out.h"
-
-/* BASELINE may be NULL. What casts doubt on the result goes to stderr too. */
-void out_bench(struct out *out, const struct bench *bench, const struct baseline *baseline);

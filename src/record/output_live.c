@@ -1,0 +1,143 @@
+#include "base/clock.h"
+#include "base/text.h"
+#include "record/output.h"
+#include "value/readable.h"
+
+static void put_exactly(struct jw *jw, const char *key, uint64_t value)
+{
+	put_decimal(jw_key(jw, key), value, false, value > LARGEST_BARE);
+}
+
+/* A return address is in the function of the call before it. */
+static void put_place(struct jw *jw, struct places *places, const struct sample_head *head,
+		      uint64_t address, bool is_return)
+{
+	struct spot spot = places_locate(places, head->pid, address - is_return, head->time);
+	struct spot_names names = places_names(places, &spot);
+
+	put_exactly(jw, "ip", address);
+	jw_string(JW_KEY(jw, "symbol"), names.symbol);
+	jw_string(JW_KEY(jw, "object"), names.object);
+	if (names.line) {
+		jw_string(JW_KEY(jw, "file"), names.line->file);
+		jw_u64(JW_KEY(jw, "line"), names.line->number);
+	}
+}
+
+static void put_chain(struct jw *jw, struct places *places, const struct parsed_sample *sample)
+{
+	bool is_return = false;
+
+	jw_array(JW_KEY(jw, "callchain"));
+	for (uint64_t i = 0; i < sample->depth; i++) {
+		bool is_mark = sample->chain[i] >= (uint64_t)PERF_CONTEXT_MAX;
+
+		if (!is_mark) {
+			jw_object(jw);
+			put_place(jw, places, sample->head, sample->chain[i], is_return);
+			jw_end(jw);
+		}
+		is_return = !is_mark;
+	}
+	jw_end(jw);
+}
+
+static void show_sample(void *context, struct recording *recording, const struct sampled *source,
+			const struct parsed_sample *sample)
+{
+	const struct sample_head *head = sample->head;
+	struct jw *jw = &((struct out *)context)->jw;
+
+	jw_object(jw);
+	jw_string(JW_KEY(jw, "event"), source->name);
+	jw_i64(JW_KEY(jw, "pid"), (int32_t)head->pid);
+	jw_i64(JW_KEY(jw, "tid"), (int32_t)head->tid);
+	jw_string(JW_KEY(jw, "comm"), places_thread_name(&recording->places, head->tid));
+	jw_u64(JW_KEY(jw, "cpu"), head->cpu);
+	jw_u64(JW_KEY(jw, "time"), head->time);
+	put_place(jw, &recording->places, head, head->ip, false);
+	put_exactly(jw, "addr", head->addr);
+	jw_u64(JW_KEY(jw, "period"), sample->period);
+	jw_u64(JW_KEY(jw, "id"), head->id);
+	for (size_t i = 0; i < N_EXTRA_FIELDS; i++)
+		if (source->attr.sample_type & extra_fields[i].bit)
+			put_exactly(jw, extra_fields[i].name, sample->extras[i]);
+	if (sample->chain)
+		put_chain(jw, &recording->places, sample);
+	jw_end(jw);
+	jw_newline(jw);
+}
+
+static void end_line(struct out *out)
+{
+	out_end(out);
+	if (out->json)
+		jw_newline(&out->jw);
+	out_text(out, "\n");
+}
+
+static void show_printk(void *context, const struct printk_message *message)
+{
+	size_t length = strnlen(message->text, sizeof(message->text));
+	auto_free char *text = must(
+		strndup(message->text, length - (length && message->text[length - 1] == '\n')));
+	struct out *out = context;
+
+	out_object(out, NULL);
+	out_text(out, "%llu.%06llu", (unsigned long long)(message->time / SECOND),
+		 (unsigned long long)(message->time % SECOND / 1000));
+	out_u64(out, "time", NULL, message->time);
+	out_u64(out, "cpu", " cpu %llu", message->cpu);
+	out_u64(out, "pid", " pid %llu", message->pid);
+	out_u64(out, "tid", NULL, message->tid);
+	out_string(out, "printk", ": %s", text);
+	end_line(out);
+}
+
+/* Is it some text, and then only zeroes? A perf buffer pads it with up to 7 bytes of anything. */
+static bool is_text(const struct stream_record *record)
+{
+	const char *text = (const char *)record->data;
+	size_t at = 0, step, padding = record->type ? 7 : 0;
+
+	while (at < record->size && (step = printable_length(text + at, record->size - at)))
+		at += step;
+	for (size_t i = at; i < record->size && (i == at || i + padding < record->size); i++)
+		if (text[i])
+			return false;
+	return at > 2;
+}
+
+static void show_record(void *context, const char *map, const struct stream_record *record)
+{
+	auto_free char *text =
+		is_text(record) ? must(strndup((const char *)record->data, record->size)) : NULL;
+	struct out *out = context;
+
+	out_object(out, NULL);
+	out_string(out, "map", "%s:", map);
+	if (record->type) {
+		out_u64(out, "cpu", " cpu %llu,", record->cpu);
+		out_u64(out, "time", NULL, record->time);
+	}
+	out_u64(out, "size", " %llu bytes:", record->size);
+	out_array(out, "data");
+	for (size_t i = 0; i < record->size; i++)
+		out_u64(out, "", " %02llx", record->data[i]);
+	out_end(out);
+	if (text)
+		out_string(out, "text", "  \"%s\"", text);
+	end_line(out);
+}
+
+static int flush(void *out, struct error *err)
+{
+	return out_flush(out, err);
+}
+
+struct recording_listener out_record_listener(struct out *out)
+{
+	out_start_lines(out);
+	return (struct recording_listener){ out, out->json ? show_sample : NULL, show_printk,
+					    show_record, flush };
+}

@@ -1,0 +1,257 @@
+#include "record/source_split.h"
+
+#include <ctype.h>
+#include <sys/param.h>
+
+#include "base/search.h"
+#include "base/text.h"
+
+static bool is_word_char(char c)
+{
+	return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80);
+}
+
+static bool is(struct piece piece, const char *text)
+{
+	return piece.length == strlen(text) && !memcmp(piece.at, text, piece.length);
+}
+
+/* The token after PREVIOUS: a word, a literal or one mark. It is empty at the end. */
+static struct piece after(struct piece previous)
+{
+	const char *at = previous.at + previous.length, *end;
+
+	/* All that starts with # by now is a line marker or a pragma. */
+	while (*(at += strspn(at, " \t\r\n\v\f")) == '#')
+		at += strcspn(at, "\n");
+	end = at + (*at != '\0');
+	if (is_word_char(*at)) {
+		while (is_word_char(*end))
+			end++;
+	} else if (*at == '"' || *at == '\'') {
+		while (*end && *end != *at)
+			end += *end == '\\' && end[1] ? 2 : 1;
+		end += *end != '\0';
+	}
+	return (struct piece){ at, end - at };
+}
+
+static bool opens(struct piece token)
+{
+	return token.length == 1 && strchr("([{", *token.at);
+}
+
+/* From a bracket to the one that closes it. */
+static struct piece group_at(struct piece token)
+{
+	const char *start = token.at;
+
+	for (size_t depth = 1; depth && token.length;) {
+		token = after(token);
+		depth += opens(token);
+		depth -= token.length == 1 && strchr(")]}", *token.at);
+	}
+	return (struct piece){ start, token.at + token.length - start };
+}
+
+#define each_token(token, whole)                                       \
+	for (struct piece token = after((struct piece){ (whole).at }); \
+	     token.length && token.at < (whole).at + (whole).length; token = after(token))
+
+static void read_attribute(struct declaration *declaration, struct piece group)
+{
+	each_token(token, group) {
+		struct piece name = after(after(token));
+
+		if ((is(token, "section") || is(token, "__section__")) && *name.at == '"' &&
+		    name.length > 1)
+			declaration->section = (struct piece){ name.at + 1, name.length - 2 };
+	}
+}
+
+static bool is_annotation(struct piece token)
+{
+	return is(token, "__attribute__") || is(token, "__attribute") || is(token, "__asm__") ||
+	       is(token, "asm");
+}
+
+/* Reads from TOKEN to a comma, a semicolon or the end of a function's body, and returns that. */
+static struct piece read_declaration(struct declaration *declaration, struct piece token)
+{
+	struct piece previous = { "" }, constant = {};
+	bool initialising = false, is_volatile = false;
+	size_t nested = 0;
+
+	for (; token.length && !is(token, ";") && !is(token, ","); token = after(token)) {
+		if (is_annotation(token) && is(after(token), "(")) {
+			token = group_at(after(token));
+			read_attribute(declaration, token);
+			continue;
+		}
+		/* The name in "int (*name)(int)" is within the first brackets. */
+		if (!initialising && is(token, "(") && is(after(token), "*")) {
+			nested++;
+			continue;
+		}
+		if (nested && is(token, ")")) {
+			nested--;
+			continue;
+		}
+		if (opens(token))
+			token = group_at(token);
+		initialising |= is(token, "=");
+		if (initialising)
+			continue;
+		if (*token.at == '{' && (*previous.at == '(' || *previous.at == '[')) {
+			declaration->body = token;
+			break;
+		}
+		if (is_word_char(*token.at))
+			declaration->name = token;
+		if (*token.at == '(' || is_word_char(*token.at))
+			declaration->is_function = *token.at == '(';
+		constant = is(token, "const") ? token : constant;
+		declaration->storage = is(token, "static") ? token : declaration->storage;
+		is_volatile |= is(token, "volatile");
+		previous = token;
+	}
+	if (is_volatile && !declaration->is_function)
+		declaration->constant = constant;
+	return token;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return piece_compare((*(struct declaration *const *)a)->name,
+			     (*(struct declaration *const *)b)->name);
+}
+
+/* Where the declarations of NAME start in BY_NAME. Returns how many there are. */
+static size_t named(const struct halves *halves, struct piece name, struct declaration ***first)
+{
+	size_t low = 0, high = halves->by_name.len, count = 0;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (piece_compare(halves->by_name.at[middle]->name, name) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*first = low < halves->by_name.len ? halves->by_name.at + low : NULL;
+	while (low + count < halves->by_name.len && !piece_compare((*first)[count]->name, name))
+		count++;
+	return count;
+}
+
+/* A prototype may have the section that the definition lacks, as with libbpf's BPF_PROG(). */
+static void settle_section(const struct halves *halves, struct declaration *definition)
+{
+	struct declaration **same;
+
+	for (size_t i = named(halves, definition->name, &same); i--;)
+		if (!definition->section.at)
+			definition->section = same[i]->section;
+	definition->is_hook =
+		definition->section.at && starts_with(definition->section.at, HOOK_SECTION);
+	definition->used[SIDE_HOST] = definition->is_hook;
+}
+
+void halves_find(struct halves *halves, const char *preprocessed)
+{
+	size_t first = 0;
+
+	halves->text = preprocessed;
+	for (struct piece token = after((struct piece){ preprocessed }); token.length;) {
+		struct declaration *declaration = vec_add(&halves->declarations);
+		struct piece last = read_declaration(declaration, token);
+
+		declaration->first = first;
+		first = is(last, ",") ? first : halves->declarations.len;
+		token = after(last);
+	}
+	vec_each(declaration, &halves->declarations)
+		if (declaration->name.at)
+			*vec_add(&halves->by_name) = declaration;
+	vec_sort(&halves->by_name, by_name);
+	vec_each(declaration, &halves->declarations)
+		if (declaration->body.at && declaration->name.at)
+			settle_section(halves, declaration);
+}
+
+bool halves_learn(struct halves *halves, const struct call_graph *graph)
+{
+	bool grew = false;
+
+	vec_each(global, graph) {
+		struct declaration *function;
+
+		if ((size_t)global->body >= halves->declarations.len)
+			continue;
+		function = &halves->declarations.at[global->body];
+		grew |= global->used[SIDE_HOST] && !function->used[SIDE_HOST];
+		for (int side = 0; side < N_SIDES; side++)
+			function->used[side] |= global->used[side];
+	}
+	vec_each(variable, &halves->declarations) {
+		const struct global *global =
+			variable->name.at ? call_graph_find(graph, variable->name) : NULL;
+
+		if (global && *global->text.at == '@' && global->used[SIDE_HOST] &&
+		    global->used[SIDE_KERNEL])
+			halves->declarations.at[variable->first].is_shared = true;
+	}
+	return grew;
+}
+
+void halves_free(struct halves *halves)
+{
+	vec_free(&halves->declarations);
+	vec_free(&halves->by_name);
+}
+
+/* Writes the text up to PIECE, then INSTEAD, and of PIECE only its newlines and line markers. */
+static const char *replace(const char *from, struct piece piece, const char *instead, FILE *file)
+{
+	const char *end = piece.at + piece.length;
+
+	fwrite(from, 1, piece.at - from, file);
+	fputs(instead, file);
+	for (const char *at = piece.at; (at = memchr(at, '\n', end - at)); at++)
+		fwrite(at, 1, at[1] == '#' ? 1 + strcspn(at + 1, "\n") : 1, file);
+	return end;
+}
+
+static const char *write_function(const char *from, const struct declaration *function,
+				  size_t number, enum half half, FILE *file)
+{
+	auto_free char *start = xasprintf("{ __asm__(\"/* " BODY_MARK "%zu */\");%s", number,
+					  half == HALF_HOST ? " __builtin_trap(); }" : "");
+
+	if (half == HALF_MARKED)
+		return replace(from, (struct piece){ .at = function->body.at, .length = 1 }, start,
+			       file);
+	/* A map may hold a program's address, so on the host the function itself stays. */
+	if (half == HALF_HOST && !function->used[SIDE_HOST])
+		return replace(from, function->body, start, file);
+	if (half == HALF_KERNEL && function->used[SIDE_HOST] && !function->used[SIDE_KERNEL])
+		return replace(from, function->body, ";", file);
+	return from;
+}
+
+void halves_write(const struct halves *halves, enum half half, FILE *file)
+{
+	const char *from = halves->text;
+
+	vec_each(declaration, &halves->declarations) {
+		if (declaration->body.at)
+			from = write_function(from, declaration,
+					      declaration - halves->declarations.at, half, file);
+		else if (half == HALF_HOST && declaration->constant.at)
+			from = replace(from, declaration->constant, " ", file);
+		else if (half == HALF_KERNEL && declaration->is_shared && declaration->storage.at)
+			from = replace(from, declaration->storage, " ", file);
+	}
+	fputs(from, file);
+}

@@ -1,0 +1,242 @@
+#include "symbols/code_map.h"
+
+#include "base/clock.h"
+#include "base/search.h"
+#include "base/text.h"
+
+#define SYMBOL_PREFIX "bpf_prog_0123456789abcdef_"
+
+/* No function is larger, which bounds the search for one that holds an address. */
+#define LARGEST_FUNCTION (16 << 20)
+
+/* The kernel gives an address to another program as soon as one has gone. */
+struct span {
+	uint64_t address, from, until;
+	uint32_t size, image, func;
+};
+
+static void add_span(struct code_map *map, uint32_t image, uint32_t func, uint64_t from)
+{
+	const struct image_func *code = &map->images.at[image].funcs.at[func];
+
+	*vec_add(&map->spans) =
+		(struct span){ code->address, from, NEVER, code->size, image, func };
+	map->sorted = false;
+}
+
+int code_map_open(struct code_map *map, const struct ids *only, struct error *err)
+{
+	int ret = symbols_read(&map->symbols, err);
+	uint32_t id = 0;
+
+	while (!ret) {
+		cleanup(prog_close) struct prog prog = PROG_INIT;
+
+		ret = prog_adopt(&prog, object_next(&prog_kind, &id, err), err);
+		if (ret)
+			return ret == -ENOENT ? 0 : ret;
+		if (only && !ids_hold(only, id))
+			continue;
+		ret = image_read(vec_add(&map->images), &prog, err);
+		for (uint32_t func = 0; func < map->images.at[map->images.len - 1].funcs.len;
+		     func++)
+			add_span(map, map->images.len - 1, func, 0);
+	}
+	return ret;
+}
+
+/* Each CPU has its own ring, so a function's departure may be read before its arrival. */
+static void settle_departures(struct code_map *map)
+{
+	size_t kept = 0;
+
+	vec_each(departure, &map->departures) {
+		struct span *latest = NULL;
+
+		vec_each(span, &map->spans)
+			if (span->address == departure->address && span->from <= departure->time &&
+			    (!latest || span->from > latest->from))
+				latest = span;
+		if (latest && latest->until == NEVER)
+			latest->until = departure->time;
+		else if (departure->time + SECOND > now_ns())
+			map->departures.at[kept++] = *departure;
+	}
+	map->departures.len = kept;
+}
+
+/* A program's functions are announced by name, and then the program by id. */
+static void add_function(struct code_map *map, const struct code_change *change)
+{
+	const char *name = strlen(change->symbol) > strlen(SYMBOL_PREFIX) ?
+				   change->symbol + strlen(SYMBOL_PREFIX) :
+				   change->symbol;
+	struct image *image;
+
+	if (!map->unnamed) {
+		vec_add(&map->images)->name = xasprintf("%s", name);
+		map->unnamed = map->images.len;
+	}
+	image = &map->images.at[map->unnamed - 1];
+	*vec_add(&image->funcs) =
+		(struct image_func){ change->address, change->size, 0, xasprintf("%s", name) };
+	add_span(map, map->unnamed - 1, image->funcs.len - 1, change->time);
+}
+
+/* If the program has gone already, the names are all that there is of it. */
+static void name_program(struct code_map *map, uint32_t id)
+{
+	cleanup(prog_close) struct prog prog = PROG_INIT;
+	struct image *image = &map->images.at[map->unnamed - 1], full = {};
+	struct error gone;
+
+	map->unnamed = 0;
+	image->prog_id = id;
+	if (!prog_adopt(&prog, prog_kind.open_id(id), &gone) && !image_read(&full, &prog, &gone) &&
+	    full.funcs.len == image->funcs.len &&
+	    full.funcs.at[0].address == image->funcs.at[0].address) {
+		struct image sketch = *image;
+
+		*image = full;
+		full = sketch;
+	}
+	image_free(&full);
+}
+
+void code_map_change(struct code_map *map, const struct code_change *change)
+{
+	if (change->prog_id) {
+		if (map->unnamed)
+			name_program(map, change->prog_id);
+		return;
+	}
+	/* A trampoline's record claims a whole page, which programs may share. */
+	if (!starts_with(change->symbol, "bpf_prog_"))
+		return;
+	if (change->gone)
+		*vec_add(&map->departures) = *change;
+	else
+		add_function(map, change);
+	settle_departures(map);
+}
+
+void code_map_close(struct code_map *map)
+{
+	vec_each(image, &map->images)
+		image_free(image);
+	vec_free(&map->images);
+	vec_free(&map->spans);
+	vec_free(&map->departures);
+	symbols_free(&map->symbols);
+}
+
+static void sort_spans(struct code_map *map)
+{
+	if (!map->sorted && map->spans.len)
+		vec_sort(&map->spans, by_first_u64);
+	map->sorted = true;
+}
+
+static const struct span *span_at(const struct code_map *map, uint64_t address, uint64_t time)
+{
+	size_t low = vec_count_up_to(&map->spans, address);
+	const struct span *best = NULL;
+
+	for (; low && address - map->spans.at[low - 1].address < LARGEST_FUNCTION; low--) {
+		const struct span *span = &map->spans.at[low - 1];
+
+		if (address - span->address < span->size && span->from <= time &&
+		    time < span->until && (!best || span->from > best->from))
+			best = span;
+	}
+	return best;
+}
+
+static struct frame frame_at(const struct code_map *map, const struct span *span, uint64_t address)
+{
+	const struct image *image;
+	const struct image_func *func;
+	const struct image_line *line;
+
+	if (!span)
+		return (struct frame){ NONE, symbols_find(&map->symbols, address), NONE, NONE };
+	image = &map->images.at[span->image];
+	func = &image->funcs.at[span->func];
+	line = image_line_at(image, func, address);
+	return (struct frame){ span->image, span->func, line ? line - image->lines.at : NONE,
+			       line || !image->n_insns ?
+				       NONE :
+				       image_estimate_insn(image, func, address) };
+}
+
+struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t time)
+{
+	sort_spans(map);
+	return frame_at(map, span_at(map, address, time), address);
+}
+
+/* A helper that ends in a jump has left the call chain. The call instruction still names it. */
+static bool lost_helper(const struct code_map *map, const struct span *caller,
+			uint64_t return_address, const struct frame *callee, struct frame *helper)
+{
+	const struct image *image = &map->images.at[caller->image];
+	uint64_t target = image_callee(image, &image->funcs.at[caller->func], return_address);
+
+	*helper = frame_at(map, NULL, target);
+	return target && callee->image == NONE && helper->func != NO_SYMBOL &&
+	       helper->func != callee->func;
+}
+
+/*
+ * At the very start and end of a function its frame is not there, and unwinding skips its caller.
+ * Where only one place calls it, that is put back. Returns the depth of the mended CHAIN.
+ */
+static size_t mend_chain(const struct code_map *map, const struct sample *sample, uint64_t *chain,
+			 size_t room)
+{
+	const struct span *leaf =
+		sample->depth ? span_at(map, sample->chain[0], sample->time) : NULL;
+	uint64_t caller = leaf ? map->images.at[leaf->image].funcs.at[leaf->func].returns_to : 0;
+	size_t depth = 0;
+
+	for (size_t i = 0; i < sample->depth && depth + 1 < room; i++) {
+		chain[depth++] = sample->chain[i];
+		if (!i && caller && (sample->depth == 1 || sample->chain[1] != caller))
+			chain[depth++] = caller;
+	}
+	return depth;
+}
+
+enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sample,
+				  struct frame *frames, size_t *count)
+{
+	uint64_t chain[MAX_FRAMES / 2];
+	size_t depth, entry = 0;
+	const struct span *spans[MAX_FRAMES / 2], *innermost = NULL;
+	struct frame found[MAX_FRAMES / 2];
+
+	sort_spans(map);
+	depth = mend_chain(map, sample, chain, ARRAY_SIZE(chain));
+	/* Frames outside an interrupt belong to whatever it interrupted. */
+	for (size_t i = 0; i < depth; i++) {
+		uint64_t address = chain[i] - (i > 0);
+
+		spans[i] = span_at(map, address, sample->time);
+		found[i] = frame_at(map, spans[i], address);
+		if (!spans[i] && symbols_is_interrupt(&map->symbols, found[i].func))
+			break;
+		innermost = innermost ?: spans[i];
+		if (spans[i] && spans[i]->image == innermost->image)
+			entry = i;
+	}
+	if (!innermost)
+		return depth && found[0].func == NO_SYMBOL ? UNRESOLVED : ELSEWHERE;
+	*count = 0;
+	for (size_t i = entry + 1; i--;) {
+		frames[(*count)++] = found[i];
+		if (i && spans[i] &&
+		    lost_helper(map, spans[i], chain[i], &found[i - 1], &frames[*count]))
+			++*count;
+	}
+	return IN_PROGRAM;
+}
