@@ -10,7 +10,7 @@
 
 int main(int argc, char **argv)
 {
-	cleanup(options_free) struct options options = {};
+	cleanup(options_done) struct options options = {};
 	struct error err = {};
 	struct out out;
 	int ret;

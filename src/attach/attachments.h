@@ -5,17 +5,17 @@
 #include "base/search.h"
 #include "base/split.h"
 
-struct where {
+struct attachment {
 	uint64_t prog_id;
 	const char *text;
 };
 
-struct wheres {
-	VEC(struct where) all; /* by program */
+struct attachments {
+	VEC(struct attachment) all; /* by program */
 	struct strings texts;
 	struct kept_btf kernel;
 };
 
 /* It warns of the kinds of hook that could not be searched. */
-void wheres_find(struct wheres *wheres);
-void wheres_free(struct wheres *wheres);
+void attachments_find(struct attachments *attachments);
+void attachments_done(struct attachments *attachments);

@@ -90,7 +90,7 @@ static int explain(const struct attach_point *point, unsigned int device, const 
 /* An ingress qdisc would take what is meant for egress as its own. */
 static int check_qdisc(const struct attach_point *point, unsigned int device, struct error *err)
 {
-	cleanup(net_progs_free) struct net_progs net = {};
+	cleanup(net_progs_done) struct net_progs net = {};
 	int ret;
 
 	if (point->prog_type != BPF_PROG_TYPE_SCHED_CLS || point->type != BPF_TC_EGRESS)

@@ -5,7 +5,7 @@
 
 #include "attach/point.h"
 
-static char *tracing_place(const struct link *link, struct kept_btf *kernel)
+static char *tracing_target(const struct link *link, struct kept_btf *kernel)
 {
 	const struct bpf_link_info *info = &link->info;
 	const char *how = libbpf_bpf_attach_type_str(info->tracing.attach_type);
@@ -32,7 +32,7 @@ static char *tracing_place(const struct link *link, struct kept_btf *kernel)
 	return xasprintf("%s %s", how, btf_name_of(kernel->split.btf, info->tracing.target_btf_id));
 }
 
-static char *perf_place(const struct link *link)
+static char *perf_target(const struct link *link)
 {
 	static const char *const kinds[PERF_LINK_EVENT] = { NULL,     "uprobe",	   "uretprobe",
 							    "kprobe", "kretprobe", "tracepoint" };
@@ -41,7 +41,7 @@ static char *perf_place(const struct link *link)
 			     xasprintf("perf_event");
 }
 
-static char *netfilter_place(const struct link *link)
+static char *netfilter_target(const struct link *link)
 {
 	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
 					     "postrouting" };
@@ -52,7 +52,7 @@ static char *netfilter_place(const struct link *link)
 }
 
 /* The index may be another namespace's, so it has no name. */
-static char *device_place(const struct link *link, const char *kind)
+static char *device_target(const struct link *link, const char *kind)
 {
 	uint32_t index = link->newer.device.ifindex;
 
@@ -60,7 +60,7 @@ static char *device_place(const struct link *link, const char *kind)
 }
 
 /* Of a cgroup or a namespace, whose number becomes 0 when the link is detached. */
-static char *hook_place(uint32_t attach_type, const char *owner, unsigned long long number)
+static char *hook_target(uint32_t attach_type, const char *owner, unsigned long long number)
 {
 	return number ?
 		       xasprintf("%s of %s %llu", libbpf_bpf_attach_type_str(attach_type) ?: "hook",
@@ -68,7 +68,7 @@ static char *hook_place(uint32_t attach_type, const char *owner, unsigned long l
 		       NULL;
 }
 
-char *link_place(const struct link *link, struct kept_btf *kernel)
+char *link_target(const struct link *link, struct kept_btf *kernel)
 {
 	const struct bpf_link_info *info = &link->info;
 
@@ -78,21 +78,21 @@ char *link_place(const struct link *link, struct kept_btf *kernel)
 	case BPF_LINK_TYPE_ITER:
 		return xasprintf("iter %s", link->name);
 	case BPF_LINK_TYPE_TRACING:
-		return tracing_place(link, kernel);
+		return tracing_target(link, kernel);
 	case BPF_LINK_TYPE_PERF_EVENT:
-		return perf_place(link);
+		return perf_target(link);
 	case BPF_LINK_TYPE_CGROUP:
-		return hook_place(info->cgroup.attach_type, "cgroup", info->cgroup.cgroup_id);
+		return hook_target(info->cgroup.attach_type, "cgroup", info->cgroup.cgroup_id);
 	case BPF_LINK_TYPE_NETNS:
-		return hook_place(info->netns.attach_type, "netns", info->netns.netns_ino);
+		return hook_target(info->netns.attach_type, "netns", info->netns.netns_ino);
 	case BPF_LINK_TYPE_XDP:
-		return device_place(link, "xdp");
+		return device_target(link, "xdp");
 	case LINK_TYPE_TCX:
-		return device_place(link, tcx_side(link->newer.device.attach_type));
+		return device_target(link, tcx_side(link->newer.device.attach_type));
 	case LINK_TYPE_NETKIT:
-		return device_place(link, "netkit");
+		return device_target(link, "netkit");
 	case LINK_TYPE_NETFILTER:
-		return netfilter_place(link);
+		return netfilter_target(link);
 	default:
 		return libbpf_bpf_link_type_str(info->type) ?
 			       xasprintf("%s", libbpf_bpf_link_type_str(info->type)) :

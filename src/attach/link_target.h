@@ -11,4 +11,4 @@ struct kept_btf {
 };
 
 /* The caller frees it. It is NULL if the link has been detached. */
-char *link_place(const struct link *link, struct kept_btf *kernel);
+char *link_target(const struct link *link, struct kept_btf *kernel);

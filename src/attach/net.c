@@ -102,16 +102,16 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 	return tc_filters_find(net, route, err);
 }
 
-void net_progs_free(struct net_progs *net)
+void net_progs_done(struct net_progs *net)
 {
 	vec_each(device, &net->devices) {
 		vec_each(each, &device->tc) {
 			vec_each(action, &each->actions)
 				free(action->name);
-			vec_free(&each->actions);
+			vec_done(&each->actions);
 			free(each->prog.name);
 		}
-		vec_free(&device->tc);
+		vec_done(&device->tc);
 	}
-	vec_free(&net->devices);
+	vec_done(&net->devices);
 }

@@ -42,4 +42,4 @@ struct net_progs {
 
 /* Of the device INDEX, or with 0 of all. */
 int net_progs_find(struct net_progs *net, unsigned int index, struct error *err);
-void net_progs_free(struct net_progs *net);
+void net_progs_done(struct net_progs *net);

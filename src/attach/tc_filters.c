@@ -130,7 +130,7 @@ int tc_filters_find(struct net_progs *net, int socket, struct error *err)
 				   &classes);
 		ret = ret ?: find_under(&search, &classes, socket);
 		ret = ret ?: find_under(&search, &qdiscs[i], socket);
-		vec_free(&qdiscs[i]);
+		vec_done(&qdiscs[i]);
 	}
 	return ret ? fail_sys(err, ret, "cannot list tc's filters") : 0;
 }

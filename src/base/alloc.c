@@ -70,7 +70,7 @@ void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)
 	return memset(storage + (*len - count) * size, 0, count * size);
 }
 
-void vec_free(void *vec)
+void vec_done(void *vec)
 {
 	VEC(char) any;
 

@@ -40,6 +40,6 @@ void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)
 	__attribute__((returns_nonnull));
 
 /* Frees any VEC's storage. */
-void vec_free(void *vec);
+void vec_done(void *vec);
 
-#define auto_vec cleanup(vec_free)
+#define auto_vec cleanup(vec_done)

@@ -18,7 +18,7 @@
 /* Our standard output, while a new_file has taken it over; otherwise -1. */
 static int real_stdout = -1;
 
-void blob_free(struct blob *blob)
+void blob_done(struct blob *blob)
 {
 	free(take_ptr(blob->data));
 }
@@ -66,7 +66,7 @@ char *file_line(const char *path_format, ...)
 	return take_ptr(line);
 }
 
-static char *folder_of(const char *path)
+static char *directory_of(const char *path)
 {
 	auto_free char *copy = must(strdup(path));
 
@@ -75,16 +75,16 @@ static char *folder_of(const char *path)
 
 static char *temporary_name(const char *path)
 {
-	auto_free char *folder = folder_of(path);
+	auto_free char *directory = directory_of(path);
 
-	return xasprintf("%s/.bpfgauge-%d-%llx", folder, getpid(), (unsigned long long)now_ns());
+	return xasprintf("%s/.bpfgauge-%d-%llx", directory, getpid(), (unsigned long long)now_ns());
 }
 
 static int open_unnamed(struct new_file *file, mode_t mode)
 {
-	auto_free char *folder = folder_of(file->path);
+	auto_free char *directory = directory_of(file->path);
 	auto_free char *name = NULL;
-	int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
+	int fd = open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, mode);
 
 	if (fd >= 0 || errno != EOPNOTSUPP)
 		return fd;
@@ -126,11 +126,11 @@ void stdout_give_back(void)
 /* In a directory such as /tmp, another user may have made the old file in order to get ours. */
 static bool may_be_planted(const char *path, const struct stat *old)
 {
-	auto_free char *folder = folder_of(path);
+	auto_free char *directory = directory_of(path);
 	struct stat status;
 
 	return old->st_uid != geteuid() &&
-	       (stat(folder, &status) ||
+	       (stat(directory, &status) ||
 		((status.st_mode & S_ISVTX) && (status.st_mode & (S_IWOTH | S_IWGRP)) &&
 		 old->st_uid != status.st_uid));
 }

@@ -12,7 +12,7 @@ struct blob {
 	size_t size;
 };
 
-void blob_free(struct blob *blob);
+void blob_done(struct blob *blob);
 
 /* Reads PATH, or stdin for "-". More than LIMIT bytes is an error. */
 int file_read(const char *path, size_t limit, struct blob *blob, struct error *err);

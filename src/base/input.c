@@ -83,5 +83,5 @@ void inputs_forget(void)
 		free(copy->path);
 		close(copy->fd);
 	}
-	vec_free(&copies);
+	vec_done(&copies);
 }

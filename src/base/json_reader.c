@@ -6,9 +6,9 @@
 #include "base/alloc.h"
 #include "base/text.h"
 
-void scan_free(struct scan *scan)
+void json_reader_done(struct json_reader *json)
 {
-	free(take_ptr(scan->decoded));
+	free(take_ptr(json->decoded));
 }
 
 static bool is_space(char c)
@@ -16,31 +16,31 @@ static bool is_space(char c)
 	return c == ' ' || c == '\n' || c == '\t' || c == '\r';
 }
 
-char scan_peek(struct scan *scan)
+char json_read_peek(struct json_reader *json)
 {
-	while (scan->at < scan->end && is_space(*scan->at))
-		scan->at++;
-	return scan->at < scan->end ? *scan->at : '\0';
+	while (json->at < json->end && is_space(*json->at))
+		json->at++;
+	return json->at < json->end ? *json->at : '\0';
 }
 
-static int fail_expected(struct scan *scan, const char *what)
+static int fail_expected(struct json_reader *json, const char *what)
 {
-	if (scan->at == scan->end)
-		return fail(scan->err, -EINVAL, "the JSON ends where %s should be", what);
-	return fail(scan->err, -EINVAL, "bad JSON: expected %s at '%.*s'", what,
-		    (int)MIN(scan->end - scan->at, 20), scan->at);
+	if (json->at == json->end)
+		return fail(json->err, -EINVAL, "the JSON ends where %s should be", what);
+	return fail(json->err, -EINVAL, "bad JSON: expected %s at '%.*s'", what,
+		    (int)MIN(json->end - json->at, 20), json->at);
 }
 
-static bool take(struct scan *scan, char c)
+static bool take(struct json_reader *json, char c)
 {
-	bool found = scan_peek(scan) == c;
+	bool found = json_read_peek(json) == c;
 
-	scan->at += found;
+	json->at += found;
 	return found;
 }
 
 /* TOKEN lies between its quotes. */
-static int decode_escapes(struct scan *scan, struct token *token)
+static int decode_escapes(struct json_reader *json, struct token *token)
 {
 	struct json_tokener *tokener = must(json_tokener_new());
 	struct json_object *string;
@@ -49,31 +49,31 @@ static int decode_escapes(struct scan *scan, struct token *token)
 	string = json_tokener_parse_ex(tokener, token->text - 1, (int)token->length + 2);
 	json_tokener_free(tokener);
 	if (!string)
-		return fail(scan->err, -EINVAL, "bad JSON: a string has an unknown escape");
+		return fail(json->err, -EINVAL, "bad JSON: a string has an unknown escape");
 	token->length = json_object_get_string_len(string);
-	free(scan->decoded);
-	token->text = scan->decoded = xmemdup(json_object_get_string(string), token->length);
+	free(json->decoded);
+	token->text = json->decoded = xmemdup(json_object_get_string(string), token->length);
 	json_object_put(string);
 	return 0;
 }
 
-static int take_string(struct scan *scan, struct token *token)
+static int take_string(struct json_reader *json, struct token *token)
 {
-	const char *start = scan->at, *at = start;
+	const char *start = json->at, *at = start;
 	bool escapes = false;
 
-	for (; at < scan->end && *at != '"'; at++) {
-		if (*at == '\\' && at + 1 < scan->end) {
+	for (; at < json->end && *at != '"'; at++) {
+		if (*at == '\\' && at + 1 < json->end) {
 			escapes = true;
 			at++;
 		}
 	}
-	scan->at = at;
-	if (at == scan->end)
-		return fail_expected(scan, "a closing quote");
-	scan->at++;
+	json->at = at;
+	if (at == json->end)
+		return fail_expected(json, "a closing quote");
+	json->at++;
 	*token = (struct token){ TOKEN_STRING, start, at - start };
-	return escapes ? decode_escapes(scan, token) : 0;
+	return escapes ? decode_escapes(json, token) : 0;
 }
 
 static bool is_bare(char c)
@@ -82,77 +82,78 @@ static bool is_bare(char c)
 	       c == '+' || c == '.';
 }
 
-int scan_scalar(struct scan *scan, struct token *token)
+int json_read_scalar(struct json_reader *json, struct token *token)
 {
 	const char *at;
 
-	if (take(scan, '"'))
-		return take_string(scan, token);
-	for (at = scan->at; at < scan->end && is_bare(*at);)
+	if (take(json, '"'))
+		return take_string(json, token);
+	for (at = json->at; at < json->end && is_bare(*at);)
 		at++;
-	*token = (struct token){ TOKEN_BARE, scan->at, at - scan->at };
+	*token = (struct token){ TOKEN_BARE, json->at, at - json->at };
 	if (!token->length || (*token->text > '9' && !token_is(token, "true") &&
 			       !token_is(token, "false") && !token_is(token, "null")))
-		return fail_expected(scan, "a value");
-	scan->at = at;
+		return fail_expected(json, "a value");
+	json->at = at;
 	return 0;
 }
 
-static int step(struct scan *scan, size_t index, char opener, char closer)
+static int step(struct json_reader *json, size_t index, char opener, char closer)
 {
-	if (!index && !take(scan, opener))
-		return fail_expected(scan, opener == '[' ? "an array" : "an object");
-	if (take(scan, closer))
+	if (!index && !take(json, opener))
+		return fail_expected(json, opener == '[' ? "an array" : "an object");
+	if (take(json, closer))
 		return 0;
-	if (index && !take(scan, ','))
-		return fail_expected(scan, closer == ']' ? "',' or ']'" : "',' or '}'");
+	if (index && !take(json, ','))
+		return fail_expected(json, closer == ']' ? "',' or ']'" : "',' or '}'");
 	return 1;
 }
 
-int scan_element(struct scan *scan, size_t index)
+int json_read_element(struct json_reader *json, size_t index)
 {
-	return step(scan, index, '[', ']');
+	return step(json, index, '[', ']');
 }
 
-int scan_member(struct scan *scan, size_t index, struct token *name)
+int json_read_member(struct json_reader *json, size_t index, struct token *name)
 {
-	int ret = step(scan, index, '{', '}');
+	int ret = step(json, index, '{', '}');
 
 	if (ret <= 0)
 		return ret;
-	if (!take(scan, '"'))
-		return fail_expected(scan, "a name in quotes");
-	ret = take_string(scan, name);
-	return ret ?: take(scan, ':') ? 1 : fail_expected(scan, "':'");
+	if (!take(json, '"'))
+		return fail_expected(json, "a name in quotes");
+	ret = take_string(json, name);
+	return ret ?: take(json, ':') ? 1 : fail_expected(json, "':'");
 }
 
-static int skip(struct scan *scan, int depth)
+static int skip(struct json_reader *json, int depth)
 {
-	char opener = scan_peek(scan);
+	char opener = json_read_peek(json);
 	struct token token;
 
 	if (opener != '[' && opener != '{')
-		return scan_scalar(scan, &token);
-	if (depth == SCAN_MAX_DEPTH)
-		return fail(scan->err, -E2BIG, "the JSON nests deeper than the limit of %d",
-			    SCAN_MAX_DEPTH);
+		return json_read_scalar(json, &token);
+	if (depth == JSON_READER_MAX_DEPTH)
+		return fail(json->err, -E2BIG, "the JSON nests deeper than the limit of %d",
+			    JSON_READER_MAX_DEPTH);
 	for (size_t i = 0;; i++) {
-		int ret = opener == '[' ? scan_element(scan, i) : scan_member(scan, i, &token);
+		int ret = opener == '[' ? json_read_element(json, i) :
+					  json_read_member(json, i, &token);
 
-		if (ret <= 0 || (ret = skip(scan, depth + 1)))
+		if (ret <= 0 || (ret = skip(json, depth + 1)))
 			return ret;
 	}
 }
 
-int scan_skip(struct scan *scan)
+int json_read_skip(struct json_reader *json)
 {
-	return skip(scan, 0);
+	return skip(json, 0);
 }
 
-int scan_expect_end(struct scan *scan)
+int json_read_expect_end(struct json_reader *json)
 {
-	scan_peek(scan);
-	return scan->at == scan->end ? 0 : fail_expected(scan, "the end");
+	json_read_peek(json);
+	return json->at == json->end ? 0 : fail_expected(json, "the end");
 }
 
 bool token_is(const struct token *token, const char *text)

@@ -9,9 +9,9 @@
 
 #include "base/error.h"
 
-#define SCAN_MAX_DEPTH 64
+#define JSON_READER_MAX_DEPTH 64
 
-struct scan {
+struct json_reader {
 	const char *at, *end;
 	struct error *err;
 	char *decoded; /* the last string, if it had escapes */
@@ -27,22 +27,22 @@ struct token {
 	size_t length;
 };
 
-void scan_free(struct scan *scan);
+void json_reader_done(struct json_reader *json);
 
 /* The next character that is no space, or 0 at the end. */
-char scan_peek(struct scan *scan);
+char json_read_peek(struct json_reader *json);
 
 /* Takes a string, number, true, false or null. */
-int scan_scalar(struct scan *scan, struct token *token);
+int json_read_scalar(struct json_reader *json, struct token *token);
 
 /*
  * Steps through the array or object that is next, with INDEX counting from 0. They return 1 before
  * each value, and 0 after the end.
  */
-int scan_element(struct scan *scan, size_t index);
-int scan_member(struct scan *scan, size_t index, struct token *name);
+int json_read_element(struct json_reader *json, size_t index);
+int json_read_member(struct json_reader *json, size_t index, struct token *name);
 
-int scan_skip(struct scan *scan);
-int scan_expect_end(struct scan *scan);
+int json_read_skip(struct json_reader *json);
+int json_read_expect_end(struct json_reader *json);
 
 bool token_is(const struct token *token, const char *text);

@@ -7,35 +7,35 @@
 
 #define LONGEST_PLAIN_KEY 255
 
-void jw_flush(struct jw *jw)
+void json_write_flush(struct json_writer *writer)
 {
-	fwrite_unlocked(jw->buffer, 1, jw->used, jw->file);
-	jw->used = 0;
+	fwrite_unlocked(writer->buffer, 1, writer->used, writer->file);
+	writer->used = 0;
 }
 
 /* Room for SIZE bytes, which is far less than the buffer. The caller adds what it uses. */
-static inline char *room(struct jw *jw, size_t size)
+static inline char *room(struct json_writer *writer, size_t size)
 {
-	if (jw->used + size > sizeof(jw->buffer))
-		jw_flush(jw);
-	return jw->buffer + jw->used;
+	if (writer->used + size > sizeof(writer->buffer))
+		json_write_flush(writer);
+	return writer->buffer + writer->used;
 }
 
-static inline void put(struct jw *jw, char c)
+static inline void put(struct json_writer *writer, char c)
 {
-	*room(jw, 1) = c;
-	jw->used++;
+	*room(writer, 1) = c;
+	writer->used++;
 }
 
-static void put_many(struct jw *jw, const char *text, size_t size)
+static void put_many(struct json_writer *writer, const char *text, size_t size)
 {
-	if (size > sizeof(jw->buffer)) {
-		jw_flush(jw);
-		fwrite_unlocked(text, 1, size, jw->file);
+	if (size > sizeof(writer->buffer)) {
+		json_write_flush(writer);
+		fwrite_unlocked(text, 1, size, writer->file);
 		return;
 	}
-	memcpy(room(jw, size), text, size);
-	jw->used += size;
+	memcpy(room(writer, size), text, size);
+	writer->used += size;
 }
 
 /* Most names and numbers have a few bytes, for which two moves beat a call. */
@@ -52,56 +52,56 @@ static inline void copy_short(char *to, const char *from, size_t size)
 	}
 }
 
-static inline void start_value(struct jw *jw)
+static inline void start_value(struct json_writer *writer)
 {
-	if (jw->after_value)
-		put(jw, ',');
-	jw->after_key = false;
+	if (writer->after_value)
+		put(writer, ',');
+	writer->after_key = false;
 }
 
-static inline void end_value(struct jw *jw)
+static inline void end_value(struct json_writer *writer)
 {
-	jw->after_value = true;
-	if (!jw->depth)
-		jw_flush(jw);
+	writer->after_value = true;
+	if (!writer->depth)
+		json_write_flush(writer);
 }
 
-static inline void break_line(struct jw *jw)
+static inline void break_line(struct json_writer *writer)
 {
-	size_t size = 1 + 4 * jw->depth;
+	size_t size = 1 + 4 * writer->depth;
 
-	if (!jw->pretty)
+	if (!writer->pretty)
 		return;
-	*(char *)memset(room(jw, size), ' ', size) = '\n';
-	jw->used += size;
+	*(char *)memset(room(writer, size), ' ', size) = '\n';
+	writer->used += size;
 }
 
-static void open_container(struct jw *jw, char opener, char closer)
+static void open_container(struct json_writer *writer, char opener, char closer)
 {
-	assert(jw->depth < JW_MAX_DEPTH);
-	start_value(jw);
-	put(jw, opener);
-	jw->closers[jw->depth++] = closer;
-	jw->after_value = false;
+	assert(writer->depth < JSON_WRITER_MAX_DEPTH);
+	start_value(writer);
+	put(writer, opener);
+	writer->closers[writer->depth++] = closer;
+	writer->after_value = false;
 }
 
-void jw_object(struct jw *jw)
+void json_write_object(struct json_writer *writer)
 {
-	open_container(jw, '{', '}');
+	open_container(writer, '{', '}');
 }
 
-void jw_array(struct jw *jw)
+void json_write_array(struct json_writer *writer)
 {
-	open_container(jw, '[', ']');
+	open_container(writer, '[', ']');
 }
 
-void jw_end(struct jw *jw)
+void json_write_end(struct json_writer *writer)
 {
-	jw->depth--;
-	if (jw->after_value)
-		break_line(jw);
-	put(jw, jw->closers[jw->depth]);
-	end_value(jw);
+	writer->depth--;
+	if (writer->after_value)
+		break_line(writer);
+	put(writer, writer->closers[writer->depth]);
+	end_value(writer);
 }
 
 static bool stands_for_itself(unsigned char c)
@@ -110,54 +110,54 @@ static bool stands_for_itself(unsigned char c)
 }
 
 /* Writes the character that starts TEXT, and returns its length. */
-static size_t put_unusual(struct jw *jw, const char *text, size_t size)
+static size_t put_unusual(struct json_writer *writer, const char *text, size_t size)
 {
 	static const char special[] = "\"\\\n\t\r", escapes[] = "\"\\ntr";
 	const char *found = *text ? strchr(special, *text) : NULL;
 	size_t length = utf8_length(text, size);
 
 	if (found)
-		put_many(jw, (char[]){ '\\', escapes[found - special] }, 2);
+		put_many(writer, (char[]){ '\\', escapes[found - special] }, 2);
 	else if (printable_length(text, size))
-		put_many(jw, text, length);
+		put_many(writer, text, length);
 	else /* A control character's last byte is its code. */
-		jw->used += snprintf(room(jw, 8), 8, "\\u%04x",
-				     length ? (unsigned char)text[length - 1] : 0xfffd);
+		writer->used += snprintf(room(writer, 8), 8, "\\u%04x",
+					 length ? (unsigned char)text[length - 1] : 0xfffd);
 	return length ?: 1;
 }
 
-static void put_quoted(struct jw *jw, const char *text, size_t size)
+static void put_quoted(struct json_writer *writer, const char *text, size_t size)
 {
-	put(jw, '"');
+	put(writer, '"');
 	while (size) {
 		size_t length = 0;
 
 		while (length < size && stands_for_itself(text[length]))
 			length++;
 		if (length)
-			put_many(jw, text, length);
+			put_many(writer, text, length);
 		else
-			length = put_unusual(jw, text, size);
+			length = put_unusual(writer, text, size);
 		text += length;
 		size -= length;
 	}
-	put(jw, '"');
+	put(writer, '"');
 }
 
-struct jw *jw_key(struct jw *jw, const char *key)
+struct json_writer *json_write_key(struct json_writer *writer, const char *key)
 {
-	start_value(jw);
-	break_line(jw);
-	put_quoted(jw, key, strlen(key));
-	put(jw, ':');
-	if (jw->pretty)
-		put(jw, ' ');
-	jw->after_value = false;
-	jw->after_key = true;
-	return jw;
+	start_value(writer);
+	break_line(writer);
+	put_quoted(writer, key, strlen(key));
+	put(writer, ':');
+	if (writer->pretty)
+		put(writer, ' ');
+	writer->after_value = false;
+	writer->after_key = true;
+	return writer;
 }
 
-size_t jw_plain_length(const char *key)
+size_t json_write_plain_length(const char *key)
 {
 	size_t length = 0;
 
@@ -166,46 +166,46 @@ size_t jw_plain_length(const char *key)
 	return key[length] || length > LONGEST_PLAIN_KEY ? 0 : length;
 }
 
-struct jw *jw_plain_key(struct jw *jw, const char *key, size_t length)
+struct json_writer *json_write_plain_key(struct json_writer *writer, const char *key, size_t length)
 {
 	char *at;
 
-	start_value(jw);
-	break_line(jw);
-	at = room(jw, length + 4);
+	start_value(writer);
+	break_line(writer);
+	at = room(writer, length + 4);
 	*at++ = '"';
 	copy_short(at, key, length);
 	memcpy(at + length, (char[]){ '"', ':', ' ' }, 3);
-	jw->used += length + 3 + jw->pretty;
-	jw->after_value = false;
-	jw->after_key = true;
-	return jw;
+	writer->used += length + 3 + writer->pretty;
+	writer->after_value = false;
+	writer->after_key = true;
+	return writer;
 }
 
-void jw_string_n(struct jw *jw, const char *text, size_t size)
+void json_write_string_n(struct json_writer *writer, const char *text, size_t size)
 {
-	start_value(jw);
-	put_quoted(jw, text, size);
-	end_value(jw);
+	start_value(writer);
+	put_quoted(writer, text, size);
+	end_value(writer);
 }
 
-void jw_string(struct jw *jw, const char *text)
+void json_write_string(struct json_writer *writer, const char *text)
 {
 	if (text)
-		jw_string_n(jw, text, strlen(text));
+		json_write_string_n(writer, text, strlen(text));
 	else
-		jw_null(jw);
+		json_write_null(writer);
 }
 
-void jw_raw(struct jw *jw, const char *json, size_t size)
+void json_write_raw(struct json_writer *writer, const char *json, size_t size)
 {
-	start_value(jw);
-	put_many(jw, json, size);
-	end_value(jw);
+	start_value(writer);
+	put_many(writer, json, size);
+	end_value(writer);
 }
 
 /* printf() would take most of a large dump's time. */
-static void put_integer(struct jw *jw, bool negative, uint64_t magnitude)
+static void put_integer(struct json_writer *writer, bool negative, uint64_t magnitude)
 {
 #define TENS(digit)                                                                         \
 	#digit "0" #digit "1" #digit "2" #digit "3" #digit "4" #digit "5" #digit "6" #digit \
@@ -217,60 +217,60 @@ static void put_integer(struct jw *jw, bool negative, uint64_t magnitude)
 
 	for (uint64_t limit = 10; length < 20 && magnitude >= limit; limit *= 10)
 		length++;
-	start_value(jw);
-	at = room(jw, 1 + length);
+	start_value(writer);
+	at = room(writer, 1 + length);
 	*at = '-';
 	at += negative + length;
-	jw->used += negative + length;
+	writer->used += negative + length;
 	for (; magnitude >= 100; magnitude /= 100)
 		memcpy(at -= 2, pairs + 2 * (magnitude % 100), 2);
 	if (magnitude >= 10)
 		memcpy(at - 2, pairs + 2 * magnitude, 2);
 	else
 		at[-1] = (char)('0' + magnitude);
-	end_value(jw);
+	end_value(writer);
 }
 
-void jw_u64(struct jw *jw, uint64_t value)
+void json_write_u64(struct json_writer *writer, uint64_t value)
 {
-	put_integer(jw, false, value);
+	put_integer(writer, false, value);
 }
 
-void jw_i64(struct jw *jw, int64_t value)
+void json_write_i64(struct json_writer *writer, int64_t value)
 {
-	put_integer(jw, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value);
+	put_integer(writer, value < 0, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
-void jw_bool(struct jw *jw, bool value)
+void json_write_bool(struct json_writer *writer, bool value)
 {
-	jw_raw(jw, value ? "true" : "false", value ? 4 : 5);
+	json_write_raw(writer, value ? "true" : "false", value ? 4 : 5);
 }
 
-void jw_null(struct jw *jw)
+void json_write_null(struct json_writer *writer)
 {
-	jw_raw(jw, "null", 4);
+	json_write_raw(writer, "null", 4);
 }
 
-void jw_double(struct jw *jw, double value, int decimals)
+void json_write_double(struct json_writer *writer, double value, int decimals)
 {
 	char text[400];
 
 	if (isfinite(value))
-		jw_raw(jw, text, snprintf(text, sizeof(text), "%.*f", decimals, value));
+		json_write_raw(writer, text, snprintf(text, sizeof(text), "%.*f", decimals, value));
 	else
-		jw_null(jw);
+		json_write_null(writer);
 }
 
-void jw_hex_bytes(struct jw *jw, const void *data, size_t size)
+void json_write_hex_bytes(struct json_writer *writer, const void *data, size_t size)
 {
 	static const char digits[] = "0123456789abcdef", element[8] = "\"0x00\",";
 	const size_t length = sizeof(element) - 1, chunk = 256;
 	const unsigned char *bytes = data;
 
-	jw_array(jw);
+	json_write_array(writer);
 	for (size_t done = 0; done < size; done += chunk) {
 		size_t count = size - done < chunk ? size - done : chunk;
-		char *at = room(jw, count * length + 1);
+		char *at = room(writer, count * length + 1);
 
 		for (size_t i = 0; i < count; i++, at += length) {
 			unsigned char byte = bytes[done + i];
@@ -279,24 +279,24 @@ void jw_hex_bytes(struct jw *jw, const void *data, size_t size)
 			at[3] = digits[byte >> 4];
 			at[4] = digits[byte & 15];
 		}
-		jw->used += count * length;
+		writer->used += count * length;
 	}
 	/* The last comma goes. */
-	jw->used -= size > 0;
-	jw->after_value = size > 0;
-	jw_end(jw);
+	writer->used -= size > 0;
+	writer->after_value = size > 0;
+	json_write_end(writer);
 }
 
-void jw_newline(struct jw *jw)
+void json_write_newline(struct json_writer *writer)
 {
-	putc_unlocked('\n', jw->file);
-	jw->after_value = false;
+	putc_unlocked('\n', writer->file);
+	writer->after_value = false;
 }
 
-void jw_optional(struct jw *jw, bool known, uint64_t value)
+void json_write_optional(struct json_writer *writer, bool known, uint64_t value)
 {
 	if (known)
-		jw_u64(jw, value);
+		json_write_u64(writer, value);
 	else
-		jw_null(jw);
+		json_write_null(writer);
 }

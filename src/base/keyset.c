@@ -110,9 +110,9 @@ size_t keyset_add(struct keyset *set, const void *key)
 	return slot->number - 1;
 }
 
-void keyset_free(struct keyset *set)
+void keyset_done(struct keyset *set)
 {
-	vec_free(&set->keys);
+	vec_done(&set->keys);
 	free(take_ptr(set->slots));
 	set->count = set->n_slots = 0;
 }

@@ -32,7 +32,7 @@ static inline void *keyset_key(const struct keyset *set, size_t number)
 	return set->keys.at + number * set->key_size;
 }
 
-void keyset_free(struct keyset *set);
+void keyset_done(struct keyset *set);
 
 /* True for a prefix that has bits set beyond its length, such as 10.1.2.3/8. */
 bool keyset_has_spare_bits(const struct keyset *set, const void *key);

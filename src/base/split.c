@@ -10,11 +10,11 @@ void strings_add(struct strings *strings, char *text)
 	strings->len--;
 }
 
-void strings_free(struct strings *strings)
+void strings_done(struct strings *strings)
 {
 	vec_each(text, strings)
 		free(*text);
-	vec_free(strings);
+	vec_done(strings);
 }
 
 static bool escapes(const char *at, char quote)
@@ -56,7 +56,7 @@ int split_words(const char *line, struct strings *words, struct error *err)
 
 bool has_comment(const char *line)
 {
-	cleanup(strings_free) struct strings words = {};
+	cleanup(strings_done) struct strings words = {};
 	struct error ignored;
 
 	return strchr(line, '#') && split(line, &words, &ignored) == 1;

@@ -12,7 +12,7 @@ struct strings {
 
 /* Takes TEXT over. */
 void strings_add(struct strings *strings, char *text);
-void strings_free(struct strings *strings);
+void strings_done(struct strings *strings);
 
 /*
  * Appends LINE's words. Single and double quotes keep spaces, and inside a word of them the other

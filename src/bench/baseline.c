@@ -46,7 +46,7 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 
 	*baseline = (struct baseline){ .timing = last->timing };
 	uname(&machine);
-	TEXT_APPEND(baseline->name, "%s", last->contender.prog.name);
+	TEXT_APPEND(baseline->name, "%s", last->target.prog.name);
 	TEXT_APPEND(baseline->circumstances[ON_KERNEL], "%s", machine.release);
 	TEXT_APPEND(baseline->circumstances[ON_CPU], "%s", machine.machine);
 	describe_cpu(baseline->circumstances[ON_CPU], sizeof(*baseline->circumstances));
@@ -59,20 +59,21 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 
 void baseline_write(const struct baseline *baseline, FILE *file)
 {
-	struct jw jw = { file, true };
+	struct json_writer writer = { file, true };
 
-	jw_object(&jw);
-	jw_string(jw_key(&jw, "format"), BASELINE_FORMAT);
-	jw_u64(jw_key(&jw, "version"), BASELINE_VERSION);
-	jw_string(jw_key(&jw, "name"), baseline->name);
+	json_write_object(&writer);
+	json_write_string(json_write_key(&writer, "format"), BASELINE_FORMAT);
+	json_write_u64(json_write_key(&writer, "version"), BASELINE_VERSION);
+	json_write_string(json_write_key(&writer, "name"), baseline->name);
 	for (size_t i = 0; i < N_CIRCUMSTANCES; i++)
-		jw_string(jw_key(&jw, circumstance_names[i]), baseline->circumstances[i]);
+		json_write_string(json_write_key(&writer, circumstance_names[i]),
+				  baseline->circumstances[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(figures); i++)
-		jw_double(jw_key(&jw, figures[i].key),
-			  *(const double *)((const char *)&baseline->timing + figures[i].offset),
-			  3);
-	jw_end(&jw);
-	jw_newline(&jw);
+		json_write_double(
+			json_write_key(&writer, figures[i].key),
+			*(const double *)((const char *)&baseline->timing + figures[i].offset), 3);
+	json_write_end(&writer);
+	json_write_newline(&writer);
 }
 
 static int read_text(struct json_object *root, const char *key, char *text, size_t size,
@@ -122,7 +123,7 @@ static int read_fields(struct baseline *baseline, struct json_object *root, stru
 int baseline_read(struct baseline *baseline, const char *path, struct error *err)
 {
 	cleanup(json_object_putp) struct json_object *root = NULL;
-	cleanup(blob_free) struct blob file = {};
+	cleanup(blob_done) struct blob file = {};
 	enum json_tokener_error cause;
 	int ret = file_read(path, SIZE_LIMIT, &file, err);
 

@@ -34,9 +34,9 @@ static void stir_memory(struct bench *bench)
 static bool has_loaded_xdp(const struct bench *bench)
 {
 	for (size_t i = 0; i < bench->count; i++) {
-		const struct contender *contender = &bench->results[i].contender;
+		const struct bench_target *target = &bench->results[i].target;
 
-		if (!contender->spec->path && contender->prog.info.type == BPF_PROG_TYPE_XDP)
+		if (!target->spec->path && target->prog.info.type == BPF_PROG_TYPE_XDP)
 			return true;
 	}
 	return false;
@@ -49,11 +49,11 @@ static int load_all(struct bench *bench, struct error *err)
 
 	for (size_t i = first; !ret && i < first + bench->count; i++) {
 		stir_memory(bench);
-		ret = contender_load(&bench->results[i % bench->count].contender, bench->restores,
-				     err);
+		ret = bench_target_load(&bench->results[i % bench->count].target, bench->restores,
+					err);
 	}
 	for (size_t i = 0; !ret && has_loaded_xdp(bench) && i < bench->count; i++)
-		contender_join_dispatcher(&bench->results[i].contender);
+		bench_target_join_dispatcher(&bench->results[i].target);
 	return ret;
 }
 
@@ -129,16 +129,16 @@ void bench_close(struct bench *bench)
 	for (size_t i = 0; i < ARRAY_SIZE(bench->results); i++) {
 		struct bench_result *result = &bench->results[i];
 
-		contender_close(&result->contender);
-		vec_free(&result->retvals);
-		vec_free(&result->own_rounds);
-		vec_free(&result->overhead_rounds);
+		bench_target_close(&result->target);
+		vec_done(&result->retvals);
+		vec_done(&result->own_rounds);
+		vec_done(&result->overhead_rounds);
 		free(result->no_instructions);
 	}
 	vec_each(fd, &bench->ballast)
 		closep(fd);
-	vec_free(&bench->ballast);
-	vec_free(&bench->difference_rounds);
-	packets_free(&bench->packets);
-	blob_free(&bench->context);
+	vec_done(&bench->ballast);
+	vec_done(&bench->difference_rounds);
+	packets_done(&bench->packets);
+	blob_done(&bench->context);
 }

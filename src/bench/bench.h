@@ -7,7 +7,7 @@
 #include "bench/verdict.h"
 
 struct bench_result {
-	struct contender contender;
+	struct bench_target target;
 	VEC(struct retval_count {
 		uint32_t retval;
 		uint64_t count;
@@ -39,21 +39,21 @@ struct bench {
 	struct change change;
 };
 
-#define BENCH_INIT                             \
-	{                                      \
-		{                              \
-			{ CONTENDER_INIT },    \
-			{                      \
-				CONTENDER_INIT \
-			}                      \
-		}                              \
+#define BENCH_INIT                                \
+	{                                         \
+		{                                 \
+			{ BENCH_TARGET_INIT },    \
+			{                         \
+				BENCH_TARGET_INIT \
+			}                         \
+		}                                 \
 	}
 
 /* Pins us to a CPU, and loads the programs. */
 int bench_open(struct bench *bench, struct error *err);
 
 /* Runs each packet once, to see what comes of it. */
-int bench_rehearse(struct bench *bench, struct error *err);
+int bench_dry_run(struct bench *bench, struct error *err);
 
 /* Repeats rounds until the figures are tight, or for LIMIT ns. */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err);

@@ -25,14 +25,14 @@ static bool output_is(const struct bpf_test_run_opts *test, const void *bytes, s
 }
 
 /* Returns 1 if the kernel takes the packet for both, and otherwise 0. */
-static int rehearse(struct bench *bench, const struct packet *packet, char *outputs,
-		    struct error *err)
+static int dry_run_packet(struct bench *bench, const struct packet *packet, char *outputs,
+			  struct error *err)
 {
 	struct bpf_test_run_opts tests[2] = {};
 	bool same_retval, same_packet;
 
 	for (size_t i = 0; i < bench->count; i++) {
-		const struct prog *prog = &bench->results[i].contender.prog;
+		const struct prog *prog = &bench->results[i].target.prog;
 		int ret = run_packet(bench, prog, prog->fd, packet, outputs + i * OUTPUT_SIZE,
 				     &tests[i]);
 
@@ -78,7 +78,7 @@ static int check_input(const struct bench *bench, const struct prog *prog, struc
 static int fail_all_refused(const struct bench *bench, struct error *err)
 {
 	if (bench->context.size ||
-	    test_run_kind(bench->results->contender.prog.info.type) != TEST_RUN_PACKET)
+	    test_run_kind(bench->results->target.prog.info.type) != TEST_RUN_PACKET)
 		return hint(
 			err,
 			fail(err, -EINVAL,
@@ -104,20 +104,20 @@ static void thin_out(struct packets *packets)
 	packets->all.len = kept;
 }
 
-int bench_rehearse(struct bench *bench, struct error *err)
+int bench_dry_run(struct bench *bench, struct error *err)
 {
 	auto_free char *outputs = xcalloc(2, OUTPUT_SIZE);
 	size_t kept = 0;
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < bench->count; i++)
-		ret = check_input(bench, &bench->results[i].contender.prog, err);
+		ret = check_input(bench, &bench->results[i].target.prog, err);
 	if (ret)
 		return ret;
 	if (!bench->packets.all.len)
 		packets_add(&bench->packets, 0);
 	vec_each(packet, &bench->packets.all) {
-		ret = rehearse(bench, packet, outputs, err);
+		ret = dry_run_packet(bench, packet, outputs, err);
 		if (ret < 0)
 			return ret;
 		if (ret)

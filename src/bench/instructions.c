@@ -24,8 +24,8 @@ static int count(const struct bench *bench, struct bench_result *result, struct 
 {
 	cleanup(question_close) struct question question = { .method = METHOD_PROBE, .duty = 1 };
 	cleanup(profile_close) struct profile profile = {};
-	cleanup(report_free) struct report report = {};
-	const struct prog *prog = &result->contender.prog;
+	cleanup(report_done) struct report report = {};
+	const struct prog *prog = &result->target.prog;
 	const struct row *row;
 	int ret = metrics_parse(&question.metrics, (const char *[]){ "instructions" }, 1, err);
 

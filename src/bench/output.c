@@ -10,58 +10,64 @@
 #define LARGE_DOUBT 0.25
 #define LARGE_DOUBT_NS 25
 
-static void put_result(struct jw *jw, const struct bench_result *result)
+static void put_result(struct json_writer *writer, const struct bench_result *result)
 {
-	const struct prog *prog = &result->contender.prog;
+	const struct prog *prog = &result->target.prog;
 
-	jw_object(jw);
-	jw_string(jw_key(jw, "name"), prog->name);
-	jw_string(jw_key(jw, "file"), result->contender.spec->path);
-	jw_double(jw_key(jw, "ns_per_run"), result->timing.own.mean, 2);
-	jw_double(jw_key(jw, "ns_per_run_error"), result->timing.own.error, 2);
-	jw_double(jw_key(jw, "ns_overhead"), result->timing.overhead, 2);
-	jw_array(jw_key(jw, "retvals"));
+	json_write_object(writer);
+	json_write_string(json_write_key(writer, "name"), prog->name);
+	json_write_string(json_write_key(writer, "file"), result->target.spec->path);
+	json_write_double(json_write_key(writer, "ns_per_run"), result->timing.own.mean, 2);
+	json_write_double(json_write_key(writer, "ns_per_run_error"), result->timing.own.error, 2);
+	json_write_double(json_write_key(writer, "ns_overhead"), result->timing.overhead, 2);
+	json_write_array(json_write_key(writer, "retvals"));
 	vec_each(each, &result->retvals) {
-		jw_object(jw);
-		jw_i64(jw_key(jw, "retval"), (int32_t)each->retval);
-		jw_string(jw_key(jw, "name"), retval_name(prog->info.type, (int32_t)each->retval));
-		jw_u64(jw_key(jw, "count"), each->count);
-		jw_end(jw);
+		json_write_object(writer);
+		json_write_i64(json_write_key(writer, "retval"), (int32_t)each->retval);
+		json_write_string(json_write_key(writer, "name"),
+				  retval_name(prog->info.type, (int32_t)each->retval));
+		json_write_u64(json_write_key(writer, "count"), each->count);
+		json_write_end(writer);
 	}
-	jw_end(jw);
-	jw_u64(jw_key(jw, "rewritten"), result->rewritten);
-	jw_optional(jw_key(jw, "verified_insns"), prog->info.verified_insns,
-		    prog->info.verified_insns);
-	jw_optional(jw_key(jw, "bytes_jited"), prog->info.jited_prog_len,
-		    prog->info.jited_prog_len);
-	jw_double(jw_key(jw, "instructions_per_run"), result->instructions, 1);
+	json_write_end(writer);
+	json_write_u64(json_write_key(writer, "rewritten"), result->rewritten);
+	json_write_optional(json_write_key(writer, "verified_insns"), prog->info.verified_insns,
+			    prog->info.verified_insns);
+	json_write_optional(json_write_key(writer, "bytes_jited"), prog->info.jited_prog_len,
+			    prog->info.jited_prog_len);
+	json_write_double(json_write_key(writer, "instructions_per_run"), result->instructions, 1);
 	if (result->no_instructions)
-		jw_string(jw_key(jw, "instructions_unavailable"), result->no_instructions);
-	jw_end(jw);
+		json_write_string(json_write_key(writer, "instructions_unavailable"),
+				  result->no_instructions);
+	json_write_end(writer);
 }
 
-static void put_json(struct jw *jw, const struct bench *bench, const struct baseline *baseline)
+static void put_json(struct json_writer *writer, const struct bench *bench,
+		     const struct baseline *baseline)
 {
-	jw_object(jw);
-	jw_array(jw_key(jw, "results"));
+	json_write_object(writer);
+	json_write_array(json_write_key(writer, "results"));
 	for (size_t i = 0; i < bench->count; i++)
-		put_result(jw, &bench->results[i]);
-	jw_end(jw);
-	jw_double(jw_key(jw, "change_percent"), bench->change.verdict ? bench->change.percent : NAN,
-		  2);
-	jw_double(jw_key(jw, "change_percent_error"),
-		  bench->change.verdict ? bench->change.percent_error : NAN, 2);
-	jw_double(jw_key(jw, "change_ns"), bench->change.verdict ? bench->change.ns : NAN, 2);
-	jw_string(jw_key(jw, "verdict"), verdict_names[bench->change.verdict]);
+		put_result(writer, &bench->results[i]);
+	json_write_end(writer);
+	json_write_double(json_write_key(writer, "change_percent"),
+			  bench->change.verdict ? bench->change.percent : NAN, 2);
+	json_write_double(json_write_key(writer, "change_percent_error"),
+			  bench->change.verdict ? bench->change.percent_error : NAN, 2);
+	json_write_double(json_write_key(writer, "change_ns"),
+			  bench->change.verdict ? bench->change.ns : NAN, 2);
+	json_write_string(json_write_key(writer, "verdict"), verdict_names[bench->change.verdict]);
 	if (baseline)
-		jw_double(jw_key(jw, "baseline_ns_per_run"), baseline->timing.own.mean, 2);
-	jw_u64(jw_key(jw, "different_retvals"), bench->other_retvals);
-	jw_u64(jw_key(jw, "different_packets"), bench->other_packets);
-	jw_u64(jw_key(jw, "packets"), bench->packets.bytes.len ? bench->n_packets : 0);
-	jw_u64(jw_key(jw, "skipped"), bench->too_short + bench->too_long);
-	jw_u64(jw_key(jw, "rounds"), bench->results->own_rounds.len);
-	jw_u64(jw_key(jw, "cpu"), bench->cpu);
-	jw_end(jw);
+		json_write_double(json_write_key(writer, "baseline_ns_per_run"),
+				  baseline->timing.own.mean, 2);
+	json_write_u64(json_write_key(writer, "different_retvals"), bench->other_retvals);
+	json_write_u64(json_write_key(writer, "different_packets"), bench->other_packets);
+	json_write_u64(json_write_key(writer, "packets"),
+		       bench->packets.bytes.len ? bench->n_packets : 0);
+	json_write_u64(json_write_key(writer, "skipped"), bench->too_short + bench->too_long);
+	json_write_u64(json_write_key(writer, "rounds"), bench->results->own_rounds.len);
+	json_write_u64(json_write_key(writer, "cpu"), bench->cpu);
+	json_write_end(writer);
 }
 
 static void timing_cells(struct grid *grid, const struct timing *timing)
@@ -73,7 +79,7 @@ static void timing_cells(struct grid *grid, const struct timing *timing)
 
 static void show_result(struct grid *grid, const struct bench_result *result)
 {
-	const struct prog *prog = &result->contender.prog;
+	const struct prog *prog = &result->target.prog;
 	char retvals[256] = "";
 
 	for (size_t i = 0; i < result->retvals.len && i < SHOWN_RETVALS; i++) {
@@ -84,8 +90,8 @@ static void show_result(struct grid *grid, const struct bench_result *result)
 			    retval_name(prog->info.type, (int32_t)each->retval) ?: number,
 			    (unsigned long long)each->count);
 	}
-	if (result->contender.spec->path)
-		grid_cellf(grid, "%s (%s)", prog->name, result->contender.spec->path);
+	if (result->target.spec->path)
+		grid_cellf(grid, "%s (%s)", prog->name, result->target.spec->path);
 	else
 		grid_cellf(grid, "%s (id %u)", prog->name, prog->info.id);
 	timing_cells(grid, &result->timing);
@@ -154,7 +160,7 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 		if (own->doubt > fmax(LARGE_DOUBT * own->mean, LARGE_DOUBT_NS))
 			log_warning(
 				"a few very slow rounds move the mean of %s by %.1f ns, and are left out as stalls of the machine; if they are its own, a longer 'duration' will show it",
-				bench->results[i].contender.prog.name, own->doubt);
+				bench->results[i].target.prog.name, own->doubt);
 	}
 	baseline_of(&now, bench);
 	for (size_t i = 0; then && i < N_CIRCUMSTANCES; i++)
@@ -175,7 +181,7 @@ void out_bench(struct out *out, const struct bench *bench, const struct baseline
 {
 	warn_of_doubts(bench, baseline);
 	if (out->json)
-		put_json(&out->jw, bench, baseline);
+		put_json(&out->writer, bench, baseline);
 	else
 		show_plain(out, bench, baseline);
 }

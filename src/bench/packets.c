@@ -19,8 +19,8 @@ bool looks_like_capture(const void *bytes, size_t size)
 	return magic == 0xa1b2c3d4 || magic == 0xa1b23c4d || magic == 0x0a0d0d0a;
 }
 
-void packets_free(struct packets *packets)
+void packets_done(struct packets *packets)
 {
-	vec_free(&packets->all);
-	vec_free(&packets->bytes);
+	vec_done(&packets->all);
+	vec_done(&packets->bytes);
 }

@@ -28,4 +28,4 @@ int packets_read_capture(struct packets *packets, const char *path, struct error
 
 bool looks_like_capture(const void *bytes, size_t size);
 
-void packets_free(struct packets *packets);
+void packets_done(struct packets *packets);

@@ -52,12 +52,12 @@ static bool whose_turn(const struct bench *bench, const struct round *round, siz
 static int run_as(const struct bench *bench, size_t who, size_t index,
 		  struct bpf_test_run_opts *test, struct error *err)
 {
-	const struct contender *contender = &bench->results[who % 2].contender;
+	const struct bench_target *target = &bench->results[who % 2].target;
 	const struct packet *packet = &bench->packets.all.at[index % bench->packets.all.len];
-	int ret = run_packet(bench, &contender->prog,
-			     who < 2 ? contender->prog.fd : contender->empty, packet, NULL, test);
+	int ret = run_packet(bench, &target->prog, who < 2 ? target->prog.fd : target->empty,
+			     packet, NULL, test);
 
-	return ret ? fail_bpf(err, ret, "cannot run %s on packet %u", contender->prog.name,
+	return ret ? fail_bpf(err, ret, "cannot run %s on packet %u", target->prog.name,
 			      packet->number) :
 		     0;
 }

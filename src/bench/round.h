@@ -12,10 +12,10 @@ struct round {
 	size_t turns;
 };
 
-static inline size_t empty_of(const struct bench *bench, size_t contender)
+static inline size_t empty_of(const struct bench *bench, size_t target)
 {
-	return contender && bench->results[0].contender.prog.info.type !=
-				       bench->results[1].contender.prog.info.type ?
+	return target && bench->results[0].target.prog.info.type !=
+				       bench->results[1].target.prog.info.type ?
 		       3 :
 		       2;
 }

@@ -7,15 +7,15 @@
 #include "base/text.h"
 #include "maps/snapshot.h"
 
-static int choose_program(const struct contender *contender, struct bpf_program **chosen,
+static int choose_program(const struct bench_target *target, struct bpf_program **chosen,
 			  struct error *err)
 {
-	const struct contender_spec *spec = contender->spec;
+	const struct bench_target_spec *spec = target->spec;
 	struct bpf_program *program;
 	char names[768] = "";
 	size_t count = 0;
 
-	bpf_object__for_each_program(program, contender->file.object) {
+	bpf_object__for_each_program(program, target->file.object) {
 		TEXT_LIST(names, bpf_program__name(program));
 		if (!spec->name || streq(spec->name, bpf_program__name(program))) {
 			*chosen = program;
@@ -33,18 +33,17 @@ static int choose_program(const struct contender *contender, struct bpf_program 
 				 spec->name ?: "at all"),
 			    "its programs: %s", *names ? names : "none");
 	if (bpf_program__type(*chosen) == BPF_PROG_TYPE_UNSPEC)
-		return object_file_check_types(&contender->file,
-					       "name a section such as SEC(\"xdp\") or SEC(\"tc\")",
-					       err);
+		return object_file_check_types(
+			&target->file, "name a section such as SEC(\"xdp\") or SEC(\"tc\")", err);
 	if (!test_run_kind(bpf_program__type(*chosen)))
 		return fail_no_test_run(bpf_program__name(*chosen), bpf_program__type(*chosen),
 					err);
 	return 0;
 }
 
-bool contender_has_map(const struct contender *contender, const char *name)
+bool bench_target_has_map(const struct bench_target *target, const char *name)
 {
-	return contender->file.object && bpf_object__find_map_by_name(contender->file.object, name);
+	return target->file.object && bpf_object__find_map_by_name(target->file.object, name);
 }
 
 static int restore_map(const struct object_file *file, const struct restore *restore,
@@ -57,33 +56,33 @@ static int restore_map(const struct object_file *file, const struct restore *res
 		       snapshot_restore(&typed, restore->path, false, NULL, err);
 }
 
-static int load_object(struct contender *contender, const struct restores *restores,
+static int load_object(struct bench_target *target, const struct restores *restores,
 		       struct error *err)
 {
 	struct bpf_program *chosen = NULL, *program;
 	struct bpf_map *map;
-	int ret = object_file_open(&contender->file, contender->spec->path, false, err);
+	int ret = object_file_open(&target->file, target->spec->path, false, err);
 
-	ret = ret ?: choose_program(contender, &chosen, err);
+	ret = ret ?: choose_program(target, &chosen, err);
 	if (ret)
 		return ret;
 	/* It may tail-call those of its own type. */
-	bpf_object__for_each_program(program, contender->file.object)
+	bpf_object__for_each_program(program, target->file.object)
 		if (program == chosen || bpf_program__type(program) != bpf_program__type(chosen))
 			bpf_program__set_autoload(program, program == chosen);
 	/* A map that is pinned by name would be production's own. */
-	bpf_object__for_each_map(map, contender->file.object)
+	bpf_object__for_each_map(map, target->file.object)
 		bpf_map__set_pin_path(map, NULL);
-	ret = object_file_load(&contender->file, NULL, err);
+	ret = object_file_load(&target->file, NULL, err);
 	vec_each(restore, restores)
-		if (!ret && contender_has_map(contender, restore->map))
-			ret = restore_map(&contender->file, restore, err);
+		if (!ret && bench_target_has_map(target, restore->map))
+			ret = restore_map(&target->file, restore, err);
 	return ret   ?:
-		       prog_adopt(&contender->prog,
-				  fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
+		       prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0),
+				  err);
 }
 
-static int load_empty(struct contender *contender, struct error *err)
+static int load_empty(struct bench_target *target, struct error *err)
 {
 	static const struct bpf_insn insns[] = { { BPF_ALU64 | BPF_MOV | BPF_K },
 						 { BPF_JMP | BPF_EXIT } };
@@ -91,59 +90,59 @@ static int load_empty(struct contender *contender, struct error *err)
 	static const int attach_types[] = {
 		[BPF_PROG_TYPE_SK_LOOKUP] = BPF_SK_LOOKUP, [PROG_TYPE_NETFILTER] = 45
 	};
-	uint32_t type = contender->prog.info.type;
+	uint32_t type = target->prog.info.type;
 	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = attach_types[type],
 		    .prog_flags = type == BPF_PROG_TYPE_SYSCALL ? BPF_F_SLEEPABLE : 0);
 
-	contender->empty =
+	target->empty =
 		bpf_prog_load(type, OWN_PREFIX "empty", "GPL", insns, ARRAY_SIZE(insns), &opts);
-	return contender->empty < 0 ? fail_bpf(err, contender->empty,
-					       "cannot load the empty program to calibrate with") :
-				      0;
+	return target->empty < 0 ? fail_bpf(err, target->empty,
+					    "cannot load the empty program to calibrate with") :
+				   0;
 }
 
-int contender_load(struct contender *contender, const struct restores *restores, struct error *err)
+int bench_target_load(struct bench_target *target, const struct restores *restores,
+		      struct error *err)
 {
 	/* While the old copy is there, the new one cannot take its place in memory. */
-	cleanup(contender_close) struct contender old = CONTENDER_INIT;
-	struct prog *prog = &contender->prog;
+	cleanup(bench_target_close) struct bench_target old = BENCH_TARGET_INIT;
+	struct prog *prog = &target->prog;
 	int ret = 0;
 
-	old.empty = take_fd(&contender->empty);
-	dispatcher_leave(&contender->empty_entry);
-	if (contender->spec->path) {
-		dispatcher_leave(&contender->prog_entry);
+	old.empty = take_fd(&target->empty);
+	dispatcher_leave(&target->empty_entry);
+	if (target->spec->path) {
+		dispatcher_leave(&target->prog_entry);
 		old.prog.fd = take_fd(&prog->fd);
-		object_file_close(&contender->file);
-		ret = load_object(contender, restores, err);
+		object_file_close(&target->file);
+		ret = load_object(target, restores, err);
 	} else if (prog->fd < 0) {
-		ret = prog_open(prog, &contender->spec->prog, err);
+		ret = prog_open(prog, &target->spec->prog, err);
 	}
 	if (!ret && !test_run_kind(prog->info.type))
 		return fail_no_test_run(prog->name, prog->info.type, err);
-	return ret ?: load_empty(contender, err);
+	return ret ?: load_empty(target, err);
 }
 
-void contender_join_dispatcher(struct contender *contender)
+void bench_target_join_dispatcher(struct bench_target *target)
 {
 	struct error why;
 
-	if (contender->prog.info.type != BPF_PROG_TYPE_XDP || contender->outside_dispatcher)
+	if (target->prog.info.type != BPF_PROG_TYPE_XDP || target->outside_dispatcher)
 		return;
-	contender->outside_dispatcher =
-		dispatcher_join(&contender->prog_entry, contender->prog.fd, &why) ||
-		dispatcher_join(&contender->empty_entry, contender->empty, &why);
-	if (contender->outside_dispatcher)
+	target->outside_dispatcher = dispatcher_join(&target->prog_entry, target->prog.fd, &why) ||
+				     dispatcher_join(&target->empty_entry, target->empty, &why);
+	if (target->outside_dispatcher)
 		log_warning(
 			"the time of %s may be off by some nanoseconds, as the kernel calls an attached XDP program faster than others: %s",
-			contender->prog.name, why.message);
+			target->prog.name, why.message);
 }
 
-void contender_close(struct contender *contender)
+void bench_target_close(struct bench_target *target)
 {
-	dispatcher_leave(&contender->prog_entry);
-	dispatcher_leave(&contender->empty_entry);
-	prog_close(&contender->prog);
-	closep(&contender->empty);
-	object_file_close(&contender->file);
+	dispatcher_leave(&target->prog_entry);
+	dispatcher_leave(&target->empty_entry);
+	prog_close(&target->prog);
+	closep(&target->empty);
+	object_file_close(&target->file);
 }

@@ -7,7 +7,7 @@
 #include "kernel/test_run.h"
 #include "object/object_file.h"
 
-struct contender_spec {
+struct bench_target_spec {
 	struct selector prog;
 	const char *path, *name; /* instead of PROG; NAME may be NULL */
 };
@@ -20,8 +20,8 @@ struct restores {
 	size_t len, cap;
 };
 
-struct contender {
-	const struct contender_spec *spec;
+struct bench_target {
+	const struct bench_target_spec *spec;
 	struct object_file file;
 	struct prog prog;
 	int empty; /* a program of the same type that only returns */
@@ -29,17 +29,18 @@ struct contender {
 	bool outside_dispatcher; /* it could not join */
 };
 
-#define CONTENDER_INIT                         \
+#define BENCH_TARGET_INIT                      \
 	{ .prog = PROG_INIT,                   \
 	  .empty = -1,                         \
 	  .prog_entry = DISPATCHER_ENTRY_INIT, \
 	  .empty_entry = DISPATCHER_ENTRY_INIT }
 
 /* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
-int contender_load(struct contender *contender, const struct restores *restores, struct error *err);
+int bench_target_load(struct bench_target *target, const struct restores *restores,
+		      struct error *err);
 
 /* Makes the kernel call an XDP program and its empty one as it calls one that is attached. */
-void contender_join_dispatcher(struct contender *contender);
+void bench_target_join_dispatcher(struct bench_target *target);
 
-bool contender_has_map(const struct contender *contender, const char *name);
-void contender_close(struct contender *contender);
+bool bench_target_has_map(const struct bench_target *target, const char *name);
+void bench_target_close(struct bench_target *target);

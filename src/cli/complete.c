@@ -16,8 +16,8 @@ static void offer_options(struct parser *parser)
 
 void complete(const struct command *root, int argc, char **argv, struct out *out)
 {
-	cleanup(options_free) struct options options = {};
-	cleanup(parser_free) struct parser parser = {};
+	cleanup(options_done) struct options options = {};
+	cleanup(parser_done) struct parser parser = {};
 	struct error ignored = {};
 
 	if (argc < 2)

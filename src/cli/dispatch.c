@@ -8,7 +8,7 @@
 static int parse_and_run(const struct command *root, const struct context *ctx)
 {
 	static char *const version[] = { "version", NULL };
-	cleanup(parser_free) struct parser parser = {};
+	cleanup(parser_done) struct parser parser = {};
 	int ret;
 
 	parser_init(&parser, ctx->options, ctx->err);

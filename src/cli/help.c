@@ -93,7 +93,7 @@ static void show_examples(struct out *out, const char *examples)
 
 void help_show(const struct out *out, const struct command *command, const char *path)
 {
-	struct out text = { .jw.file = out->json ? stderr : out->jw.file };
+	struct out text = { .writer.file = out->json ? stderr : out->writer.file };
 
 	if (command->verbs) {
 		show_verbs(&text, command, path);

@@ -98,9 +98,9 @@ int options_parse(struct options *options, const struct command *root, int argc,
 	return ret;
 }
 
-void options_free(struct options *options)
+void options_done(struct options *options)
 {
-	vec_free(&options->words);
+	vec_done(&options->words);
 }
 
 void options_help(struct out *out)

@@ -20,7 +20,7 @@ struct options {
 /* Reads every option, even after a bad one, so that the error comes in the form asked for. */
 int options_parse(struct options *options, const struct command *root, int argc, char **argv,
 		  struct error *err);
-void options_free(struct options *options);
+void options_done(struct options *options);
 
 void options_help(struct out *out);
 

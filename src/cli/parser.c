@@ -18,9 +18,9 @@ void parser_init(struct parser *parser, const struct options *options, struct er
 	};
 }
 
-void parser_free(struct parser *parser)
+void parser_done(struct parser *parser)
 {
-	strings_free(&parser->respelt);
+	strings_done(&parser->respelt);
 	if (!parser->args)
 		return;
 	for (const struct param *param = parser->command->params; param && param->type; param++)

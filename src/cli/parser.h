@@ -27,7 +27,7 @@ struct parser {
 
 void parser_init(struct parser *parser, const struct options *options, struct error *err);
 int parser_run(struct parser *parser, const struct command *root);
-void parser_free(struct parser *parser);
+void parser_done(struct parser *parser);
 
 /* The rest is for the param types. */
 

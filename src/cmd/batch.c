@@ -18,40 +18,40 @@ struct args {
 };
 
 /* Reads a line, and those that a last backslash joins to it. Returns 0 at the end. */
-static int read_command(struct source *source, struct strings *words, struct error *err)
+static int read_command(struct text_reader *input, struct strings *words, struct error *err)
 {
 	auto_vec VEC(char) text = {};
-	size_t first = source->next_line;
+	size_t first = input->next_line;
 	bool goes_on = true;
 	char *line;
 	int ret;
 
-	while (goes_on && (ret = source_line(source, &line, err)) > 0) {
+	while (goes_on && (ret = text_reader_line(input, &line, err)) > 0) {
 		size_t length = strlen(line);
 
 		while (length && strchr(" \t\r", line[length - 1]))
 			length--;
 		goes_on = length && line[length - 1] == '\\' && !has_comment(line);
 		memcpy(vec_add_many(&text, length - goes_on), line, length - goes_on);
-		if (text.len > SOURCE_MAX_RECORD)
-			return at_line(source, err,
+		if (text.len > TEXT_READER_MAX_RECORD)
+			return at_line(input, err,
 				       fail(err, -E2BIG, "the command is longer than %d MiB",
-					    SOURCE_MAX_RECORD >> 20));
+					    TEXT_READER_MAX_RECORD >> 20));
 	}
 	if (ret < 0 || !text.at)
 		return ret;
-	source->line = first;
+	input->line = first;
 	vec_add(&text);
 	strings_add(words, must(strdup("bpfgauge")));
 	ret = goes_on ? fail(err, -EINVAL, "the file ends after a backslash") :
 			split_words(text.at, words, err);
-	return ret ? at_line(source, err, ret) : 1;
+	return ret ? at_line(input, err, ret) : 1;
 }
 
 /* A line's options add to those of the batch. */
 static int run_line(const struct strings *words, struct out *out, const struct context *ctx)
 {
-	cleanup(options_free) struct options options = {};
+	cleanup(options_done) struct options options = {};
 	const struct options *outer = ctx->options;
 	int ret = options_parse(&options, &cmd_root, (int)words->len, words->at, ctx->err);
 
@@ -70,30 +70,30 @@ static int run_line(const struct strings *words, struct out *out, const struct c
 
 /* A stream of documents becomes an array. One that is indented moves in by the two levels around
  * it. */
-static void put_output(struct jw *jw, char *text, bool is_stream)
+static void put_output(struct json_writer *writer, char *text, bool is_stream)
 {
 	const char *line = strsep(&text, "\n");
 
 	if (is_stream)
-		jw_array(jw);
+		json_write_array(writer);
 	if (*line)
-		jw_raw(jw, line, strlen(line));
+		json_write_raw(writer, line, strlen(line));
 	while ((line = strsep(&text, "\n")) && *line) {
 		if (is_stream) {
-			jw_raw(jw, line, strlen(line));
+			json_write_raw(writer, line, strlen(line));
 		} else {
-			jw_flush(jw);
-			fprintf(jw->file, "\n        %s", line);
+			json_write_flush(writer);
+			fprintf(writer->file, "\n        %s", line);
 		}
 	}
 	if (is_stream)
-		jw_end(jw);
+		json_write_end(writer);
 }
 
-static int run_command(const struct strings *words, const struct source *source,
+static int run_command(const struct strings *words, const struct text_reader *input,
 		       const struct context *ctx)
 {
-	struct out *out = ctx->out, inner = { .jw = { out->jw.file, out->jw.pretty },
+	struct out *out = ctx->out, inner = { .writer = { out->writer.file, out->writer.pretty },
 					      .json = out->json,
 					      .human = out->human };
 	auto_free char *text = NULL;
@@ -101,10 +101,10 @@ static int run_command(const struct strings *words, const struct source *source,
 	int ret;
 
 	if (out->json)
-		inner.jw.file = must(open_memstream(&text, &size));
+		inner.writer.file = must(open_memstream(&text, &size));
 	ret = run_line(words, &inner, ctx);
 	if (ret < 0)
-		at_line(source, ctx->err, ret);
+		at_line(input, ctx->err, ret);
 	if (ret < 0 && strstr(ctx->err->message, "\u00a0"))
 		error_hint(
 			ctx->err,
@@ -113,13 +113,13 @@ static int run_command(const struct strings *words, const struct source *source,
 	stdout_give_back();
 	if (!out->json)
 		return ret;
-	fclose(inner.jw.file);
+	fclose(inner.writer.file);
 	out_object(out, NULL);
 	out_array(out, "command");
 	for (size_t i = 1; i < words->len; i++)
 		out_string(out, "", NULL, words->at[i]);
 	out_end(out);
-	put_output(jw_key(&out->jw, "output"), text, inner.lines);
+	put_output(json_write_key(&out->writer, "output"), text, inner.lines);
 	out_end(out);
 	return ret;
 }
@@ -127,31 +127,31 @@ static int run_command(const struct strings *words, const struct source *source,
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(source_close) struct source source = {};
+	cleanup(text_reader_close) struct text_reader input = {};
 	uint64_t count = 0;
 	struct cpus cpus;
-	int ret = source_open(&source, args->path, ctx->err);
+	int ret = text_reader_open(&input, args->path, ctx->err);
 
 	if (ret || ctx->nesting == MAX_NESTING)
 		return ret ?: fail(ctx->err, -ELOOP, "batches nest over %d deep", MAX_NESTING);
 	sched_getaffinity(0, sizeof(cpus.sets), cpus.sets);
 	out_array(ctx->out, NULL);
 	while (!ret) {
-		cleanup(strings_free) struct strings words = {};
+		cleanup(strings_done) struct strings words = {};
 
-		ret = read_command(&source, &words, ctx->err);
+		ret = read_command(&input, &words, ctx->err);
 		if (ret <= 0)
 			break;
 		count += words.len > 1;
-		ret = words.len > 1 ? run_command(&words, &source, ctx) : 0;
+		ret = words.len > 1 ? run_command(&words, &input, ctx) : 0;
 		if (ret >= 0 && !ctx->out->json)
 			ret = out_flush(ctx->out, ctx->err) ?: ret;
 		if (!ret && signals_take())
-			ret = at_line(&source, ctx->err,
+			ret = at_line(&input, ctx->err,
 				      fail(ctx->err, -EINTR, "a signal ended the batch"));
 		else if (ret > 0)
-			log_warning("%s line %zu: the status %d ends the batch", source.name,
-				    source.line, ret);
+			log_warning("%s line %zu: the status %d ends the batch", input.name,
+				    input.line, ret);
 		else if (ret < 0)
 			out_end(ctx->out);
 		/* A benchmark leaves us on one CPU. */

@@ -28,7 +28,7 @@ static int write_file(struct new_file *file, const struct exporter *exporter, st
 	/* node_exporter runs as another user, whatever our umask is. */
 	if (!file->direct && !file->kept_mode)
 		fchmod(fileno(file->stream), 0644);
-	out_prometheus(&(struct out){ .jw.file = file->stream }, exporter);
+	out_prometheus(&(struct out){ .writer.file = file->stream }, exporter);
 	ret = new_file_commit(file, err);
 	if (!file->direct)
 		new_file_close(file);

@@ -25,15 +25,15 @@ static void fill_in_owners(struct out *out, uint32_t id, void *search)
 	out_end(out);
 }
 
-static void listing_free(struct listing *listing)
+static void listing_done(struct listing *listing)
 {
 	if (listing->as_table)
 		grid_end(&listing->grid);
-	if (listing->draft.out)
-		draft_finish(&listing->draft, fill_in_owners, &listing->owners);
+	if (listing->deferred.out)
+		deferred_output_finish(&listing->deferred, fill_in_owners, &listing->owners);
 	closep(&listing->details);
-	pins_free(&listing->pins);
-	wheres_free(&listing->wheres);
+	pins_done(&listing->pins);
+	attachments_done(&listing->attachments);
 	owner_search_end(&listing->owners);
 }
 
@@ -45,7 +45,7 @@ static void start_table(struct listing *listing, const struct lister *lister)
 	for (const char *const *column = lister->columns; *column; column++)
 		grid_cellf(&listing->grid, "%s", *column);
 	grid_cellf(&listing->grid, "owners");
-	if (lister->has_places)
+	if (lister->has_attachments)
 		grid_cellf(&listing->grid, "attached");
 	if (listing->ctx->options->show_pins)
 		grid_cellf(&listing->grid, "pinned");
@@ -55,15 +55,15 @@ static void start_table(struct listing *listing, const struct lister *lister)
 int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister)
 {
-	cleanup(listing_free) struct listing listing = { ctx, ctx->out, lister->context,
+	cleanup(listing_done) struct listing listing = { ctx, ctx->out, lister->context,
 							 .grid = { ctx->out }, .details = -1 };
 	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
 	bool several;
 	int ret;
 
-	if (lister->has_places && ctx->out->human)
-		wheres_find(&listing.wheres);
+	if (lister->has_attachments && ctx->out->human)
+		attachments_find(&listing.attachments);
 	owner_search_start(&listing.owners, kind);
 	ret = object_find(kind, selector, &ids, ctx->err);
 	if (ret)
@@ -77,7 +77,7 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 	if (ctx->out->human && !ctx->out->json && *lister->columns)
 		start_table(&listing, lister);
 	else
-		draft_start(&listing.draft, ctx->out);
+		deferred_output_start(&listing.deferred, ctx->out);
 	if (several)
 		out_array(ctx->out, NULL);
 	vec_each(id, &ids) {
@@ -117,7 +117,7 @@ void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
 
 void show_owners(struct listing *listing, uint32_t id)
 {
-	draft_leave_gap(&listing->draft, id);
+	deferred_output_leave_gap(&listing->deferred, id);
 }
 
 void show_ids(struct out *out, const char *key, const struct ids *ids)
@@ -137,7 +137,7 @@ static bool read_memlock(struct listing *listing, int fd, uint64_t *bytes)
 
 	if (listing->details < 0 || listing->details_of != fd) {
 		closep(&listing->details);
-		listing->details = descriptor_details(OWN_FOLDER, fd);
+		listing->details = descriptor_details(OWN_DIRECTORY, fd);
 		listing->details_of = fd;
 	}
 	details_read(listing->details, &details);
@@ -220,7 +220,7 @@ void memory_cell(struct listing *listing, int fd)
 		grid_cellf(&listing->grid, "-");
 }
 
-void end_row(struct listing *listing, uint32_t id, const char *places)
+void end_row(struct listing *listing, uint32_t id, const char *attached)
 {
 	struct owners owners = owners_of(&listing->owners, id);
 	char names[128] = "", paths[512] = "";
@@ -234,8 +234,8 @@ void end_row(struct listing *listing, uint32_t id, const char *places)
 		if (pin->id == id)
 			TEXT_LIST(paths, pin->path);
 	grid_cellf(&listing->grid, "%s", *names ? names : "-");
-	if (places)
-		grid_cellf(&listing->grid, "%s", *places ? places : "-");
+	if (attached)
+		grid_cellf(&listing->grid, "%s", *attached ? attached : "-");
 	if (*paths)
 		grid_cellf(&listing->grid, "%s", paths);
 	grid_end_row(&listing->grid);

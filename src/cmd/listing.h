@@ -14,10 +14,10 @@ struct listing {
 	struct out *out;
 	void *context;
 	struct pins pins;
-	struct wheres wheres; /* under -H, if the lister has places */
+	struct attachments attachments; /* under -H, if the lister has places */
 	struct owner_search owners;
-	struct draft draft;	 /* which has a gap for each object's owners */
-	int details, details_of; /* a file in /proc, and the descriptor that it describes */
+	struct deferred_output deferred; /* which has a gap for each object's owners */
+	int details, details_of;	 /* a file in /proc, and the descriptor that it describes */
 	bool as_table;
 	struct grid grid;
 };
@@ -27,7 +27,7 @@ struct lister {
 	int (*show)(struct listing *listing, int fd); /* takes the descriptor over */
 	const char *columns[8]; /* of its table under -H, between type and owners */
 	void *context;
-	bool has_places; /* which follow the owners, since a cgroup's path is long */
+	bool has_attachments; /* which follow the owners, since a cgroup's path is long */
 };
 
 /*
@@ -49,4 +49,4 @@ void show_prog_heading(struct out *out, const struct prog *prog);
 /* The cells that every table has. TYPE_NAME and PLACES may be NULL. */
 void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
 void memory_cell(struct listing *listing, int fd);
-void end_row(struct listing *listing, uint32_t id, const char *places);
+void end_row(struct listing *listing, uint32_t id, const char *attached);

@@ -43,10 +43,10 @@ static void each_countable(const char *prefix, void (*visit)(void *context, cons
 {
 	struct countable countable = { .prefix = prefix, .visit = visit, .context = context };
 
-	pmus_read(&countable.pmus, PMU_FOLDER);
+	pmus_read(&countable.pmus, PMU_DIRECTORY);
 	visit(context, "time");
 	event_names_each(&countable.pmus, visit_if_countable, &countable);
-	pmus_free(&countable.pmus);
+	pmus_done(&countable.pmus);
 }
 
 static void offer(void *parser, const char *name)
@@ -74,7 +74,7 @@ const struct param_type param_metrics = {
 		"METRIC := time | cycles | instructions | l1d_loads | llc_misses | itlb_misses\n"
 		"        | dtlb_misses | any perf event, such as branch-misses, r01c2 or msr/tsc/",
 	.parse = parse_metric,
-	.release = vec_free,
+	.release = vec_done,
 };
 
 static int parse_duty(struct parser *parser, const struct param *param, void *field)

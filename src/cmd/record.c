@@ -39,7 +39,7 @@ static const struct param_type param_source = {
 		   "      | var:NAME=WORD\n"
 		   "INDICES := nothing or [all] for every slot, or such as [0,3...5]",
 	.parse = parse_source,
-	.release = vec_free,
+	.release = vec_done,
 };
 
 static int parse_filter(struct parser *parser, const struct param *param, void *field)
@@ -69,7 +69,7 @@ static int parse_clang_flags(struct parser *parser, const struct param *param, v
 
 static void release_clang_flags(void *field)
 {
-	strings_free(field);
+	strings_done(field);
 }
 
 static const struct param_type param_clang_flags = { .syntax = "FLAGS",

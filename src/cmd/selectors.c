@@ -36,7 +36,7 @@ static bool starts_selector(const struct object_kind *kind, const char *word)
 
 static void offer_pins(struct parser *parser, const struct object_kind *kind)
 {
-	cleanup(pins_free) struct pins pins = {};
+	cleanup(pins_done) struct pins pins = {};
 
 	pins_find(&pins, kind);
 	vec_each(pin, &pins)
@@ -132,7 +132,7 @@ static int parse_progs(struct parser *parser, const struct param *param, void *f
 
 static void release_progs(void *field)
 {
-	vec_free(&((struct prog_selection *)field)->selectors);
+	vec_done(&((struct prog_selection *)field)->selectors);
 }
 
 const struct param_type param_progs = {

@@ -36,7 +36,7 @@ static void show_signed(struct out *out, const char *key, int64_t value)
 {
 	out_text(out, " %s=%lld", key, (long long)value);
 	if (out->json)
-		jw_i64(jw_key(&out->jw, key), value);
+		json_write_i64(json_write_key(&out->writer, key), value);
 }
 
 static void show_enumerator(struct out *out, const struct btf_type *type, size_t index)
@@ -174,7 +174,7 @@ __attribute__((format(printf, 2, 0))) static void put_c(void *file, const char *
 int out_btf_c(struct out *out, const struct btf *btf, const struct ids *roots, struct error *err)
 {
 	cleanup(btf_dump__freep) struct btf_dump *dump =
-		btf_dump__new(btf, put_c, out->jw.file, NULL);
+		btf_dump__new(btf, put_c, out->writer.file, NULL);
 	int ret = dump ? 0 : -errno;
 
 	out_text(

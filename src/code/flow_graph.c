@@ -70,7 +70,7 @@ static void put_insn(struct graph *graph, size_t index)
 		auto_free char *source =
 			xasprintf("; %s [%s:%u]", line->source, basename(line->file), line->number);
 
-		if (graph->style->places) {
+		if (graph->style->line_numbers) {
 			put_escaped(out, source);
 			out_text(out, "\\l\\\n");
 		}

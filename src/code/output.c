@@ -25,8 +25,8 @@ static void show_source(struct out *out, const struct program_code *code, size_t
 	out_string(out, "src", NULL, source);
 	out_text(out, "; ");
 	if (!out->json)
-		text_put_safely(out->jw.file, source, "\t");
-	if (style->places) {
+		text_put_safely(out->writer.file, source, "\t");
+	if (style->line_numbers) {
 		out_string(out, "file", " [file:%s",
 			   btf__name_by_offset(code->btf, line->file_name_off));
 		if (!out->json || BPF_LINE_INFO_LINE_NUM(line->line_col))
@@ -39,17 +39,18 @@ static void show_source(struct out *out, const struct program_code *code, size_t
 	out_text(out, "\n");
 }
 
-static void put_hex_field(struct jw *jw, const char *key, int digits, unsigned int value)
+static void put_hex_field(struct json_writer *writer, const char *key, int digits,
+			  unsigned int value)
 {
 	auto_free char *text = xasprintf("0x%0*x", digits, value);
 
-	jw_string(jw_key(jw, key), text);
+	json_write_string(json_write_key(writer, key), text);
 }
 
 static void show_opcodes(struct out *out, const struct bpf_insn *insn)
 {
 	size_t size = insn_slots(insn) * sizeof(*insn);
-	struct jw *jw = &out->jw;
+	struct json_writer *writer = &out->writer;
 
 	if (!out->json) {
 		for (size_t i = 0; i < size; i++)
@@ -58,14 +59,15 @@ static void show_opcodes(struct out *out, const struct bpf_insn *insn)
 		out_text(out, "\n");
 		return;
 	}
-	jw_object(jw_key(jw, "opcodes"));
-	put_hex_field(jw, "code", 2, insn->code);
-	put_hex_field(jw, "src_reg", 1, insn->src_reg);
-	put_hex_field(jw, "dst_reg", 1, insn->dst_reg);
-	jw_hex_bytes(jw_key(jw, "off"), &insn->off, sizeof(insn->off));
-	jw_hex_bytes(jw_key(jw, "imm"), (const char *)insn + offsetof(struct bpf_insn, imm),
-		     size - offsetof(struct bpf_insn, imm));
-	jw_end(jw);
+	json_write_object(json_write_key(writer, "opcodes"));
+	put_hex_field(writer, "code", 2, insn->code);
+	put_hex_field(writer, "src_reg", 1, insn->src_reg);
+	put_hex_field(writer, "dst_reg", 1, insn->dst_reg);
+	json_write_hex_bytes(json_write_key(writer, "off"), &insn->off, sizeof(insn->off));
+	json_write_hex_bytes(json_write_key(writer, "imm"),
+			     (const char *)insn + offsetof(struct bpf_insn, imm),
+			     size - offsetof(struct bpf_insn, imm));
+	json_write_end(writer);
 }
 
 void out_xlated(struct out *out, const char *key, const struct program_code *code,
@@ -104,9 +106,9 @@ struct native_printer {
 };
 
 /* A comma inside brackets is part of an address. */
-static void put_operands(struct jw *jw, const char *operands)
+static void put_operands(struct json_writer *writer, const char *operands)
 {
-	jw_array(jw_key(jw, "operands"));
+	json_write_array(json_write_key(writer, "operands"));
 	while (*operands) {
 		size_t length = 0;
 
@@ -114,10 +116,10 @@ static void put_operands(struct jw *jw, const char *operands)
 		     length++)
 			depth +=
 				!!strchr("([", operands[length]) - !!strchr(")]", operands[length]);
-		jw_string_n(jw, operands, length);
+		json_write_string_n(writer, operands, length);
 		operands += length + strspn(operands + length, ", ");
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
 static void show_native(void *context, const struct native_insn *insn)
@@ -141,16 +143,16 @@ static void show_native(void *context, const struct native_insn *insn)
 	if (found < code->lines.len)
 		show_source(out, code, found, printer->style);
 	if (out->json) {
-		put_hex_field(&out->jw, "pc", 1, insn->offset);
-		jw_string(jw_key(&out->jw, "operation"), insn->operation);
-		put_operands(&out->jw, insn->operands);
+		put_hex_field(&out->writer, "pc", 1, insn->offset);
+		json_write_string(json_write_key(&out->writer, "operation"), insn->operation);
+		put_operands(&out->writer, insn->operands);
 	}
 	out_text(out, "%4zx:\t%s%s%s", insn->offset, insn->operation, *insn->operands ? "\t" : "",
 		 insn->operands);
 	if (callee)
 		out_string(out, "callee", "\t<%s>", callee);
 	if (printer->style->opcodes && out->json)
-		jw_hex_bytes(jw_key(&out->jw, "opcodes"), bytes, insn->size);
+		json_write_hex_bytes(json_write_key(&out->writer, "opcodes"), bytes, insn->size);
 	for (size_t i = 0; printer->style->opcodes && i < insn->size; i++)
 		out_text(out, "%s%02x", i ? " " : "\n\t", bytes[i]);
 	out_text(out, "\n");

@@ -5,7 +5,7 @@
 #include "print/out.h"
 
 struct code_style {
-	bool opcodes, places; /* "linum" */
+	bool opcodes, line_numbers; /* "linum" */
 };
 
 /* KEY is that of the array, in JSON. */

@@ -33,13 +33,13 @@ int program_code_read(struct program_code *code, const struct prog *prog,
 	return ret == -EPERM ? 0 : ret;
 }
 
-void program_code_free(struct program_code *code)
+void program_code_done(struct program_code *code)
 {
-	vec_free(&code->insns);
-	vec_free(&code->lines);
-	funcs_free(&code->funcs);
+	vec_done(&code->insns);
+	vec_done(&code->lines);
+	funcs_done(&code->funcs);
 	btf__free(take_ptr(code->btf));
-	image_free(&code->image);
+	image_done(&code->image);
 }
 
 char *program_code_symbol(const struct program_code *code, uint64_t address)

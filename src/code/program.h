@@ -17,7 +17,7 @@ struct program_code {
 
 int program_code_read(struct program_code *code, const struct prog *prog,
 		      const struct symbols *symbols, struct error *err);
-void program_code_free(struct program_code *code);
+void program_code_done(struct program_code *code);
 
 /* The name of what starts at ADDRESS, or else that number. The caller frees it. */
 char *program_code_symbol(const struct program_code *code, uint64_t address);

@@ -57,7 +57,7 @@ static int take_report(const struct report *report, void *context, struct error 
 {
 	struct exporter *exporter = context;
 
-	ledger_add_report(&exporter->ledger, report);
+	prog_totals_add_report(&exporter->prog_totals, report);
 	vec_each(section, &report->sections) {
 		vec_each(row, &section->rows) {
 			uint64_t bit = UINT64_C(1) << (row->metric - report->question->metrics.at);
@@ -113,7 +113,7 @@ static int census_period(struct exporter *exporter, uint64_t interval, struct er
 	ret = census_take(census, err);
 	if (exporter->question.duty < 1)
 		census_pause(census);
-	ledger_add_census(&exporter->ledger, census);
+	prog_totals_add_census(&exporter->prog_totals, census);
 	return ret;
 }
 
@@ -152,7 +152,7 @@ static int take_stock(struct exporter *exporter, struct error *err)
 		ret = add_inner_maps(&map_ids, err);
 	vec_sort_unique(&prog_ids, ascending);
 	vec_sort_unique(&map_ids, ascending);
-	ledger_keep(&exporter->ledger, &prog_ids);
+	prog_totals_keep(&exporter->prog_totals, &prog_ids);
 	return ret ?: map_levels_update(&exporter->maps, &map_ids, err);
 }
 
@@ -174,7 +174,7 @@ void exporter_close(struct exporter *exporter)
 {
 	census_close(&exporter->census);
 	question_close(&exporter->question);
-	ledger_free(&exporter->ledger);
-	map_levels_free(&exporter->maps);
+	prog_totals_done(&exporter->prog_totals);
+	map_levels_done(&exporter->maps);
 	watch_close(&exporter->watch);
 }

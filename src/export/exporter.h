@@ -20,7 +20,7 @@ struct exporter {
 	bool by_census;
 	uint64_t start;	 /* of the period */
 	uint64_t warned; /* a bit for each metric */
-	struct ledger ledger;
+	struct prog_totals prog_totals;
 	struct map_levels maps;
 };
 

@@ -76,7 +76,7 @@ static int longest_waiting_first(const void *a, const void *b)
 
 int map_levels_update(struct map_levels *levels, const struct ids *ids, struct error *err)
 {
-	cleanup(map_levels_free) struct map_levels old = *levels;
+	cleanup(map_levels_done) struct map_levels old = *levels;
 	uint64_t now = now_ns();
 	int64_t earned = old.updated_at ? (int64_t)(SHARE * (double)(now - old.updated_at)) :
 					  (int64_t)MOST_CREDIT;
@@ -102,9 +102,9 @@ int map_levels_update(struct map_levels *levels, const struct ids *ids, struct e
 	return 0;
 }
 
-void map_levels_free(struct map_levels *levels)
+void map_levels_done(struct map_levels *levels)
 {
 	vec_each(level, &levels->all)
 		free(level->name);
-	vec_free(&levels->all);
+	vec_done(&levels->all);
 }

@@ -22,4 +22,4 @@ struct map_levels {
 /* For the maps in IDS, which are in ascending order. Those that have waited longest are counted. */
 int map_levels_update(struct map_levels *levels, const struct ids *ids, struct error *err);
 
-void map_levels_free(struct map_levels *levels);
+void map_levels_done(struct map_levels *levels);

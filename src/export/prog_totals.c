@@ -6,17 +6,18 @@
 #include "base/clock.h"
 #include "base/search.h"
 
-static struct account *account_of(struct ledger *ledger, uint32_t id, uint32_t type,
-				  const char *name)
+static struct prog_total *totals_of(struct prog_totals *prog_totals, uint32_t id, uint32_t type,
+				    const char *name)
 {
-	size_t at = vec_count_up_to(ledger, id);
+	size_t at = vec_count_up_to(prog_totals, id);
 
-	if (at && ledger->at[at - 1].id == id)
-		return &ledger->at[at - 1];
-	vec_add(ledger);
-	memmove(ledger->at + at + 1, ledger->at + at, (ledger->len - at - 1) * sizeof(*ledger->at));
-	ledger->at[at] = (struct account){ id, type, must(strdup(name)) };
-	return &ledger->at[at];
+	if (at && prog_totals->at[at - 1].id == id)
+		return &prog_totals->at[at - 1];
+	vec_add(prog_totals);
+	memmove(prog_totals->at + at + 1, prog_totals->at + at,
+		(prog_totals->len - at - 1) * sizeof(*prog_totals->at));
+	prog_totals->at[at] = (struct prog_total){ id, type, must(strdup(name)) };
+	return &prog_totals->at[at];
 }
 
 static void add(struct total *total, double amount, bool estimate)
@@ -28,38 +29,38 @@ static void add(struct total *total, double amount, bool estimate)
 	total->estimate |= estimate;
 }
 
-void ledger_add_census(struct ledger *ledger, const struct census *census)
+void prog_totals_add_census(struct prog_totals *prog_totals, const struct census *census)
 {
 	vec_each(resident, &census->residents) {
-		struct account *account =
-			account_of(ledger, resident->id, resident->type, resident->name);
+		struct prog_total *totals =
+			totals_of(prog_totals, resident->id, resident->type, resident->name);
 		double runs = (double)resident->runs,
 		       seconds = (double)resident->observed_ns / SECOND;
 
-		account->disturbed = resident->disturbed;
-		account->blind_spots = resident->blind_spots;
-		if (isnan(resident->load.cpu_percent) && !account->runs.known)
+		totals->disturbed = resident->disturbed;
+		totals->blind_spots = resident->blind_spots;
+		if (isnan(resident->load.cpu_percent) && !totals->runs.known)
 			continue;
-		add(&account->runs, runs, false);
-		add(&account->seconds, resident->load.cpu_percent / 100 * seconds,
+		add(&totals->runs, runs, false);
+		add(&totals->seconds, resident->load.cpu_percent / 100 * seconds,
 		    resident->estimate);
-		add(&account->observed, seconds, false);
+		add(&totals->observed, seconds, false);
 	}
 }
 
-void ledger_add_report(struct ledger *ledger, const struct report *report)
+void prog_totals_add_report(struct prog_totals *prog_totals, const struct report *report)
 {
 	vec_each(section, &report->sections) {
 		const struct target *target = section->target;
-		struct account *account = account_of(ledger, target->prog->info.id,
-						     target->prog->info.type, target->prog->name);
+		struct prog_total *totals = totals_of(prog_totals, target->prog->info.id,
+						      target->prog->info.type, target->prog->name);
 
-		account->disturbed = target->disturbance;
-		account->blind_spots = target->blind_spots;
+		totals->disturbed = target->disturbance;
+		totals->blind_spots = target->blind_spots;
 		if (!target->method)
 			continue;
-		add(&account->runs, target->uncounted ? NAN : (double)section->runs, false);
-		add(&account->observed, section->seconds, false);
+		add(&totals->runs, target->uncounted ? NAN : (double)section->runs, false);
+		add(&totals->observed, section->seconds, false);
 		vec_each(row, &section->rows) {
 			double amount = row->unavailable ? NAN :
 					row->estimate	 ? row->figures.value_scaled :
@@ -67,31 +68,31 @@ void ledger_add_report(struct ledger *ledger, const struct report *report)
 							0;
 
 			if (row->metric->is_time)
-				add(&account->seconds, amount / SECOND, row->estimate);
+				add(&totals->seconds, amount / SECOND, row->estimate);
 			else
-				add(&account->events[row->metric - report->question->metrics.at],
+				add(&totals->events[row->metric - report->question->metrics.at],
 				    amount, row->estimate);
 		}
 	}
 }
 
-void ledger_keep(struct ledger *ledger, const struct ids *ids)
+void prog_totals_keep(struct prog_totals *prog_totals, const struct ids *ids)
 {
 	size_t kept = 0, next = 0;
 
-	vec_each(account, ledger) {
-		while (next < ids->len && ids->at[next] < account->id)
+	vec_each(totals, prog_totals) {
+		while (next < ids->len && ids->at[next] < totals->id)
 			next++;
-		if (next < ids->len && ids->at[next] == account->id)
-			ledger->at[kept++] = *account;
+		if (next < ids->len && ids->at[next] == totals->id)
+			prog_totals->at[kept++] = *totals;
 		else
-			free(account->name);
+			free(totals->name);
 	}
-	ledger->len = kept;
+	prog_totals->len = kept;
 }
 
-void ledger_free(struct ledger *ledger)
+void prog_totals_done(struct prog_totals *prog_totals)
 {
-	ledger_keep(ledger, &(struct ids){});
-	vec_free(ledger);
+	prog_totals_keep(prog_totals, &(struct ids){});
+	vec_done(prog_totals);
 }

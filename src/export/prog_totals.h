@@ -10,7 +10,7 @@ struct total {
 	bool estimate; /* some of it is */
 };
 
-struct account {
+struct prog_total {
 	uint64_t id;
 	uint32_t type;
 	char *name;
@@ -20,16 +20,16 @@ struct account {
 	struct total events[MAX_METRICS + 1]; /* by the metric's index */
 };
 
-struct ledger {
-	struct account *at; /* by id */
+struct prog_totals {
+	struct prog_total *at; /* by id */
 	size_t len, cap;
 };
 
 /* Adds the census's last period. */
-void ledger_add_census(struct ledger *ledger, const struct census *census);
-void ledger_add_report(struct ledger *ledger, const struct report *report);
+void prog_totals_add_census(struct prog_totals *prog_totals, const struct census *census);
+void prog_totals_add_report(struct prog_totals *prog_totals, const struct report *report);
 
 /* Drops the programs that are not among IDS, which are in ascending order. */
-void ledger_keep(struct ledger *ledger, const struct ids *ids);
+void prog_totals_keep(struct prog_totals *prog_totals, const struct ids *ids);
 
-void ledger_free(struct ledger *ledger);
+void prog_totals_done(struct prog_totals *prog_totals);

@@ -54,23 +54,21 @@ static void put_sample(struct family *family, const struct labels *labels, doubl
 		out_bool(out, "estimate", ",estimate=\"true\"", true);
 	out_text(out, "} %.*f\n", family->decimals, value);
 	if (out->json)
-		jw_double(jw_key(&out->jw, "value"), value, family->decimals);
+		json_write_double(json_write_key(&out->writer, "value"), value, family->decimals);
 	out_end(out);
 }
 
-static void put_total(struct family *family, const struct account *account, const char *event,
+static void put_total(struct family *family, const struct prog_total *totals, const char *event,
 		      const struct total *total)
 {
-	struct labels labels = {
-		account->id,   account->name, libbpf_bpf_prog_type_str(account->type),
-		account->type, event,	      total->estimate
-	};
+	struct labels labels = { totals->id,   totals->name, libbpf_bpf_prog_type_str(totals->type),
+				 totals->type, event,	     total->estimate };
 
 	if (total->known)
 		put_sample(family, &labels, total->value);
 }
 
-static void put_programs(struct out *out, const struct ledger *ledger,
+static void put_programs(struct out *out, const struct prog_totals *prog_totals,
 			 const struct metrics *metrics)
 {
 	struct family runs = { out, "bpf_prog_runs_total", "Runs that were observed." };
@@ -85,20 +83,20 @@ static void put_programs(struct out *out, const struct ledger *ledger,
 		"Present while another tracer's cost is in the program's figures."
 	};
 
-	vec_each(account, ledger)
-		put_total(&runs, account, NULL, &account->runs);
-	vec_each(account, ledger)
-		put_total(&seconds, account, NULL, &account->seconds);
-	vec_each(account, ledger)
+	vec_each(totals, prog_totals)
+		put_total(&runs, totals, NULL, &totals->runs);
+	vec_each(totals, prog_totals)
+		put_total(&seconds, totals, NULL, &totals->seconds);
+	vec_each(totals, prog_totals)
 		for (size_t i = 0; i < metrics->len; i++)
-			put_total(&events, account, metrics->at[i].name, &account->events[i]);
-	vec_each(account, ledger)
-		put_total(&observed, account, NULL, &account->observed);
-	vec_each(account, ledger)
-		put_total(&disturbed, account, NULL, &(struct total){ 1, account->disturbed });
+			put_total(&events, totals, metrics->at[i].name, &totals->events[i]);
+	vec_each(totals, prog_totals)
+		put_total(&observed, totals, NULL, &totals->observed);
+	vec_each(totals, prog_totals)
+		put_total(&disturbed, totals, NULL, &(struct total){ 1, totals->disturbed });
 }
 
-static void put_blind_spots(struct out *out, const struct ledger *ledger)
+static void put_blind_spots(struct out *out, const struct prog_totals *prog_totals)
 {
 	struct family family = {
 		.out = out,
@@ -106,15 +104,15 @@ static void put_blind_spots(struct out *out, const struct ledger *ledger)
 		.help = "Present for each reason why the program's figures may be too low or too high."
 	};
 
-	vec_each(account, ledger)
-		each_blind_spot(spot, account->blind_spots)
+	vec_each(totals, prog_totals)
+		each_blind_spot(spot, totals->blind_spots)
 			put_sample(&family,
-				   &(struct labels){
-					   .id = account->id,
-					   .name = account->name,
-					   .type_name = libbpf_bpf_prog_type_str(account->type),
-					   .type = account->type,
-					   .reason = blind_spot_name(spot) },
+				   &(struct labels){ .id = totals->id,
+						     .name = totals->name,
+						     .type_name =
+							     libbpf_bpf_prog_type_str(totals->type),
+						     .type = totals->type,
+						     .reason = blind_spot_name(spot) },
 				   1);
 }
 
@@ -151,8 +149,8 @@ static void put_maps(struct out *out, const struct map_levels *maps)
 void out_prometheus(struct out *out, const struct exporter *exporter)
 {
 	out_array(out, NULL);
-	put_programs(out, &exporter->ledger, &exporter->question.metrics);
-	put_blind_spots(out, &exporter->ledger);
+	put_programs(out, &exporter->prog_totals, &exporter->question.metrics);
+	put_blind_spots(out, &exporter->prog_totals);
 	put_maps(out, &exporter->maps);
 	out_end(out);
 }

@@ -96,7 +96,7 @@ static void put_level(const struct canvas *canvas, const struct stack *first,
 void write_flame_graph(FILE *file, const struct hotspots *hotspots, enum hot_by by)
 {
 	auto_free char *caveat = hotspots_caveat(hotspots);
-	cleanup(stacks_free) struct stacks stacks = {};
+	cleanup(stacks_done) struct stacks stacks = {};
 	size_t deepest = 1, height;
 
 	stacks_gather(&stacks, hotspots, by);

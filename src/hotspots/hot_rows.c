@@ -14,20 +14,20 @@ struct ranking {
 };
 
 /* The compiler cuts a line into many pieces. The first of them stands for all. */
-static uint32_t first_piece(const struct place *place)
+static uint32_t first_piece(const struct frame_source *source)
 {
-	const struct image_line *line = place->image->lines.at;
+	const struct image_line *line = source->image->lines.at;
 
-	while (line->number != place->line->number || !streq(line->file, place->line->file))
+	while (line->number != source->line->number || !streq(line->file, source->line->file))
 		line++;
-	return line - place->image->lines.at;
+	return line - source->image->lines.at;
 }
 
 static struct frame key_of(const struct ranking *ranking, struct frame frame,
-			   const struct place *place, uint32_t helper)
+			   const struct frame_source *source, uint32_t helper)
 {
-	if (ranking->by == HOT_BY_LINE && place->line)
-		frame.line = first_piece(place);
+	if (ranking->by == HOT_BY_LINE && source->line)
+		frame.line = first_piece(source);
 	if (ranking->by == HOT_BY_LINE || ranking->by == HOT_BY_INSN)
 		return frame;
 	return (struct frame){ frame.image, ranking->by == HOT_BY_FUNC ? frame.func : 0,
@@ -39,14 +39,15 @@ static void credit(struct ranking *ranking, size_t call, const struct frame *fra
 		   const struct frame *callee)
 {
 	const struct hotspots *hotspots = ranking->hotspots;
-	struct place place = hotspots_place(hotspots, frame);
-	struct frame key = key_of(ranking, *frame, &place, callee ? callee->func + 1 : NONE);
+	struct frame_source source = hotspots_frame_source(hotspots, frame);
+	struct frame key = key_of(ranking, *frame, &source, callee ? callee->func + 1 : NONE);
 	size_t index = keyset_add(&ranking->keys, &key);
 	struct hot_row *row;
 
 	if (index == ranking->rows->len) {
 		*vec_add(ranking->rows) = (struct hot_row){
-			place, callee ? hotspots_place(hotspots, callee).func : NULL, frame->insn
+			source, callee ? hotspots_frame_source(hotspots, callee).func : NULL,
+			frame->insn
 		};
 		*vec_add(&ranking->last_call) = SIZE_MAX;
 	}
@@ -95,6 +96,6 @@ void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum 
 		row->percent =
 			enough ? 100 * (double)row->weight / (double)hotspots->total.weight : NAN;
 	vec_sort(rows, hottest_first);
-	keyset_free(&ranking.keys);
-	vec_free(&ranking.last_call);
+	keyset_done(&ranking.keys);
+	vec_done(&ranking.last_call);
 }

@@ -12,7 +12,7 @@ enum hot_by {
 };
 
 struct hot_row {
-	struct place place;
+	struct frame_source source;
 	const char *helper; /* NULL for the program's own code */
 	uint32_t insn;	    /* an estimate, where there is no line; or NONE */
 	uint64_t samples, weight;

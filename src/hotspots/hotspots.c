@@ -57,7 +57,7 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 {
 	int ret;
 
-	pmus_read(&hotspots->pmus, PMU_FOLDER);
+	pmus_read(&hotspots->pmus, PMU_DIRECTORY);
 	hotspots->sampler =
 		(struct sampler){ &hotspots->pmus, on_sample, on_change, hotspots, .epoll = -1 };
 	hotspots->calls.key_size = sizeof(struct call);
@@ -153,23 +153,25 @@ void hotspots_close(struct hotspots *hotspots)
 {
 	sampler_close(&hotspots->sampler);
 	code_map_close(&hotspots->code);
-	pmus_free(&hotspots->pmus);
-	cpus_watch_free(&hotspots->cpus);
-	vec_free(&hotspots->wanted);
-	vec_free(&hotspots->unseen);
+	pmus_done(&hotspots->pmus);
+	cpus_watch_done(&hotspots->cpus);
+	vec_done(&hotspots->wanted);
+	vec_done(&hotspots->unseen);
 	run_watch_close(&hotspots->runs);
-	keyset_free(&hotspots->calls);
-	vec_free(&hotspots->counts);
+	keyset_done(&hotspots->calls);
+	vec_done(&hotspots->counts);
 	*hotspots = (struct hotspots)HOTSPOTS_INIT;
 }
 
-struct place hotspots_place(const struct hotspots *hotspots, const struct frame *frame)
+struct frame_source hotspots_frame_source(const struct hotspots *hotspots,
+					  const struct frame *frame)
 {
 	const struct image *image;
 
 	if (frame->image == NONE)
-		return (struct place){ .func = symbols_name(&hotspots->code.symbols, frame->func) };
+		return (struct frame_source){ .func = symbols_name(&hotspots->code.symbols,
+								   frame->func) };
 	image = &hotspots->code.images.at[frame->image];
-	return (struct place){ image, image->funcs.at[frame->func].name,
-			       frame->line == NONE ? NULL : &image->lines.at[frame->line] };
+	return (struct frame_source){ image, image->funcs.at[frame->func].name,
+				      frame->line == NONE ? NULL : &image->lines.at[frame->line] };
 }

@@ -61,10 +61,11 @@ static inline const struct call *hotspots_call(const struct hotspots *hotspots, 
 }
 
 /* What a frame stands for. The image and the line are NULL where it has none. */
-struct place {
+struct frame_source {
 	const struct image *image;
 	const char *func;
 	const struct image_line *line;
 };
 
-struct place hotspots_place(const struct hotspots *hotspots, const struct frame *frame);
+struct frame_source hotspots_frame_source(const struct hotspots *hotspots,
+					  const struct frame *frame);

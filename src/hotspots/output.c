@@ -47,71 +47,74 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 	return *note ? must(strdup(note + strlen("; "))) : NULL;
 }
 
-static void put_json_row(struct jw *jw, const struct hot_row *row, enum hot_by by)
+static void put_json_row(struct json_writer *writer, const struct hot_row *row, enum hot_by by)
 {
-	const struct image_line *line = row->place.line;
+	const struct image_line *line = row->source.line;
 
-	jw_object(jw);
-	jw_optional(jw_key(jw, "prog_id"), row->place.image->prog_id, row->place.image->prog_id);
-	jw_string(jw_key(jw, "prog_name"), row->place.image->name);
+	json_write_object(writer);
+	json_write_optional(json_write_key(writer, "prog_id"), row->source.image->prog_id,
+			    row->source.image->prog_id);
+	json_write_string(json_write_key(writer, "prog_name"), row->source.image->name);
 	if (by == HOT_BY_HELPER)
-		jw_string(jw_key(jw, "helper"), row->helper);
+		json_write_string(json_write_key(writer, "helper"), row->helper);
 	else if (by != HOT_BY_PROG)
-		jw_string(jw_key(jw, "func"), row->place.func);
+		json_write_string(json_write_key(writer, "func"), row->source.func);
 	if (by == HOT_BY_LINE || by == HOT_BY_INSN) {
-		jw_string(jw_key(jw, "file"), line ? line->file : NULL);
-		jw_optional(jw_key(jw, "line"), line, line ? line->number : 0);
-		jw_string(jw_key(jw, "source"), line ? line->source : NULL);
+		json_write_string(json_write_key(writer, "file"), line ? line->file : NULL);
+		json_write_optional(json_write_key(writer, "line"), line, line ? line->number : 0);
+		json_write_string(json_write_key(writer, "source"), line ? line->source : NULL);
 	}
 	if (by == HOT_BY_INSN || (by == HOT_BY_LINE && !line)) {
-		jw_optional(jw_key(jw, "insn"), line || row->insn != NONE,
-			    line ? line->insn : row->insn);
-		jw_optional(jw_key(jw, "last_insn"), line, line ? line->last_insn : 0);
-		jw_bool(jw_key(jw, "insn_estimated"), !line);
+		json_write_optional(json_write_key(writer, "insn"), line || row->insn != NONE,
+				    line ? line->insn : row->insn);
+		json_write_optional(json_write_key(writer, "last_insn"), line,
+				    line ? line->last_insn : 0);
+		json_write_bool(json_write_key(writer, "insn_estimated"), !line);
 	}
-	jw_u64(jw_key(jw, "samples"), row->samples);
-	jw_double(jw_key(jw, "percent"), row->percent, 2);
-	jw_end(jw);
+	json_write_u64(json_write_key(writer, "samples"), row->samples);
+	json_write_double(json_write_key(writer, "percent"), row->percent, 2);
+	json_write_end(writer);
 }
 
-static void put_json(struct jw *jw, const struct hotspots *hotspots, const struct hot_rows *rows,
-		     enum hot_by by)
+static void put_json(struct json_writer *writer, const struct hotspots *hotspots,
+		     const struct hot_rows *rows, enum hot_by by)
 {
 	auto_free char *caveat = hotspots_caveat(hotspots);
 
-	jw_object(jw);
-	jw_string(jw_key(jw, "event"), hotspots->event);
-	jw_u64(jw_key(jw, "freq"), hotspots->hz);
-	jw_double(jw_key(jw, "seconds"), (double)(hotspots->ended - hotspots->began) / SECOND, 6);
-	jw_u64(jw_key(jw, "samples"), hotspots->total.samples);
-	jw_u64(jw_key(jw, "elsewhere"), hotspots->elsewhere);
-	jw_u64(jw_key(jw, "unresolved"), hotspots->unresolved);
-	jw_u64(jw_key(jw, "lost"), hotspots->sampler.lost);
-	jw_array(jw_key(jw, "unseen_prog_ids"));
+	json_write_object(writer);
+	json_write_string(json_write_key(writer, "event"), hotspots->event);
+	json_write_u64(json_write_key(writer, "freq"), hotspots->hz);
+	json_write_double(json_write_key(writer, "seconds"),
+			  (double)(hotspots->ended - hotspots->began) / SECOND, 6);
+	json_write_u64(json_write_key(writer, "samples"), hotspots->total.samples);
+	json_write_u64(json_write_key(writer, "elsewhere"), hotspots->elsewhere);
+	json_write_u64(json_write_key(writer, "unresolved"), hotspots->unresolved);
+	json_write_u64(json_write_key(writer, "lost"), hotspots->sampler.lost);
+	json_write_array(json_write_key(writer, "unseen_prog_ids"));
 	vec_each(id, &hotspots->unseen)
-		jw_u64(jw, *id);
-	jw_end(jw);
+		json_write_u64(writer, *id);
+	json_write_end(writer);
 	if (caveat)
-		jw_string(jw_key(jw, "note"), caveat);
-	jw_array(jw_key(jw, "rows"));
+		json_write_string(json_write_key(writer, "note"), caveat);
+	json_write_array(json_write_key(writer, "rows"));
 	vec_each(row, rows)
-		put_json_row(jw, row, by);
-	jw_end(jw);
-	jw_end(jw);
+		put_json_row(writer, row, by);
+	json_write_end(writer);
+	json_write_end(writer);
 }
 
 static void put_plain_row(struct grid *grid, const struct hot_row *row, enum hot_by by)
 {
-	const struct image_line *line = row->place.line;
+	const struct image_line *line = row->source.line;
 	auto_free char *label = line_label(line, row->insn);
 
 	grid_cellf(grid, isnan(row->percent) ? "      -" : "%6.1f%%", row->percent);
 	grid_cellf(grid, "%7llu", (unsigned long long)row->samples);
-	grid_cellf(grid, "%s (id %u)", row->place.image->name, row->place.image->prog_id);
+	grid_cellf(grid, "%s (id %u)", row->source.image->name, row->source.image->prog_id);
 	if (by == HOT_BY_HELPER)
 		grid_cellf(grid, "%s", row->helper ?: "(its own code)");
 	else if (by != HOT_BY_PROG)
-		grid_cellf(grid, "%s", row->place.func);
+		grid_cellf(grid, "%s", row->source.func);
 	if (by == HOT_BY_INSN && line)
 		grid_cellf(grid, "insn %u..%u %s", line->insn, line->last_insn, label);
 	else if (by == HOT_BY_LINE || by == HOT_BY_INSN)
@@ -135,7 +138,7 @@ void out_hotspots(struct out *out, const struct hotspots *hotspots, enum hot_by 
 
 	hot_rows_rank(&rows, hotspots, by);
 	if (out->json) {
-		put_json(&out->jw, hotspots, &rows, by);
+		put_json(&out->writer, hotspots, &rows, by);
 		return;
 	}
 	grid_cellf(&grid, "  share");

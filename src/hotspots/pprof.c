@@ -109,20 +109,21 @@ static void put_sample_type(struct encoder *encoder, const char *name, const cha
 /* Each call is a location and a function, with its number plus 1 as their id. pprof merges them. */
 static void put_call(struct encoder *encoder, const struct hotspots *hotspots, uint32_t number)
 {
-	struct place place = hotspots_place(hotspots, &hotspots_call(hotspots, number)->frame);
+	struct frame_source source =
+		hotspots_frame_source(hotspots, &hotspots_call(hotspots, number)->frame);
 	const struct call_count *count = &hotspots->counts.at[number];
 	auto_vec struct message outer = {}, inner = {};
 	const struct image *program = NULL;
 
 	put_number(&outer, FUNCTION_ID, number + 1);
-	put_number(&outer, FUNCTION_NAME, add_string(encoder, place.func));
-	put_number(&outer, FUNCTION_FILE, place.line ? add_string(encoder, place.line->file) : 0);
+	put_number(&outer, FUNCTION_NAME, add_string(encoder, source.func));
+	put_number(&outer, FUNCTION_FILE, source.line ? add_string(encoder, source.line->file) : 0);
 	put_message(&encoder->profile, PROFILE_FUNCTION, &outer);
 
 	put_number(&outer, LOCATION_ID, number + 1);
 	put_number(&outer, LOCATION_MAPPING, 1);
 	put_number(&inner, LINE_FUNCTION, number + 1);
-	put_number(&inner, LINE_NUMBER, place.line ? place.line->number : 0);
+	put_number(&inner, LINE_NUMBER, source.line ? source.line->number : 0);
 	put_message(&outer, LOCATION_LINE, &inner);
 	put_message(&encoder->profile, PROFILE_LOCATION, &outer);
 	if (!count->samples)
@@ -130,7 +131,8 @@ static void put_call(struct encoder *encoder, const struct hotspots *hotspots, u
 
 	for (uint32_t call = number; call != NONE; call = hotspots_call(hotspots, call)->caller) {
 		put_number(&outer, SAMPLE_LOCATION, call + 1);
-		program = hotspots_place(hotspots, &hotspots_call(hotspots, call)->frame).image;
+		program = hotspots_frame_source(hotspots, &hotspots_call(hotspots, call)->frame)
+				  .image;
 	}
 	put_number(&outer, SAMPLE_VALUE, count->samples);
 	put_number(&outer, SAMPLE_VALUE, count->weight);
@@ -178,5 +180,5 @@ void write_pprof(FILE *file, const struct hotspots *hotspots, enum hot_by by)
 	if (caveat)
 		put_number(&encoder.profile, PROFILE_COMMENT, add_string(&encoder, caveat));
 	put_compressed(file, &encoder.profile);
-	vec_free(&encoder.profile);
+	vec_done(&encoder.profile);
 }

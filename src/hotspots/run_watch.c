@@ -51,5 +51,5 @@ void run_watch_stop(struct run_watch *watch)
 void run_watch_close(struct run_watch *watch)
 {
 	closep(&watch->stats);
-	vec_free(&watch->progs);
+	vec_done(&watch->progs);
 }

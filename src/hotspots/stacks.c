@@ -9,23 +9,23 @@ static void add_labels(struct stack *stack, const struct hotspots *hotspots, uin
 		       enum hot_by by)
 {
 	const struct call *call = hotspots_call(hotspots, number);
-	struct place place = hotspots_place(hotspots, &call->frame);
+	struct frame_source source = hotspots_frame_source(hotspots, &call->frame);
 	auto_free char *line = NULL;
 
 	if (call->caller != NONE)
 		add_labels(stack, hotspots, call->caller, by);
 	else if (call->frame.func != 0) /* the chain broke before the program's entry */
-		*vec_add(&stack->labels) = (struct label){ text_safe(place.image->name) };
-	if (stack->labels.len && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !place.image)))
+		*vec_add(&stack->labels) = (struct label){ text_safe(source.image->name) };
+	if (stack->labels.len && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !source.image)))
 		return;
-	*vec_add(&stack->labels) = (struct label){ text_safe(place.func), NULL,
-						   place.image ? LABEL_FUNCTION : LABEL_KERNEL };
-	if (!place.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
+	*vec_add(&stack->labels) = (struct label){ text_safe(source.func), NULL,
+						   source.image ? LABEL_FUNCTION : LABEL_KERNEL };
+	if (!source.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
 		return;
-	line = by == HOT_BY_INSN && place.line ? xasprintf("insn %u", place.line->insn) :
-						 line_label(place.line, call->frame.insn);
+	line = by == HOT_BY_INSN && source.line ? xasprintf("insn %u", source.line->insn) :
+						  line_label(source.line, call->frame.insn);
 	*vec_add(&stack->labels) =
-		(struct label){ text_safe(line), place.line ? place.line->source : NULL,
+		(struct label){ text_safe(line), source.line ? source.line->source : NULL,
 				LABEL_LINE };
 }
 
@@ -42,11 +42,11 @@ static int by_labels(const void *a, const void *b)
 	return (x->labels.len > y->labels.len) - (x->labels.len < y->labels.len);
 }
 
-static void stack_free(struct stack *stack)
+static void stack_done(struct stack *stack)
 {
 	vec_each(label, &stack->labels)
 		free(label->name);
-	vec_free(&stack->labels);
+	vec_done(&stack->labels);
 }
 
 void stacks_gather(struct stacks *stacks, const struct hotspots *hotspots, enum hot_by by)
@@ -69,21 +69,21 @@ void stacks_gather(struct stacks *stacks, const struct hotspots *hotspots, enum 
 		}
 		stacks->at[kept - 1].count.samples += stack->count.samples;
 		stacks->at[kept - 1].count.weight += stack->count.weight;
-		stack_free(stack);
+		stack_done(stack);
 	}
 	stacks->len = kept;
 }
 
-void stacks_free(struct stacks *stacks)
+void stacks_done(struct stacks *stacks)
 {
 	vec_each(stack, stacks)
-		stack_free(stack);
-	vec_free(stacks);
+		stack_done(stack);
+	vec_done(stacks);
 }
 
 void write_folded(FILE *file, const struct hotspots *hotspots, enum hot_by by)
 {
-	cleanup(stacks_free) struct stacks stacks = {};
+	cleanup(stacks_done) struct stacks stacks = {};
 
 	stacks_gather(&stacks, hotspots, by);
 	vec_each(stack, &stacks) {

@@ -24,4 +24,4 @@ struct stacks {
 };
 
 void stacks_gather(struct stacks *stacks, const struct hotspots *hotspots, enum hot_by by);
-void stacks_free(struct stacks *stacks);
+void stacks_done(struct stacks *stacks);

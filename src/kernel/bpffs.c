@@ -55,10 +55,10 @@ void warn_if_pins_hidden(void)
 			"pins may be missing: this container has no bpffs; " PASS_IN(USUAL_PLACE));
 }
 
-static void find_under(struct pins *pins, const struct object_kind *kind, char *folder)
+static void find_under(struct pins *pins, const struct object_kind *kind, char *directory)
 {
-	cleanup(fts_closep) FTS *tree =
-		fts_open((char *[]){ folder, NULL }, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
+	cleanup(fts_closep) FTS *tree = fts_open((char *[]){ directory, NULL },
+						 FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
 	FTSENT *entry;
 
 	while (tree && (entry = fts_read(tree))) {
@@ -70,10 +70,10 @@ static void find_under(struct pins *pins, const struct object_kind *kind, char *
 	}
 }
 
-static bool searched(const struct pins *pins, const char *folder)
+static bool searched(const struct pins *pins, const char *directory)
 {
 	vec_each(pin, pins)
-		if (starts_with(pin->path, folder) && pin->path[strlen(folder)] == '/')
+		if (starts_with(pin->path, directory) && pin->path[strlen(directory)] == '/')
 			return true;
 	return false;
 }
@@ -89,24 +89,24 @@ void pins_find(struct pins *pins, const struct object_kind *kind)
 			find_under(pins, kind, mount->mnt_dir);
 }
 
-void pins_free(struct pins *pins)
+void pins_done(struct pins *pins)
 {
 	vec_each(pin, pins)
 		free(pin->path);
-	vec_free(pins);
+	vec_done(pins);
 }
 
 /* PATH if it exists, or else the nearest folder above it that does. */
 static char *nearest_existing(const char *path)
 {
 	auto_free char *copy = must(strdup(path));
-	char *folder = copy;
+	char *directory = copy;
 	char *resolved;
 
 	/* bpffs gives EPERM for any name with a dot. */
-	while (!(resolved = realpath(folder, NULL)) && (errno == ENOENT || errno == EPERM) &&
-	       !streq(folder, "."))
-		folder = dirname(folder);
+	while (!(resolved = realpath(directory, NULL)) && (errno == ENOENT || errno == EPERM) &&
+	       !streq(directory, "."))
+		directory = dirname(directory);
 	return resolved;
 }
 
@@ -135,13 +135,13 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 	return 0;
 }
 
-static void make_folders(struct pinning *pinning, const char *path)
+static void make_directorys(struct pinning *pinning, const char *path)
 {
 	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-		auto_free char *folder = must(strndup(path, slash - path));
+		auto_free char *directory = must(strndup(path, slash - path));
 
-		if (mkdir(folder, S_IRWXU) == 0)
-			*vec_add(&pinning->made) = take_ptr(folder);
+		if (mkdir(directory, S_IRWXU) == 0)
+			*vec_add(&pinning->made) = take_ptr(directory);
 	}
 }
 
@@ -151,7 +151,7 @@ int pinning_add(struct pinning *pinning, int fd, const char *path, struct error 
 
 	if (ret)
 		return ret;
-	make_folders(pinning, path);
+	make_directorys(pinning, path);
 	ret = bpf_obj_pin(fd, path);
 	if (ret == -EEXIST)
 		return hint(err, fail(err, ret, "%s exists already", path),
@@ -174,7 +174,7 @@ void pinning_end(struct pinning *pinning)
 		if (!pinning->keep)
 			remove(path);
 	}
-	vec_free(&pinning->made);
+	vec_done(&pinning->made);
 }
 
 int pin_one(int fd, const char *path, bool no_mount, struct error *err)

@@ -21,7 +21,7 @@ struct pins {
 
 /* Every pin of KIND that we can open, in every bpffs that is mounted. */
 void pins_find(struct pins *pins, const struct object_kind *kind);
-void pins_free(struct pins *pins);
+void pins_done(struct pins *pins);
 
 /* The pins and folders that a command has made. They go again unless it keeps them. */
 struct pinning {

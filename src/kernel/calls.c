@@ -97,8 +97,8 @@ static bool calls_a_kfunc(const struct insns *insns)
 
 int func_can_throw(const struct prog *prog, uint32_t first_insn, struct error *err)
 {
-	cleanup(symbols_free) struct symbols symbols = {};
-	cleanup(funcs_free) struct funcs funcs = {};
+	cleanup(symbols_done) struct symbols symbols = {};
+	cleanup(funcs_done) struct funcs funcs = {};
 	auto_vec struct insns insns = {};
 	auto_free bool *visited = NULL;
 	int ret = read_insns(&insns, prog, err) ?: prog_funcs(prog, &funcs, err);

@@ -174,7 +174,7 @@ void cursor_close(struct cursor *cursor)
 	free(cursor->next.keys);
 	free(cursor->next.values);
 	free(cursor->position);
-	keyset_free(&cursor->seen);
+	keyset_done(&cursor->seen);
 }
 
 int map_count(const struct map *map, struct progress *progress, uint64_t *count, struct error *err)

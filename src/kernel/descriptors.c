@@ -5,19 +5,19 @@
 
 #define PATH_SIZE 32
 
-static const char *path_in(char path[PATH_SIZE], int folder, const char *own_folder, int fd)
+static const char *path_in(char path[PATH_SIZE], int directory, const char *own_directory, int fd)
 {
-	snprintf(path, PATH_SIZE, "%s%d", folder == OWN_FOLDER ? own_folder : "", fd);
+	snprintf(path, PATH_SIZE, "%s%d", directory == OWN_DIRECTORY ? own_directory : "", fd);
 	return path;
 }
 
 /* "anon_inode:bpf-prog", "anon_inode:bpf_link" or "anon_inode:btf" */
-bool descriptor_word(int folder, int fd, char word[16])
+bool descriptor_word(int directory, int fd, char word[16])
 {
 	char path[PATH_SIZE], target[64] = "";
 	const char *name = target + strlen("anon_inode:");
 
-	if (readlinkat(folder, path_in(path, folder, "/proc/self/fd/", fd), target,
+	if (readlinkat(directory, path_in(path, directory, "/proc/self/fd/", fd), target,
 		       sizeof(target) - 1) <= 0 ||
 	    !starts_with(target, "anon_inode:b"))
 		return false;
@@ -25,11 +25,11 @@ bool descriptor_word(int folder, int fd, char word[16])
 	return true;
 }
 
-int descriptor_details(int folder, int fd)
+int descriptor_details(int directory, int fd)
 {
 	char path[PATH_SIZE];
 
-	return openat(folder, path_in(path, folder, "/proc/self/fdinfo/", fd),
+	return openat(directory, path_in(path, directory, "/proc/self/fdinfo/", fd),
 		      O_RDONLY | O_CLOEXEC);
 }
 
@@ -55,7 +55,7 @@ bool details_number(const struct details *details, const char *field, uint64_t *
 
 bool descriptor_number(int fd, const char *field, uint64_t *value)
 {
-	auto_close int file = descriptor_details(OWN_FOLDER, fd);
+	auto_close int file = descriptor_details(OWN_DIRECTORY, fd);
 	struct details details;
 
 	details_read(file, &details);

@@ -6,13 +6,13 @@
 #include <stdint.h>
 
 /* Below, FOLDER is /proc/PID/fd for a word and /proc/PID/fdinfo for details, open; or this. */
-#define OWN_FOLDER AT_FDCWD
+#define OWN_DIRECTORY AT_FDCWD
 
 /* The word of the kind of object that FD is, such as "prog". Returns false if it is none. */
-bool descriptor_word(int folder, int fd, char word[16]);
+bool descriptor_word(int directory, int fd, char word[16]);
 
 /* Opens the file that describes FD. It always tells of what has that number when it is read. */
-int descriptor_details(int folder, int fd);
+int descriptor_details(int directory, int fd);
 
 struct details {
 	char text[4096]; /* empty if it cannot be read */

@@ -19,7 +19,7 @@ static char *trimmed(const char *text)
 static int add_funcs(struct image *image, const struct prog *prog, const uint64_t *addresses,
 		     const uint32_t *sizes, struct error *err)
 {
-	cleanup(funcs_free) struct funcs named = {};
+	cleanup(funcs_done) struct funcs named = {};
 	int ret = prog_funcs(prog, &named, err);
 	uint32_t offset = 0;
 
@@ -111,7 +111,7 @@ int image_read(struct image *image, const struct prog *prog, struct error *err)
 	return ret ?: add_lines(image, prog, lines, line_addresses, n_lines, err);
 }
 
-void image_free(struct image *image)
+void image_done(struct image *image)
 {
 	vec_each(func, &image->funcs)
 		free(func->name);
@@ -119,9 +119,9 @@ void image_free(struct image *image)
 		free(line->file);
 		free(line->source);
 	}
-	vec_free(&image->funcs);
-	vec_free(&image->lines);
-	vec_free(&image->code);
+	vec_done(&image->funcs);
+	vec_done(&image->lines);
+	vec_done(&image->code);
 	free(take_ptr(image->name));
 }
 

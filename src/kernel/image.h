@@ -29,7 +29,7 @@ struct image {
 
 /* A program that is not compiled to machine code has no functions. */
 int image_read(struct image *image, const struct prog *prog, struct error *err);
-void image_free(struct image *image);
+void image_done(struct image *image);
 
 /* The line that holds ADDRESS in FUNC, or NULL. */
 const struct image_line *image_line_at(const struct image *image, const struct image_func *func,

@@ -33,7 +33,7 @@ bool object_is(const struct object_kind *kind, int fd)
 {
 	char word[16];
 
-	return descriptor_word(OWN_FOLDER, fd, word) && streq(word, kind->word);
+	return descriptor_word(OWN_DIRECTORY, fd, word) && streq(word, kind->word);
 }
 
 static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)

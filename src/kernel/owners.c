@@ -33,7 +33,7 @@ static bool take_share(struct owner_search *search, struct share *share)
 	return share->count;
 }
 
-static int open_folder(pid_t pid, const char *name)
+static int open_directory(pid_t pid, const char *name)
 {
 	auto_free char *path = xasprintf("/proc/%d/%s", pid, name);
 
@@ -41,18 +41,18 @@ static int open_folder(pid_t pid, const char *name)
 }
 
 /* The details of other files are left unread: those of a large epoll would stall its process. */
-static bool may_hold(int folder, int fd, const struct object_kind *kind)
+static bool may_hold(int directory, int fd, const struct object_kind *kind)
 {
 	char word[16];
 
-	return descriptor_word(folder, fd, word) &&
+	return descriptor_word(directory, fd, word) &&
 	       (streq(word, kind->word) || (kind == &prog_kind && streq(word, link_kind.word)));
 }
 
 static void search_share(struct owner_search *search, const struct share *share)
 {
 	auto_free char *field = xasprintf("%s_id", search->kind->word), *name = NULL;
-	auto_close int links = open_folder(share->pid, "fd"), infos = -1;
+	auto_close int links = open_directory(share->pid, "fd"), infos = -1;
 
 	for (size_t i = 0; links >= 0 && i < share->count; i++) {
 		struct owner owner = { .pid = share->pid };
@@ -61,7 +61,7 @@ static void search_share(struct owner_search *search, const struct share *share)
 
 		if (!may_hold(links, share->fds[i], search->kind))
 			continue;
-		if (infos < 0 && (infos = open_folder(share->pid, "fdinfo")) < 0)
+		if (infos < 0 && (infos = open_directory(share->pid, "fdinfo")) < 0)
 			return;
 		file = descriptor_details(infos, share->fds[i]);
 		details_read(file, &details);
@@ -128,9 +128,9 @@ struct owners owners_of(struct owner_search *search, uint32_t id)
 void owner_search_end(struct owner_search *search)
 {
 	pthread_mutex_lock(&search->lock);
-	vec_free(&search->pids);
-	vec_free(&search->fds);
+	vec_done(&search->pids);
+	vec_done(&search->fds);
 	pthread_mutex_unlock(&search->lock);
 	finish(search);
-	vec_free(&search->found);
+	vec_done(&search->found);
 }

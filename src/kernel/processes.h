@@ -11,4 +11,4 @@ struct numbers {
 void processes_list(struct numbers *pids);
 
 /* FOLDER is "task" or "fd". A process that has gone has none. */
-void process_list(struct numbers *numbers, pid_t pid, const char *folder);
+void process_list(struct numbers *numbers, pid_t pid, const char *directory);

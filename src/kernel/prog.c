@@ -58,16 +58,16 @@ int prog_funcs(const struct prog *prog, struct funcs *funcs, struct error *err)
 	return 0;
 }
 
-void funcs_free(struct funcs *funcs)
+void funcs_done(struct funcs *funcs)
 {
 	vec_each(func, funcs)
 		free(func->name);
-	vec_free(funcs);
+	vec_done(funcs);
 }
 
 static int describe(struct prog *prog, bool full_name)
 {
-	cleanup(funcs_free) struct funcs funcs = {};
+	cleanup(funcs_done) struct funcs funcs = {};
 	int ret = prog_read_info(prog->fd, &prog->info);
 
 	if (ret)
@@ -165,7 +165,7 @@ void progs_close(struct progs *progs)
 {
 	vec_each(prog, progs)
 		prog_close(prog);
-	vec_free(progs);
+	vec_done(progs);
 }
 
 int fail_not_compiled(const struct prog *prog, struct error *err)

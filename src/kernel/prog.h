@@ -58,4 +58,4 @@ struct funcs {
 };
 
 int prog_funcs(const struct prog *prog, struct funcs *funcs, struct error *err);
-void funcs_free(struct funcs *funcs);
+void funcs_done(struct funcs *funcs);

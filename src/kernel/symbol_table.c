@@ -77,10 +77,10 @@ int symbols_read(struct symbols *symbols, struct error *err)
 	return 0;
 }
 
-void symbols_free(struct symbols *symbols)
+void symbols_done(struct symbols *symbols)
 {
-	vec_free(&symbols->all);
-	vec_free(&symbols->names);
+	vec_done(&symbols->all);
+	vec_done(&symbols->names);
 }
 
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address)

@@ -23,7 +23,7 @@ void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, co
 		 size_t length);
 void symbols_sort(struct symbols *symbols);
 
-void symbols_free(struct symbols *symbols);
+void symbols_done(struct symbols *symbols);
 
 /* The number of the function that holds ADDRESS, or NO_SYMBOL. */
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address);

@@ -83,7 +83,7 @@ int prog_makes_tail_calls(const struct prog *prog, struct error *err)
 
 bool prog_array_empties_on_exit(int fd)
 {
-	cleanup(pins_free) struct pins pins = {};
+	cleanup(pins_done) struct pins pins = {};
 	cleanup(owner_search_end) struct owner_search search;
 	auto_vec struct ids targets = {};
 	struct bpf_map_info info = {};

@@ -11,15 +11,15 @@ static int copy_directly(const struct map *from, const struct map *to, struct pr
 {
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, from, err);
-	struct writer writer = { .map = to, .progress = progress };
+	struct map_writer writer = { .map = to, .progress = progress };
 
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0) {
-		ret = writer_write(&writer, cursor.batch.keys, cursor.batch.values,
-				   cursor.batch.count, BPF_ANY, err);
+		ret = map_writer_write(&writer, cursor.batch.keys, cursor.batch.values,
+				       cursor.batch.count, BPF_ANY, err);
 		if (ret)
 			return ret;
 	}
-	return ret && writer.written ? writer_stopped(&writer, ret, err) : ret;
+	return ret && writer.written ? map_writer_stopped(&writer, ret, err) : ret;
 }
 
 static int surely_fits(const struct map *from, const struct map *to, struct progress *progress,
@@ -47,7 +47,7 @@ int copy_entries(const struct typed_map *from, const struct typed_map *to,
 	const struct map *source = &from->map, *target = &to->map;
 	bool same_objects = (map_is(source, MAP_OF_PROGS) && map_is(target, MAP_OF_PROGS)) ||
 			    (map_is(source, MAP_OF_MAPS) && map_is(target, MAP_OF_MAPS));
-	cleanup(table_free) struct table table = {};
+	cleanup(entry_set_done) struct entry_set entries = {};
 	int ret = same_objects			    ? 0 :
 		  store_check_portable(source, err) ?:
 						      store_check_portable(target, err);
@@ -59,6 +59,7 @@ int copy_entries(const struct typed_map *from, const struct typed_map *to,
 		      0;
 	if (ret)
 		return ret < 0 ? ret : copy_directly(source, target, progress, err);
-	table_init(&table, &to->schema, target, progress);
-	return table_add_map(&table, from, err) ?: store_table(target, &table, false, err);
+	entry_set_init(&entries, &to->schema, target, progress);
+	return entry_set_add_map(&entries, from, err) ?:
+							store_entries(target, &entries, false, err);
 }

@@ -16,16 +16,16 @@ enum entry_style entry_style(const struct out *out, bool has_btf)
 	return out->json ? STYLE_JSON : has_btf ? STYLE_FORMATTED : STYLE_HEX;
 }
 
-struct jw *entry_style_writer(struct out *out, enum entry_style style)
+struct json_writer *entry_style_writer(struct out *out, enum entry_style style)
 {
-	out->jw.pretty |= style == STYLE_FORMATTED;
-	return style == STYLE_HEX || style == STYLE_TABLE ? NULL : &out->jw;
+	out->writer.pretty |= style == STYLE_FORMATTED;
+	return style == STYLE_HEX || style == STYLE_TABLE ? NULL : &out->writer;
 }
 
-int entries_open(struct entries *entries, struct out *out, enum entry_style style,
-		 const struct schema *schema, bool sum, struct error *err)
+int entry_output_open(struct entry_output *entries, struct out *out, enum entry_style style,
+		      const struct schema *schema, bool sum, struct error *err)
 {
-	*entries = (struct entries){ out, style, schema, entry_style_writer(out, style) };
+	*entries = (struct entry_output){ out, style, schema, entry_style_writer(out, style) };
 	if (sum && schema->n_cpus) {
 		entries->total = xcalloc(1, schema->value.size);
 		if (!schema->value_has_btf &&
@@ -48,7 +48,7 @@ void out_hex(struct out *out, const void *data, size_t size)
 {
 	static const char digits[] = "0123456789abcdef";
 	const unsigned char *bytes = data;
-	FILE *file = out->jw.file;
+	FILE *file = out->writer.file;
 
 	for (size_t i = 0; i < size; i++) {
 		if (i % 16 == 8)
@@ -61,11 +61,11 @@ void out_hex(struct out *out, const void *data, size_t size)
 }
 
 /* Prints the key, and the label of a value of SIZE characters or bytes. */
-static void put_hex_key(struct entries *entries, const void *key, size_t size)
+static void put_hex_key(struct entry_output *entries, const void *key, size_t size)
 {
 	size_t key_size = entries->schema->key.size;
 	bool own_lines = key_size > LONG_PART || size > LONG_PART;
-	FILE *file = entries->out->jw.file;
+	FILE *file = entries->out->writer.file;
 
 	if (key_size) {
 		fputs_unlocked(own_lines ? "key:\n" : "key: ", file);
@@ -90,7 +90,7 @@ static const void *bytes_of(const struct datum *value, u128 *wide, size_t *size)
 	return wide;
 }
 
-static void put_hex_entry(struct entries *entries, const void *key, const void *values,
+static void put_hex_entry(struct entry_output *entries, const void *key, const void *values,
 			  const struct datum *value)
 {
 	const struct schema *schema = entries->schema;
@@ -117,52 +117,52 @@ static void put_hex_entry(struct entries *entries, const void *key, const void *
 
 static void put_raw(void *context, const struct datum *datum)
 {
-	struct entries *entries = context;
+	struct entry_output *entries = context;
 	size_t size;
 	u128 wide;
 	const void *bytes = bytes_of(datum, &wide, &size);
 
 	if (bytes)
-		jw_hex_bytes(entries->jw, bytes, size);
+		json_write_hex_bytes(entries->writer, bytes, size);
 	else
-		jw_null(entries->jw);
+		json_write_null(entries->writer);
 }
 
 static void put_formatted(void *context, const struct datum *datum)
 {
-	struct entries *entries = context;
+	struct entry_output *entries = context;
 	struct field all = whole(datum->layout->type);
 
-	formatted_put(entries->jw, datum, &all, entries->style == STYLE_FORMATTED);
+	formatted_put(entries->writer, datum, &all, entries->style == STYLE_FORMATTED);
 }
 
 static void put_readable(void *context, const struct datum *datum)
 {
-	struct entries *entries = context;
+	struct entry_output *entries = context;
 
-	readable_put(entries->jw, datum);
+	readable_put(entries->writer, datum);
 }
 
 /* VALUE is NULL where each CPU's is to be shown. KEY is NULL to leave it out. */
-static void put_members(struct entries *entries, const void *key, const void *values,
+static void put_members(struct entry_output *entries, const void *key, const void *values,
 			const struct datum *value, void (*put)(void *, const struct datum *))
 {
 	const struct schema *schema = entries->schema;
-	struct jw *jw = entries->jw;
+	struct json_writer *writer = entries->writer;
 
 	if (key) {
-		JW_KEY(jw, "key");
+		JSON_KEY(writer, "key");
 		put(entries, &(struct datum){ &schema->key, key });
 	}
 	if (value) {
-		JW_KEY(jw, "value");
+		JSON_KEY(writer, "value");
 		put(entries, value);
 		return;
 	}
-	schema_put_each_cpu(JW_KEY(jw, "values"), schema, values, put, entries);
+	schema_put_each_cpu(JSON_KEY(writer, "values"), schema, values, put, entries);
 }
 
-static void put_table_rows(struct entries *entries, const void *key, const void *values,
+static void put_table_rows(struct entry_output *entries, const void *key, const void *values,
 			   const struct datum *value)
 {
 	for (uint32_t cpu = 0; cpu < (value ? 1 : entries->schema->n_cpus); cpu++) {
@@ -172,7 +172,7 @@ static void put_table_rows(struct entries *entries, const void *key, const void 
 	}
 }
 
-void entries_start(struct entries *entries, const void *key, const void *values)
+void entry_output_start(struct entry_output *entries, const void *key, const void *values)
 {
 	const struct schema *schema = entries->schema;
 	const void *typed_key = schema->key_has_btf ? key : NULL;
@@ -183,8 +183,8 @@ void entries_start(struct entries *entries, const void *key, const void *values)
 		one = datum_sum(schema->value_has_btf ? &schema->value : &entries->untyped_total,
 				values, schema->n_cpus, schema->stride, entries->total);
 	entries->count++;
-	if (entries->jw)
-		jw_object(entries->jw);
+	if (entries->writer)
+		json_write_object(entries->writer);
 	switch (entries->style) {
 	case STYLE_HEX:
 		put_hex_entry(entries, key, values, value);
@@ -197,9 +197,9 @@ void entries_start(struct entries *entries, const void *key, const void *values)
 		put_members(entries, key, values, value, put_raw);
 		if (!schema->value_has_btf)
 			break;
-		jw_object(JW_KEY(entries->jw, "formatted"));
+		json_write_object(JSON_KEY(entries->writer, "formatted"));
 		put_members(entries, typed_key, values, value, put_formatted);
-		jw_end(entries->jw);
+		json_write_end(entries->writer);
 		break;
 	case STYLE_READABLE:
 		put_members(entries, schema->key.size ? key : NULL, values, value, put_readable);
@@ -210,16 +210,16 @@ void entries_start(struct entries *entries, const void *key, const void *values)
 	}
 }
 
-void entries_end(struct entries *entries)
+void entry_output_end(struct entry_output *entries)
 {
-	if (entries->jw)
-		jw_end(entries->jw);
+	if (entries->writer)
+		json_write_end(entries->writer);
 }
 
-void entries_unreadable(struct entries *entries, const void *key, int cause)
+void entry_output_unreadable(struct entry_output *entries, const void *key, int cause)
 {
 	const char *text = strerror(-cause);
-	struct jw *jw = entries->jw;
+	struct json_writer *writer = entries->writer;
 
 	if (entries->style == STYLE_HEX) {
 		text = cause == -ENOENT ? "<no entry>" : text;
@@ -227,18 +227,18 @@ void entries_unreadable(struct entries *entries, const void *key, int cause)
 		out_text(entries->out, "%s\n", text);
 		return;
 	}
-	jw_object(jw);
-	jw_hex_bytes(JW_KEY(jw, "key"), key, entries->schema->key.size);
-	jw_object(JW_KEY(jw, "value"));
-	jw_string(JW_KEY(jw, "error"), text);
-	jw_end(jw);
-	jw_end(jw);
+	json_write_object(writer);
+	json_write_hex_bytes(JSON_KEY(writer, "key"), key, entries->schema->key.size);
+	json_write_object(JSON_KEY(writer, "value"));
+	json_write_string(JSON_KEY(writer, "error"), text);
+	json_write_end(writer);
+	json_write_end(writer);
 }
 
-void entries_close(struct entries *entries)
+void entry_output_close(struct entry_output *entries)
 {
 	entry_table_close(&entries->table);
-	layout_free(&entries->untyped_total);
+	layout_done(&entries->untyped_total);
 	free(take_ptr(entries->total));
 }
 
@@ -246,11 +246,12 @@ void out_key(struct out *out, const struct schema *schema, const char *name, con
 	     const void *key)
 {
 	if (out->json && !key) {
-		jw_null(jw_key(&out->jw, name));
+		json_write_null(json_write_key(&out->writer, name));
 	} else if (out->json && out->human) {
-		readable_put(jw_key(&out->jw, name), &(struct datum){ &schema->key, key });
+		readable_put(json_write_key(&out->writer, name),
+			     &(struct datum){ &schema->key, key });
 	} else if (out->json) {
-		jw_hex_bytes(jw_key(&out->jw, name), key, schema->key.size);
+		json_write_hex_bytes(json_write_key(&out->writer, name), key, schema->key.size);
 	} else if (!key || out->human) {
 		auto_free char *text = key ? schema_key_text(schema, key) : NULL;
 

@@ -11,11 +11,11 @@ enum entry_style {
 	STYLE_TABLE,
 };
 
-struct entries {
+struct entry_output {
 	struct out *out;
 	enum entry_style style;
 	const struct schema *schema;
-	struct jw *jw; /* NULL in the styles that have none */
+	struct json_writer *writer; /* NULL in the styles that have none */
 	uint64_t count;
 
 	/* With "sum". */
@@ -28,18 +28,18 @@ struct entries {
 enum entry_style entry_style(const struct out *out, bool has_btf);
 
 /* The writer that STYLE uses, or NULL. */
-struct jw *entry_style_writer(struct out *out, enum entry_style style);
+struct json_writer *entry_style_writer(struct out *out, enum entry_style style);
 
 /* With SUM, each entry's per-CPU values are added up. */
-int entries_open(struct entries *entries, struct out *out, enum entry_style style,
-		 const struct schema *schema, bool sum, struct error *err);
+int entry_output_open(struct entry_output *entries, struct out *out, enum entry_style style,
+		      const struct schema *schema, bool sum, struct error *err);
 
 /* An entry is left open, so that more members can follow. */
-void entries_start(struct entries *entries, const void *key, const void *values);
-void entries_end(struct entries *entries);
+void entry_output_start(struct entry_output *entries, const void *key, const void *values);
+void entry_output_end(struct entry_output *entries);
 
-void entries_unreadable(struct entries *entries, const void *key, int cause);
-void entries_close(struct entries *entries);
+void entry_output_unreadable(struct entry_output *entries, const void *key, int cause);
+void entry_output_close(struct entry_output *entries);
 
 /* A key by itself. NAME is its JSON key, and LABEL its plain one. KEY may be NULL. */
 void out_key(struct out *out, const struct schema *schema, const char *name, const char *label,

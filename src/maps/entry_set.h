@@ -6,7 +6,7 @@
 #include "maps/typed_map.h"
 #include "value/encode.h"
 
-struct table {
+struct entry_set {
 	const struct schema *schema;
 	const struct map
 		*destination; /* if not NULL, a key that it cannot hold is refused at once */
@@ -16,23 +16,24 @@ struct table {
 	bool warned_of_spare_bits;
 };
 
-void table_init(struct table *table, const struct schema *schema, const struct map *destination,
-		struct progress *progress);
-void table_free(struct table *table);
+void entry_set_init(struct entry_set *entries, const struct schema *schema,
+		    const struct map *destination, struct progress *progress);
+void entry_set_done(struct entry_set *entries);
 
 /*
  * Sets *VALUES to zeroed room for the values of KEY, which replace those of an earlier such key. In
  * a table of keys alone, VALUES is NULL.
  */
-int table_add(struct table *table, const void *key, unsigned char **values, struct error *err);
+int entry_set_add(struct entry_set *entries, const void *key, unsigned char **values,
+		  struct error *err);
 
-static inline unsigned char *table_values(const struct table *table, size_t index)
+static inline unsigned char *entry_set_values(const struct entry_set *entries, size_t index)
 {
-	return table->values.at + index * table->schema->span;
+	return entries->values.at + index * entries->schema->span;
 }
 
 /* Adds all of a map's entries, by field name if its layout is not the table's. */
-int table_add_map(struct table *table, const struct typed_map *source, struct error *err);
+int entry_set_add_map(struct entry_set *entries, const struct typed_map *source, struct error *err);
 
 /* Can entries be taken from one to the other as they are? */
 bool schemas_agree(const struct schema *a, const struct schema *b);

@@ -8,7 +8,7 @@ struct entry_table {
 	struct grid grid;
 	const struct schema *schema;
 	bool by_cpu;
-	struct jw cell; /* on TEXT */
+	struct json_writer cell; /* on TEXT */
 	char *text;
 	size_t size;
 };

@@ -93,7 +93,7 @@ static bool is_range(const struct words *words, struct range *range)
 	return range_parse(range, &first, &last);
 }
 
-static int add_range(struct table *keys, struct range *range, struct error *err)
+static int add_range(struct entry_set *keys, struct range *range, struct error *err)
 {
 	bool trie = keys->schema->key.is_prefix;
 	struct address prefix;
@@ -113,7 +113,7 @@ static int add_range(struct table *keys, struct range *range, struct error *err)
 		} key = { .length = prefix.prefix_length };
 
 		memcpy(key.bytes, prefix.bytes, prefix.size);
-		ret = table_add(keys, trie ? (const void *)&key : key.bytes, NULL, err);
+		ret = entry_set_add(keys, trie ? (const void *)&key : key.bytes, NULL, err);
 	}
 	return ret;
 }
@@ -128,7 +128,7 @@ static int fail_other_family(size_t ours, struct error *err)
 		    ours == 4 ? 4 : 6, ours == 4 ? "-Ev" : "-E");
 }
 
-static int add_key(struct table *keys, struct patch *key, const struct words *words,
+static int add_key(struct entry_set *keys, struct patch *key, const struct words *words,
 		   struct error *err)
 {
 	struct token first = word_token(words->at[0], strlen(words->at[0]));
@@ -153,23 +153,23 @@ static int add_key(struct table *keys, struct patch *key, const struct words *wo
 		return hint(
 			err, fail(err, -EINVAL, "'%.80s' follows the key", words->at[taken]),
 			"a line has one key; # or ; starts a comment, and text with spaces goes in double quotes");
-	return table_add(keys, key->bytes, NULL, err);
+	return entry_set_add(keys, key->bytes, NULL, err);
 }
 
-int keys_file_read(struct table *keys, const char *path, struct error *err)
+int keys_file_read(struct entry_set *keys, const char *path, struct error *err)
 {
-	cleanup(source_close) struct source source = {};
-	cleanup(patch_free) struct patch key = {};
+	cleanup(text_reader_close) struct text_reader input = {};
+	cleanup(patch_done) struct patch key = {};
 	auto_vec struct words words = {};
-	int ret = source_open(&source, path, err);
+	int ret = text_reader_open(&input, path, err);
 	bool keys_have_text = has_text(keys->schema->key.type);
 	char *line;
 
 	patch_init(&key, &keys->schema->key);
-	while (ret >= 0 && (ret = source_line(&source, &line, err)) > 0) {
+	while (ret >= 0 && (ret = text_reader_line(&input, &line, err)) > 0) {
 		split(line, keys_have_text, &words);
 		if (words.len && (ret = add_key(keys, &key, &words, err)))
-			return at_line(&source, err, ret);
+			return at_line(&input, err, ret);
 	}
 	return ret;
 }

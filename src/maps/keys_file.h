@@ -3,4 +3,4 @@
 
 #include "maps/entry_set.h"
 
-int keys_file_read(struct table *keys, const char *path, struct error *err);
+int keys_file_read(struct entry_set *keys, const char *path, struct error *err);

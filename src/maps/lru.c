@@ -75,7 +75,7 @@ int lru_plan(struct lru_plan *plan, const struct map *map, uint64_t held, uint64
 	return plan_common(plan, map, held, added, writes, err);
 }
 
-int lru_write(const struct lru_plan *plan, struct writer *writer, const void *keys,
+int lru_write(const struct lru_plan *plan, struct map_writer *writer, const void *keys,
 	      const void *values, size_t count, uint64_t flags, struct error *err)
 {
 	const struct map *map = writer->map;
@@ -83,7 +83,7 @@ int lru_write(const struct lru_plan *plan, struct writer *writer, const void *ke
 	int ret = 0;
 
 	if (!plan->per_cpu)
-		return writer_write(writer, keys, values, count, flags, err);
+		return map_writer_write(writer, keys, values, count, flags, err);
 	/* Evenly, so that each CPU has room left for the programs' own writes. */
 	each = howmany(count, cpus_count(&plan->cpus));
 	for (int cpu = 0; !ret && done < count; cpu++) {
@@ -94,12 +94,12 @@ int lru_write(const struct lru_plan *plan, struct writer *writer, const void *ke
 			continue;
 		cpus_add(&one, cpu);
 		if (sched_setaffinity(0, sizeof(one.sets), one.sets))
-			ret = writer_stopped(
+			ret = map_writer_stopped(
 				writer, fail_sys(err, -errno, "cannot move to CPU %d", cpu), err);
 		else
-			ret = writer_write(writer, (const char *)keys + done * map->info.key_size,
-					   (const char *)values + done * map->span, now, flags,
-					   err);
+			ret = map_writer_write(
+				writer, (const char *)keys + done * map->info.key_size,
+				(const char *)values + done * map->span, now, flags, err);
 		done += now;
 	}
 	(void)sched_setaffinity(0, sizeof(plan->cpus.sets), plan->cpus.sets);

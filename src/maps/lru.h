@@ -24,6 +24,6 @@ struct lru_plan {
 int lru_plan(struct lru_plan *plan, const struct map *map, uint64_t held, uint64_t added,
 	     uint64_t writes, struct error *err);
 
-/* Like writer_write(), moving from CPU to CPU if the plan says so. */
-int lru_write(const struct lru_plan *plan, struct writer *writer, const void *keys,
+/* Like map_writer_write(), moving from CPU to CPU if the plan says so. */
+int lru_write(const struct lru_plan *plan, struct map_writer *writer, const void *keys,
 	      const void *values, size_t count, uint64_t flags, struct error *err);

@@ -9,7 +9,7 @@
 
 #define BATCH 16384
 
-int writer_stopped(const struct writer *writer, int code, struct error *err)
+int map_writer_stopped(const struct map_writer *writer, int code, struct error *err)
 {
 	char state[256] = "";
 
@@ -30,7 +30,7 @@ int writer_stopped(const struct writer *writer, int code, struct error *err)
 	return within(err, code, "%s is changed only in part, with %s", writer->map->name, state);
 }
 
-int writer_check_signals(struct error *err)
+int map_writer_check_signals(struct error *err)
 {
 	int ret = signals_catch(err);
 
@@ -45,26 +45,26 @@ static size_t batch_size(const struct map *map)
 	return map_is(map, MAP_OF_PROGS | MAP_OF_MAPS) ? 1 : BATCH;
 }
 
-int writer_write(struct writer *writer, const void *keys, const void *values, size_t count,
-		 uint64_t flags, struct error *err)
+int map_writer_write(struct map_writer *writer, const void *keys, const void *values, size_t count,
+		     uint64_t flags, struct error *err)
 {
 	const struct map *map = writer->map;
 
 	for (size_t next = 0, batch = batch_size(map); next < count; next += batch) {
-		int ret = writer_check_signals(err);
+		int ret = map_writer_check_signals(err);
 
 		ret = ret   ?:
 			      entries_write(map, (const char *)keys + next * map->info.key_size,
 					    (const char *)values + next * map->span,
 					    MIN(count - next, batch), flags, &writer->written, err);
 		if (ret)
-			return writer_stopped(writer, ret, err);
+			return map_writer_stopped(writer, ret, err);
 		progress_tell(writer->progress, "writing", writer->written, writer->to_write);
 	}
 	return 0;
 }
 
-int writer_remove(struct writer *writer, const void *keys, size_t count, struct error *err)
+int map_writer_remove(struct map_writer *writer, const void *keys, size_t count, struct error *err)
 {
 	const struct map *map = writer->map;
 	bool zeroes = map_is(map, MAP_ALWAYS_FULL);
@@ -74,7 +74,7 @@ int writer_remove(struct writer *writer, const void *keys, size_t count, struct 
 	for (size_t next = 0; next < count; next += batch) {
 		const void *first = (const char *)keys + next * map->info.key_size;
 		size_t now = MIN(count - next, batch);
-		int ret = writer_check_signals(err);
+		int ret = map_writer_check_signals(err);
 
 		if (!ret && zeroes)
 			ret = entries_write(map, first, nothing, now, BPF_ANY, &writer->removed,
@@ -82,7 +82,7 @@ int writer_remove(struct writer *writer, const void *keys, size_t count, struct 
 		else if (!ret)
 			ret = entries_delete(map, first, now, &writer->removed, err);
 		if (ret)
-			return writer_stopped(writer, ret, err);
+			return map_writer_stopped(writer, ret, err);
 		progress_tell(writer->progress, "removing", next + now, count);
 	}
 	return 0;

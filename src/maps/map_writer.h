@@ -7,7 +7,7 @@
 #include "base/progress.h"
 #include "kernel/map.h"
 
-struct writer {
+struct map_writer {
 	const struct map *map;
 	struct progress *progress;    /* may be NULL */
 	uint64_t to_remove, to_write; /* 0 if none, or if it is not known */
@@ -15,14 +15,14 @@ struct writer {
 };
 
 /* FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. */
-int writer_write(struct writer *writer, const void *keys, const void *values, size_t count,
-		 uint64_t flags, struct error *err);
+int map_writer_write(struct map_writer *writer, const void *keys, const void *values, size_t count,
+		     uint64_t flags, struct error *err);
 
 /* Deletes the keys, or in an array zeroes their values. Keys that are absent are not counted. */
-int writer_remove(struct writer *writer, const void *keys, size_t count, struct error *err);
+int map_writer_remove(struct map_writer *writer, const void *keys, size_t count, struct error *err);
 
 /* For a loop of writes of another kind. Fails if a signal has come. */
-int writer_check_signals(struct error *err);
+int map_writer_check_signals(struct error *err);
 
 /* Adds the state of the map to the failure CODE, and returns CODE. */
-int writer_stopped(const struct writer *writer, int code, struct error *err);
+int map_writer_stopped(const struct map_writer *writer, int code, struct error *err);

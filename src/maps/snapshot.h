@@ -11,12 +11,12 @@
 int snapshot_save(const struct typed_map *typed, const char *path, struct progress *progress,
 		  struct error *err);
 
-/* Checks the whole file, and then writes its entries as store_table() does. */
+/* Checks the whole file, and then writes its entries as store_entries() does. */
 int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
 		     struct progress *progress, struct error *err);
 
 struct snapshot {
-	struct source source;
+	struct text_reader input;
 	bool has_header;
 	struct schema schema; /* from the header */
 
@@ -29,6 +29,6 @@ struct snapshot {
 int snapshot_open(struct snapshot *snapshot, const char *path, struct error *err);
 
 /* Reads the entries, by field name, into the table's layout. */
-int snapshot_read(struct snapshot *snapshot, struct table *table, struct error *err);
+int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err);
 
 void snapshot_close(struct snapshot *snapshot);

@@ -20,7 +20,7 @@ struct side {
 	struct patch then; /* has a layout only where the snapshot's is another */
 };
 
-struct reader {
+struct snapshot_reader {
 	const struct schema *schema;
 	struct side key, value;
 	struct bytes raw;
@@ -59,18 +59,18 @@ static int read_header(struct snapshot *snapshot, struct json_object *header, st
 int snapshot_open(struct snapshot *snapshot, const char *path, struct error *err)
 {
 	cleanup(json_object_putp) struct json_object *first = NULL;
-	struct source *source = &snapshot->source;
+	struct text_reader *input = &snapshot->input;
 	struct json_tokener *tokener;
-	int ret = source_open(source, path, err);
+	int ret = text_reader_open(input, path, err);
 
-	ret = ret ?: source_object(source, &snapshot->pending, &snapshot->pending_size, err);
+	ret = ret ?: text_reader_object(input, &snapshot->pending, &snapshot->pending_size, err);
 	if (ret < 0)
 		return ret;
 	/* With "replace", an empty file from a failed download would empty the map. */
-	if (!ret && !source->had_array)
+	if (!ret && !input->had_array)
 		return hint(
 			err,
-			fail(err, -EINVAL, "%s is empty: it may have been cut short", source->name),
+			fail(err, -EINVAL, "%s is empty: it may have been cut short", input->name),
 			"'map save' writes a snapshot, and 'map clear' empties a map");
 	if (!ret ||
 	    !memmem(snapshot->pending, snapshot->pending_size, "\"format\"", strlen("\"format\"")))
@@ -82,13 +82,13 @@ int snapshot_open(struct snapshot *snapshot, const char *path, struct error *err
 		return 0;
 	snapshot->pending = NULL;
 	ret = read_header(snapshot, first, err);
-	return ret ? at_line(source, err, ret) : 0;
+	return ret ? at_line(input, err, ret) : 0;
 }
 
 void snapshot_close(struct snapshot *snapshot)
 {
-	source_close(&snapshot->source);
-	schema_free(&snapshot->schema);
+	text_reader_close(&snapshot->input);
+	schema_done(&snapshot->schema);
 }
 
 static void side_init(struct side *side, const struct layout *now, const struct layout *then)
@@ -99,40 +99,41 @@ static void side_init(struct side *side, const struct layout *now, const struct 
 	side->now.from_file = side->then.from_file = true;
 }
 
-static void reader_free(struct reader *reader)
+static void reader_done(struct snapshot_reader *reader)
 {
-	patch_free(&reader->key.now);
-	patch_free(&reader->key.then);
-	patch_free(&reader->value.now);
-	patch_free(&reader->value.then);
-	vec_free(&reader->raw);
+	patch_done(&reader->key.now);
+	patch_done(&reader->key.then);
+	patch_done(&reader->value.now);
+	patch_done(&reader->value.then);
+	vec_done(&reader->raw);
 	free(reader->values);
 }
 
 /*
  * Names go straight into the new layout. Bytes, and all for a map with no names, go by the old one.
  */
-static int read_side(struct reader *reader, struct side *side, const char *what, struct scan *scan)
+static int read_side(struct snapshot_reader *reader, struct side *side, const char *what,
+		     struct json_reader *json)
 {
-	const char *start = scan->at;
+	const char *start = json->at;
 	bool by_old = side->then.layout && (side->now.layout->type->kind == KIND_BYTES ||
-					    scan_hex_bytes(scan, &reader->raw));
+					    scan_hex_bytes(json, &reader->raw));
 	int ret;
 
-	scan->at = start;
+	json->at = start;
 	patch_reset(&side->now);
 	if (by_old) {
 		patch_reset(&side->then);
-		ret = encode_json(&side->then, scan);
-		ret = ret ?: convert(&side->now, side->then.layout, side->then.bytes, scan->err);
+		ret = encode_json(&side->then, json);
+		ret = ret ?: convert(&side->now, side->then.layout, side->then.bytes, json->err);
 	} else {
-		ret = encode_json(&side->now, scan);
+		ret = encode_json(&side->now, json);
 	}
-	return ret ? within(scan->err, ret, "%s", what) : 0;
+	return ret ? within(json->err, ret, "%s", what) : 0;
 }
 
 /* {"cpu": N, "value": ...} */
-static int read_cpu_value(struct reader *reader, struct scan *scan)
+static int read_cpu_value(struct snapshot_reader *reader, struct json_reader *json)
 {
 	const struct schema *schema = reader->schema;
 	uint64_t cpu = UINT64_MAX;
@@ -140,13 +141,13 @@ static int read_cpu_value(struct reader *reader, struct scan *scan)
 	struct token token;
 	int ret;
 
-	for (size_t i = 0; (ret = scan_member(scan, i, &token)) > 0; i++) {
+	for (size_t i = 0; (ret = json_read_member(json, i, &token)) > 0; i++) {
 		if (token_is(&token, "value")) {
 			has_value = true;
-			ret = read_side(reader, &reader->value, "value", scan);
+			ret = read_side(reader, &reader->value, "value", json);
 		} else if (!token_is(&token, "cpu")) {
-			ret = scan_skip(scan);
-		} else if (!(ret = scan_scalar(scan, &token))) {
+			ret = json_read_skip(json);
+		} else if (!(ret = json_read_scalar(json, &token))) {
 			auto_free char *digits = must(strndup(token.text, token.length));
 
 			cpu = parse_u64(digits, 10, UINT32_MAX, &cpu) ? UINT64_MAX : cpu;
@@ -156,55 +157,56 @@ static int read_cpu_value(struct reader *reader, struct scan *scan)
 	}
 	if (ret || cpu == UINT64_MAX || !has_value)
 		return ret   ?:
-			       fail(scan->err, -EINVAL,
+			       fail(json->err, -EINVAL,
 				    "each of the \"values\" needs a \"cpu\" number and a \"value\"");
 	if (cpu < schema->n_cpus)
 		memcpy(reader->values + cpu * schema->stride, reader->value.now.bytes,
 		       schema->value.size);
 	else if (!bytes_are_zero(reader->value.now.bytes, schema->value.size))
-		return hint(scan->err,
-			    fail(scan->err, -ERANGE,
+		return hint(json->err,
+			    fail(json->err, -ERANGE,
 				 "CPU %llu has a value, and there are only %u CPUs here",
 				 (unsigned long long)cpu, schema->n_cpus),
 			    "move its counts to another CPU, such as with jq");
 	return 0;
 }
 
-static int read_values(struct reader *reader, bool per_cpu, struct scan *scan)
+static int read_values(struct snapshot_reader *reader, bool per_cpu, struct json_reader *json)
 {
 	const struct schema *schema = reader->schema;
 	int ret;
 
 	memset(reader->values, 0, schema->span);
 	if (per_cpu && !schema->n_cpus)
-		return fail(scan->err, -EINVAL, "it has values for each CPU, and the map has not");
+		return fail(json->err, -EINVAL, "it has values for each CPU, and the map has not");
 	for (size_t i = 0; per_cpu; i++)
-		if ((ret = scan_element(scan, i)) <= 0 || (ret = read_cpu_value(reader, scan)))
+		if ((ret = json_read_element(json, i)) <= 0 || (ret = read_cpu_value(reader, json)))
 			return ret;
-	ret = read_side(reader, &reader->value, "value", scan);
+	ret = read_side(reader, &reader->value, "value", json);
 	for (uint32_t cpu = 0; cpu < MAX(schema->n_cpus, 1); cpu++)
 		memcpy(reader->values + cpu * schema->stride, reader->value.now.bytes,
 		       schema->value.size);
 	return ret;
 }
 
-static int read_entry(struct reader *reader, struct table *table, struct scan *scan)
+static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
+		      struct json_reader *json)
 {
 	bool has_key = false, has_value = false, is_end = false;
 	unsigned char *room;
 	struct token name;
 	int ret;
 
-	for (size_t i = 0; (ret = scan_member(scan, i, &name)) > 0; i++) {
+	for (size_t i = 0; (ret = json_read_member(json, i, &name)) > 0; i++) {
 		if (token_is(&name, "key")) {
 			has_key = true;
-			ret = read_side(reader, &reader->key, "key", scan);
+			ret = read_side(reader, &reader->key, "key", json);
 		} else if (token_is(&name, "value") || token_is(&name, "values")) {
 			has_value = true;
-			ret = read_values(reader, token_is(&name, "values"), scan);
+			ret = read_values(reader, token_is(&name, "values"), json);
 		} else {
-			is_end |= token_is(&name, "end") && scan_peek(scan) == 't';
-			ret = scan_skip(scan);
+			is_end |= token_is(&name, "end") && json_read_peek(json) == 't';
+			ret = json_read_skip(json);
 		}
 		if (ret)
 			return ret;
@@ -215,44 +217,44 @@ static int read_entry(struct reader *reader, struct table *table, struct scan *s
 	}
 	if (!has_key || !has_value)
 		return hint(
-			scan->err,
-			fail(scan->err, -EINVAL, "the entry has no \"%s\"",
+			json->err,
+			fail(json->err, -EINVAL, "the entry has no \"%s\"",
 			     has_key ? "value" : "key"),
 			"an entry is {\"key\": ..., \"value\": ...}, and a header stands only on the first line");
-	ret = table_add(table, reader->key.now.bytes, &room, scan->err);
+	ret = entry_set_add(entries, reader->key.now.bytes, &room, json->err);
 	if (!ret)
 		memcpy(room, reader->values, reader->schema->span);
 	return ret;
 }
 
-int snapshot_read(struct snapshot *snapshot, struct table *table, struct error *err)
+int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err)
 {
 	const struct schema *then = snapshot->has_header ? &snapshot->schema : NULL;
-	cleanup(reader_free) struct reader reader = { table->schema };
-	cleanup(scan_free) struct scan scan = { .at = snapshot->pending, .err = err };
-	struct source *source = &snapshot->source;
+	cleanup(reader_done) struct snapshot_reader reader = { entries->schema };
+	cleanup(json_reader_done) struct json_reader json = { .at = snapshot->pending, .err = err };
+	struct text_reader *input = &snapshot->input;
 	size_t size = snapshot->pending_size;
-	int ret = scan.at ? 1 : source_object(source, &scan.at, &size, err);
+	int ret = json.at ? 1 : text_reader_object(input, &json.at, &size, err);
 
-	side_init(&reader.key, &table->schema->key, then ? &then->key : NULL);
-	side_init(&reader.value, &table->schema->value, then ? &then->value : NULL);
-	reader.values = xcalloc(1, table->schema->span);
+	side_init(&reader.key, &entries->schema->key, then ? &then->key : NULL);
+	side_init(&reader.value, &entries->schema->value, then ? &then->value : NULL);
+	reader.values = xcalloc(1, entries->schema->span);
 	reader.key.now.maybe_raw = reader.value.now.maybe_raw =
 		snapshot->pending && starts_with(snapshot->pending, PLAIN_DUMP_START);
-	if (ret >= 0 && then && schemas_check(then, table->schema, err))
+	if (ret >= 0 && then && schemas_check(then, entries->schema, err))
 		return -EINVAL;
-	for (; ret > 0; ret = source_object(source, &scan.at, &size, err)) {
-		scan.end = scan.at + size;
-		ret = read_entry(&reader, table, &scan);
+	for (; ret > 0; ret = text_reader_object(input, &json.at, &size, err)) {
+		json.end = json.at + size;
+		ret = read_entry(&reader, entries, &json);
 		if (ret)
-			return at_line(source, err, ret);
+			return at_line(input, err, ret);
 	}
 	if (!ret && then && !reader.ended)
 		return hint(
 			err,
 			fail(err, -EINVAL,
 			     "%s was cut short: its last line, {\"end\":true}, is missing",
-			     source->name),
+			     input->name),
 			"to take the entries that are there all the same, remove its first line");
 	return ret;
 }
@@ -261,7 +263,7 @@ int snapshot_restore(const struct typed_map *typed, const char *path, bool repla
 		     struct progress *progress, struct error *err)
 {
 	cleanup(snapshot_close) struct snapshot snapshot = {};
-	cleanup(table_free) struct table table = {};
+	cleanup(entry_set_done) struct entry_set entries = {};
 	const struct map *map = &typed->map;
 	int ret = store_check_portable(map, err) ?: snapshot_open(&snapshot, path, err);
 
@@ -274,6 +276,7 @@ int snapshot_restore(const struct typed_map *typed, const char *path, bool repla
 				 map_type_name(snapshot.schema.map_type), map->name,
 				 map_type_name(map->info.type)),
 			    "if that is meant, change the type in the snapshot's first line");
-	table_init(&table, &typed->schema, map, progress);
-	return snapshot_read(&snapshot, &table, err) ?: store_table(map, &table, replace, err);
+	entry_set_init(&entries, &typed->schema, map, progress);
+	return snapshot_read(&snapshot, &entries, err) ?:
+							 store_entries(map, &entries, replace, err);
 }

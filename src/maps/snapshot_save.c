@@ -45,27 +45,27 @@ static int sink_close(void *cookie)
 	return 0;
 }
 
-static void put_header(struct jw *jw, const struct typed_map *typed)
+static void put_header(struct json_writer *writer, const struct typed_map *typed)
 {
 	const struct bpf_map_info *info = &typed->map.info;
 
-	jw_object(jw);
-	jw_string(jw_key(jw, "format"), SNAPSHOT_FORMAT);
-	jw_u64(jw_key(jw, "version"), SNAPSHOT_VERSION);
-	jw_string(jw_key(jw, "name"), info->name);
-	jw_string(jw_key(jw, "type"), map_type_name(info->type));
-	jw_u64(jw_key(jw, "key_size"), info->key_size);
-	jw_u64(jw_key(jw, "value_size"), info->value_size);
-	jw_u64(jw_key(jw, "max_entries"), info->max_entries);
+	json_write_object(writer);
+	json_write_string(json_write_key(writer, "format"), SNAPSHOT_FORMAT);
+	json_write_u64(json_write_key(writer, "version"), SNAPSHOT_VERSION);
+	json_write_string(json_write_key(writer, "name"), info->name);
+	json_write_string(json_write_key(writer, "type"), map_type_name(info->type));
+	json_write_u64(json_write_key(writer, "key_size"), info->key_size);
+	json_write_u64(json_write_key(writer, "value_size"), info->value_size);
+	json_write_u64(json_write_key(writer, "max_entries"), info->max_entries);
 	if (typed->schema.n_cpus)
-		jw_u64(jw_key(jw, "cpus"), typed->schema.n_cpus);
-	layout_to_json(jw_key(jw, "key_type"), &typed->schema.key);
-	layout_to_json(jw_key(jw, "value_type"), &typed->schema.value);
-	jw_end(jw);
-	jw_newline(jw);
+		json_write_u64(json_write_key(writer, "cpus"), typed->schema.n_cpus);
+	layout_to_json(json_write_key(writer, "key_type"), &typed->schema.key);
+	layout_to_json(json_write_key(writer, "value_type"), &typed->schema.value);
+	json_write_end(writer);
+	json_write_newline(writer);
 }
 
-static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cursor,
+static int put_entries(struct json_writer *writer, const struct sink *sink, struct cursor *cursor,
 		       const struct schema *schema, struct error *err)
 {
 	int ret = 0;
@@ -74,15 +74,15 @@ static int put_entries(struct jw *jw, const struct sink *sink, struct cursor *cu
 		for (uint32_t i = 0; i < cursor->batch.count; i++) {
 			uint64_t before = sink->written;
 
-			jw_object(jw);
-			schema_put_entry(jw, schema, cursor_key(cursor, i),
+			json_write_object(writer);
+			schema_put_entry(writer, schema, cursor_key(cursor, i),
 					 cursor_value(cursor, i));
-			jw_end(jw);
-			jw_newline(jw);
-			if (sink->written - before > SOURCE_MAX_RECORD - 2 * BUFFER_SIZE)
+			json_write_end(writer);
+			json_write_newline(writer);
+			if (sink->written - before > TEXT_READER_MAX_RECORD - 2 * BUFFER_SIZE)
 				return fail(err, -E2BIG,
 					    "an entry is longer than a snapshot's limit of %d MiB",
-					    SOURCE_MAX_RECORD >> 20);
+					    TEXT_READER_MAX_RECORD >> 20);
 		}
 	}
 	return ret < 0 ? ret : 0;
@@ -93,7 +93,7 @@ static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 {
 	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
 	struct sink sink = { file };
-	struct jw jw = {};
+	struct json_writer writer = {};
 	int ret;
 
 	if (ends_with(path, ".gz")) {
@@ -103,14 +103,14 @@ static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 			return fail_sys(err, -errno, "cannot write %s", path);
 		sink.gzip = must(gzdopen(fd, "w1"));
 	}
-	jw.file = must(fopencookie(
+	writer.file = must(fopencookie(
 		&sink, "w", (cookie_io_functions_t){ .write = sink_write, .close = sink_close }));
-	setvbuf(jw.file, buffer, _IOFBF, BUFFER_SIZE);
-	put_header(&jw, typed);
-	ret = put_entries(&jw, &sink, cursor, &typed->schema, err);
+	setvbuf(writer.file, buffer, _IOFBF, BUFFER_SIZE);
+	put_header(&writer, typed);
+	ret = put_entries(&writer, &sink, cursor, &typed->schema, err);
 	if (!ret)
-		fputs("{\"end\":true}\n", jw.file);
-	fclose(jw.file);
+		fputs("{\"end\":true}\n", writer.file);
+	fclose(writer.file);
 	return ret || !sink.failure ? ret : fail_sys(err, sink.failure, "cannot write %s", path);
 }
 

@@ -17,44 +17,45 @@ struct survey {
 	unsigned char *old_values; /* if not NULL, gets those of the keys that are present */
 };
 
-static void survey_free(struct survey *survey)
+static void survey_done(struct survey *survey)
 {
 	free(take_ptr(survey->present));
 	free(take_ptr(survey->same));
-	vec_free(&survey->others);
+	vec_done(&survey->others);
 }
 
-static void note_entry(struct survey *survey, const struct table *table, const void *key,
+static void note_entry(struct survey *survey, const struct entry_set *entries, const void *key,
 		       const void *values)
 {
-	size_t index = keyset_find(&table->keys, key), span = table->schema->span;
+	size_t index = keyset_find(&entries->keys, key), span = entries->schema->span;
 
 	if (index == KEY_ABSENT) {
 		survey->n_others++;
 		if (survey->wants_others)
-			memcpy(vec_add_many(&survey->others, table->keys.key_size), key,
-			       table->keys.key_size);
+			memcpy(vec_add_many(&survey->others, entries->keys.key_size), key,
+			       entries->keys.key_size);
 		return;
 	}
 	survey->n_present += !survey->present[index];
 	survey->present[index] = true;
 	if (survey->same)
-		survey->same[index] = !memcmp(table_values(table, index), values, span);
+		survey->same[index] = !memcmp(entry_set_values(entries, index), values, span);
 	if (survey->old_values)
 		memcpy(survey->old_values + index * span, values, span);
 }
 
-static int survey_map(struct survey *survey, const struct map *map, const struct table *table,
+static int survey_map(struct survey *survey, const struct map *map, const struct entry_set *entries,
 		      struct error *err)
 {
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, map, err);
 
-	cursor.progress = table->progress;
-	survey->present = xcalloc(table->keys.count, sizeof(*survey->present));
+	cursor.progress = entries->progress;
+	survey->present = xcalloc(entries->keys.count, sizeof(*survey->present));
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
 		for (uint32_t i = 0; i < cursor.batch.count; i++)
-			note_entry(survey, table, cursor_key(&cursor, i), cursor_value(&cursor, i));
+			note_entry(survey, entries, cursor_key(&cursor, i),
+				   cursor_value(&cursor, i));
 	return ret;
 }
 
@@ -80,17 +81,18 @@ static int check_memory(const struct map *map, uint64_t added, struct error *err
 }
 
 /* For an LRU map that was empty, and that may have been too small for all that was written. */
-static int check_evictions(const struct map *map, const struct table *table, struct error *err)
+static int check_evictions(const struct map *map, const struct entry_set *entries,
+			   struct error *err)
 {
-	cleanup(survey_free) struct survey after = {};
-	int ret = survey_map(&after, map, table, err);
+	cleanup(survey_done) struct survey after = {};
+	int ret = survey_map(&after, map, entries, err);
 
-	if (ret || after.n_present == table->keys.count)
+	if (ret || after.n_present == entries->keys.count)
 		return ret;
 	return hint(
 		err,
 		fail(err, -ENOSPC, "%s evicted entries: %llu of the %zu are in", map->name,
-		     (unsigned long long)after.n_present, table->keys.count),
+		     (unsigned long long)after.n_present, entries->keys.count),
 		"an LRU map evicts before it is full: give it room for some 128 more entries for each CPU");
 }
 
@@ -99,74 +101,76 @@ struct changes {
 	struct bytes keys, values;
 };
 
-static void changes_free(struct changes *changes)
+static void changes_done(struct changes *changes)
 {
-	vec_free(&changes->keys);
-	vec_free(&changes->values);
+	vec_done(&changes->keys);
+	vec_done(&changes->values);
 }
 
-static size_t gather_changes(struct changes *changes, const struct table *table, const bool *same)
+static size_t gather_changes(struct changes *changes, const struct entry_set *entries,
+			     const bool *same)
 {
-	size_t key_size = table->keys.key_size, span = table->schema->span, count = 0;
+	size_t key_size = entries->keys.key_size, span = entries->schema->span, count = 0;
 
-	for (size_t i = 0; i < table->keys.count; i++) {
+	for (size_t i = 0; i < entries->keys.count; i++) {
 		if (same[i])
 			continue;
-		memcpy(vec_add_many(&changes->keys, key_size), keyset_key(&table->keys, i),
+		memcpy(vec_add_many(&changes->keys, key_size), keyset_key(&entries->keys, i),
 		       key_size);
-		memcpy(vec_add_many(&changes->values, span), table_values(table, i), span);
+		memcpy(vec_add_many(&changes->values, span), entry_set_values(entries, i), span);
 		count++;
 	}
 	return count;
 }
 
 /* Makes every check, and then the writes. The survey's OTHERS are removed if it has listed them. */
-static int apply(const struct map *map, const struct table *table, const struct survey *survey,
-		 uint64_t flags, struct error *err)
+static int apply(const struct map *map, const struct entry_set *entries,
+		 const struct survey *survey, uint64_t flags, struct error *err)
 {
 	uint64_t staying = survey->wants_others ? 0 : survey->n_others;
-	uint64_t added = table->keys.count - survey->n_present;
-	struct writer writer = { .map = map,
-				 .progress = table->progress,
-				 .to_remove = survey->n_others - staying,
-				 .to_write = table->keys.count };
-	const void *keys = table->keys.keys.at, *values = table->values.at;
-	cleanup(changes_free) struct changes changes = {};
+	uint64_t added = entries->keys.count - survey->n_present;
+	struct map_writer writer = { .map = map,
+				     .progress = entries->progress,
+				     .to_remove = survey->n_others - staying,
+				     .to_write = entries->keys.count };
+	const void *keys = entries->keys.keys.at, *values = entries->values.at;
+	cleanup(changes_done) struct changes changes = {};
 	struct lru_plan plan;
 	int ret;
 
 	if (survey->same) {
-		writer.to_write = gather_changes(&changes, table, survey->same);
+		writer.to_write = gather_changes(&changes, entries, survey->same);
 		keys = changes.keys.at;
 		values = changes.values.at;
 	}
-	ret = check_room(map, table->keys.count, staying, err);
+	ret = check_room(map, entries->keys.count, staying, err);
 	ret = ret ?: check_memory(map, added, err);
 	ret = ret ?: lru_plan(&plan, map, staying + survey->n_present, added, writer.to_write, err);
-	ret = ret ?: writer_remove(&writer, survey->others.at, writer.to_remove, err);
+	ret = ret ?: map_writer_remove(&writer, survey->others.at, writer.to_remove, err);
 	ret = ret ?: lru_write(&plan, &writer, keys, values, writer.to_write, flags, err);
-	return ret || !plan.may_evict ? ret : check_evictions(map, table, err);
+	return ret || !plan.may_evict ? ret : check_evictions(map, entries, err);
 }
 
-int store_table(const struct map *map, const struct table *table, bool replace, struct error *err)
+int store_entries(const struct map *map, const struct entry_set *entries, bool replace,
+		  struct error *err)
 {
-	cleanup(survey_free) struct survey survey = { .wants_others = replace };
+	cleanup(survey_done) struct survey survey = { .wants_others = replace };
 	int ret;
 
 	/* In an LRU map every write can evict, so the entries that are right already are left
 	 * alone. */
 	if (map_is(map, MAP_EVICTS))
-		survey.same = xcalloc(table->keys.count, sizeof(*survey.same));
-	ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, table, err) : 0;
-	return ret ?: apply(map, table, &survey, BPF_ANY, err);
+		survey.same = xcalloc(entries->keys.count, sizeof(*survey.same));
+	ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, entries, err) : 0;
+	return ret ?: apply(map, entries, &survey, BPF_ANY, err);
 }
 
-int store_delete(const struct map *map, const struct table *keys, uint64_t *deleted,
+int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *deleted,
 		 struct error *err)
 {
-	struct writer writer = { .map = map,
-				 .progress = keys->progress,
-				 .to_remove = keys->keys.count };
+	struct map_writer writer = { .map = map,
+				     .progress = keys->progress,
+				     .to_remove = keys->keys.count };
 	int ret;
 
 	if (map_is(map, MAP_ALWAYS_FULL))
@@ -174,13 +178,13 @@ int store_delete(const struct map *map, const struct table *keys, uint64_t *dele
 			    fail(err, -EINVAL, "%s is an array, whose entries cannot be deleted",
 				 map->name),
 			    "'map update' sets one to zero, and 'map clear' all of them");
-	ret = writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
+	ret = map_writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
 	*deleted += writer.removed;
 	return ret;
 }
 
-static int check_flags(const struct map *map, const struct table *keys, const struct survey *survey,
-		       uint64_t flags, struct error *err)
+static int check_flags(const struct map *map, const struct entry_set *keys,
+		       const struct survey *survey, uint64_t flags, struct error *err)
 {
 	for (size_t i = 0; flags != BPF_ANY && i < keys->keys.count; i++) {
 		auto_free char *key = NULL;
@@ -198,24 +202,24 @@ static int check_flags(const struct map *map, const struct table *keys, const st
 	return 0;
 }
 
-static int poke_all(const struct map *map, const struct table *keys, const struct patch *value,
+static int poke_all(const struct map *map, const struct entry_set *keys, const struct patch *value,
 		    struct error *err)
 {
-	struct writer writer = { .map = map, .to_write = keys->keys.count };
+	struct map_writer writer = { .map = map, .to_write = keys->keys.count };
 
 	for (; writer.written < writer.to_write; writer.written++) {
 		uint32_t index = bits_load(keyset_key(&keys->keys, writer.written), 0, 32);
-		int ret = writer_check_signals(err) ?:
+		int ret = map_writer_check_signals(err) ?:
 				  entry_poke(map, index, value->bytes, value->mask, err);
 
 		if (ret)
-			return writer_stopped(&writer, ret, err);
+			return map_writer_stopped(&writer, ret, err);
 	}
 	return 0;
 }
 
 /* Lays the new value over each old one in the table. */
-static void patch_values(struct table *keys, const struct update *update)
+static void patch_values(struct entry_set *keys, const struct update *update)
 {
 	const struct schema *schema = keys->schema;
 
@@ -223,11 +227,11 @@ static void patch_values(struct table *keys, const struct update *update)
 		for (int cpu = 0; cpu < (int)MAX(schema->n_cpus, 1); cpu++)
 			if (update->cpu == ALL_CPUS || update->cpu == cpu)
 				patch_apply(update->value,
-					    table_values(keys, i) + cpu * schema->stride);
+					    entry_set_values(keys, i) + cpu * schema->stride);
 }
 
 /* One key needs no survey, and an LRU map may evict for it, as it does for a program's write. */
-static int update_one(const struct map *map, struct table *keys, const struct update *update,
+static int update_one(const struct map *map, struct entry_set *keys, const struct update *update,
 		      bool partial, struct error *err)
 {
 	int ret = partial ? bpf_map_lookup_elem_flags(map->fd, keys->keys.keys.at, keys->values.at,
@@ -252,7 +256,7 @@ static bool writes_in_place(const struct map *map, const struct update *update)
 	       !map->has_lock && update->flags != BPF_NOEXIST;
 }
 
-int store_update(const struct map *map, struct table *keys, const struct update *update,
+int store_update(const struct map *map, struct entry_set *keys, const struct update *update,
 		 struct error *err)
 {
 	bool whole = patch_is_whole(update->value);
@@ -261,7 +265,7 @@ int store_update(const struct map *map, struct table *keys, const struct update 
 	 */
 	bool trie =
 		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);
-	cleanup(survey_free) struct survey survey = {};
+	cleanup(survey_done) struct survey survey = {};
 	int ret;
 
 	if (!whole && writes_in_place(map, update))

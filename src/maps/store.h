@@ -12,14 +12,15 @@ struct update {
 };
 
 /* Gives each of the table's keys the value. What the patch leaves out stays as it was. */
-int store_update(const struct map *map, struct table *keys, const struct update *update,
+int store_update(const struct map *map, struct entry_set *keys, const struct update *update,
 		 struct error *err);
 
 /* Writes the table's entries. REPLACE first removes the others, or in an array zeroes them. */
-int store_table(const struct map *map, const struct table *table, bool replace, struct error *err);
+int store_entries(const struct map *map, const struct entry_set *entries, bool replace,
+		  struct error *err);
 
 /* Adds the number of keys that were there to *DELETED. */
-int store_delete(const struct map *map, const struct table *keys, uint64_t *deleted,
+int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *deleted,
 		 struct error *err);
 
 /* Refuses a map whose values mean nothing outside it. */

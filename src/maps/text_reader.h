@@ -6,9 +6,9 @@
 #include "base/error.h"
 
 /* The limit on a line or an object. */
-#define SOURCE_MAX_RECORD (64 << 20)
+#define TEXT_READER_MAX_RECORD (64 << 20)
 
-struct source {
+struct text_reader {
 	gzFile file;
 	const char *name;
 	char *buffer;
@@ -21,13 +21,14 @@ struct source {
 };
 
 /* "-" is standard input. */
-int source_open(struct source *source, const char *path, struct error *err);
-void source_close(struct source *source);
+int text_reader_open(struct text_reader *input, const char *path, struct error *err);
+void text_reader_close(struct text_reader *input);
 
 /* These return 1 with a record, which lasts until the next call, and 0 at the end. */
-int source_line(struct source *source, char **line, struct error *err);
-int source_object(struct source *source, const char **text, size_t *size, struct error *err);
+int text_reader_line(struct text_reader *input, char **line, struct error *err);
+int text_reader_object(struct text_reader *input, const char **text, size_t *size,
+		       struct error *err);
 
 /* Puts the file and line before a failure's message. */
-#define at_line(source, err, failure) \
-	within(err, failure, "%s line %zu", (source)->name, (source)->line)
+#define at_line(input, err, failure) \
+	within(err, failure, "%s line %zu", (input)->name, (input)->line)

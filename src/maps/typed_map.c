@@ -23,5 +23,5 @@ int typed_map_open(struct typed_map *typed, const struct selector *selector, str
 void typed_map_close(struct typed_map *typed)
 {
 	map_close(&typed->map);
-	schema_free(&typed->schema);
+	schema_done(&typed->schema);
 }

@@ -34,11 +34,11 @@ void variables_find(struct variables *variables, const struct bpf_object *object
 		    ends_with(bpf_map__name(map), ".kconfig"))
 			continue;
 		for (size_t i = 0; i < btf_vlen(section); i++) {
-			const struct btf_var_secinfo *place = btf_var_secinfos(section) + i;
+			const struct btf_var_secinfo *secinfo = btf_var_secinfos(section) + i;
 
 			*vec_add(variables) = (struct variable){
-				btf_name_of(btf, place->type), map, place->offset, place->size,
-				is_folded(btf, btf__type_by_id(btf, place->type))
+				btf_name_of(btf, secinfo->type), map, secinfo->offset,
+				secinfo->size, is_folded(btf, btf__type_by_id(btf, secinfo->type))
 			};
 		}
 	}
@@ -47,8 +47,8 @@ void variables_find(struct variables *variables, const struct bpf_object *object
 static int assign(const struct object_file *file, struct bpf_map *map, char *assignment,
 		  struct error *err)
 {
-	cleanup(layout_free) struct layout layout = {};
-	cleanup(patch_free) struct patch patch = {};
+	cleanup(layout_done) struct layout layout = {};
+	cleanup(patch_done) struct patch patch = {};
 	size_t size = 0;
 	const void *initial = bpf_map__initial_value(map, &size);
 	auto_free unsigned char *bytes = xmemdup(initial, size);

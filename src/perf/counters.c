@@ -18,7 +18,7 @@ static void close_all(void *vec)
 	memcpy(&fds, vec, sizeof(fds));
 	while (fds.len)
 		closep(&fds.at[--fds.len]);
-	vec_free(vec);
+	vec_done(vec);
 }
 
 static unsigned char *roles_on(const struct counters *counters, int cpu)
@@ -207,11 +207,11 @@ bool counters_alike(const struct counters *counters, int cpu, int other)
 	return pmus_core_of(counters->pmus, cpu) == pmus_core_of(counters->pmus, other);
 }
 
-void counters_free(struct counters *counters)
+void counters_done(struct counters *counters)
 {
 	close_all(&counters->fds);
 	vec_each(counter, &counters->list)
 		free(counter->refusal);
-	vec_free(&counters->list);
+	vec_done(&counters->list);
 	free(take_ptr(counters->roles));
 }

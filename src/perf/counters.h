@@ -44,4 +44,4 @@ int counters_fd(const struct counters *counters, int cpu, size_t counter, bool w
 /* Do both CPUs have the same kind of core, and so the same groups? */
 bool counters_alike(const struct counters *counters, int cpu, int other);
 
-void counters_free(struct counters *counters);
+void counters_done(struct counters *counters);

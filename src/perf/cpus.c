@@ -48,7 +48,7 @@ bool cpus_watch_look(struct cpus_watch *watch)
 	return watch->changed;
 }
 
-void cpus_watch_free(struct cpus_watch *watch)
+void cpus_watch_done(struct cpus_watch *watch)
 {
 	free(take_ptr(watch->online));
 }

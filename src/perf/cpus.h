@@ -20,4 +20,4 @@ struct cpus_watch {
 
 /* Returns whether they have ever been others than at the first look. */
 bool cpus_watch_look(struct cpus_watch *watch);
-void cpus_watch_free(struct cpus_watch *watch);
+void cpus_watch_done(struct cpus_watch *watch);

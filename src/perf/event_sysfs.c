@@ -13,7 +13,7 @@ struct listing {
 	int count;
 };
 
-static void listing_free(struct listing *listing)
+static void listing_done(struct listing *listing)
 {
 	while (listing->count > 0)
 		free(listing->entries[--listing->count]);
@@ -26,22 +26,23 @@ static int has_no_dot(const struct dirent *entry)
 	return !strchr(entry->d_name, '.');
 }
 
-static struct listing list(const struct pmu *pmu, const char *folder)
+static struct listing list(const struct pmu *pmu, const char *directory)
 {
-	auto_free char *path = xasprintf("%s/%s", pmu->folder, folder);
+	auto_free char *path = xasprintf("%s/%s", pmu->directory, directory);
 	struct listing listing = {};
 
 	listing.count = scandir(path, &listing.entries, has_no_dot, alphasort);
 	return listing;
 }
 
-static char *read_named(const struct pmu *pmu, const char *folder, const char *name)
+static char *read_named(const struct pmu *pmu, const char *directory, const char *name)
 {
-	cleanup(listing_free) struct listing files = list(pmu, folder);
+	cleanup(listing_done) struct listing files = list(pmu, directory);
 
 	for (int i = 0; i < files.count; i++)
 		if (event_names_equal(files.entries[i]->d_name, name))
-			return file_line("%s/%s/%s", pmu->folder, folder, files.entries[i]->d_name);
+			return file_line("%s/%s/%s", pmu->directory, directory,
+					 files.entries[i]->d_name);
 	return NULL;
 }
 
@@ -70,7 +71,7 @@ static int deposit(struct event_code *code, const char *format, uint64_t value)
 
 static int fail_no_term(const struct pmu *pmu, const char *term, struct error *err)
 {
-	cleanup(listing_free) struct listing formats = list(pmu, "format"),
+	cleanup(listing_done) struct listing formats = list(pmu, "format"),
 					     events = list(pmu, "events");
 	int ret = fail_usage(err, "the PMU %s has no event or term '%s'", pmu->name, term);
 	struct near_names near = { term };
@@ -188,7 +189,7 @@ int sysfs_event_parse(struct event *event, const char *name, const struct pmus *
 void sysfs_events_each(const struct pmus *pmus, event_visitor *visit, void *context)
 {
 	vec_each(pmu, pmus) {
-		cleanup(listing_free) struct listing events = list(pmu, "events");
+		cleanup(listing_done) struct listing events = list(pmu, "events");
 
 		for (int i = 0; !pmu->shared && i < events.count; i++) {
 			auto_free char *name =

@@ -8,11 +8,11 @@
 #include "base/number.h"
 #include "base/text.h"
 
-static void add_pmu(struct pmus *pmus, const char *folder, const char *name)
+static void add_pmu(struct pmus *pmus, const char *directory, const char *name)
 {
-	auto_free char *type = file_line("%s/%s/type", folder, name);
-	auto_free char *cpus = file_line("%s/%s/cpus", folder, name);
-	auto_free char *cpumask = file_line("%s/%s/cpumask", folder, name);
+	auto_free char *type = file_line("%s/%s/type", directory, name);
+	auto_free char *cpus = file_line("%s/%s/cpus", directory, name);
+	auto_free char *cpumask = file_line("%s/%s/cpumask", directory, name);
 	struct pmu *pmu;
 	uint64_t number;
 
@@ -20,7 +20,7 @@ static void add_pmu(struct pmus *pmus, const char *folder, const char *name)
 		return;
 	pmu = vec_add(pmus);
 	pmu->name = must(strdup(name));
-	pmu->folder = xasprintf("%s/%s", folder, name);
+	pmu->directory = xasprintf("%s/%s", directory, name);
 	pmu->type = (uint32_t)number;
 	/* A core PMU lists its CPUs, unless it is the only one and takes the raw type. */
 	pmu->core = cpus || pmu->type == PERF_TYPE_RAW;
@@ -30,24 +30,24 @@ static void add_pmu(struct pmus *pmus, const char *folder, const char *name)
 		memset(&pmu->cpus, 0xff, sizeof(pmu->cpus));
 }
 
-void pmus_read(struct pmus *pmus, const char *folder)
+void pmus_read(struct pmus *pmus, const char *directory)
 {
 	auto_free struct dirent **entries = NULL;
-	int count = scandir(folder, &entries, NULL, alphasort);
+	int count = scandir(directory, &entries, NULL, alphasort);
 
 	for (int i = 0; i < count; i++) {
-		add_pmu(pmus, folder, entries[i]->d_name);
+		add_pmu(pmus, directory, entries[i]->d_name);
 		free(entries[i]);
 	}
 }
 
-void pmus_free(struct pmus *pmus)
+void pmus_done(struct pmus *pmus)
 {
 	vec_each(pmu, pmus) {
 		free(pmu->name);
-		free(pmu->folder);
+		free(pmu->directory);
 	}
-	vec_free(pmus);
+	vec_done(pmus);
 }
 
 const struct pmu *pmus_core_of(const struct pmus *pmus, int cpu)

@@ -6,11 +6,11 @@
 #include "base/alloc.h"
 #include "perf/cpus.h"
 
-#define PMU_FOLDER "/sys/bus/event_source/devices"
+#define PMU_DIRECTORY "/sys/bus/event_source/devices"
 
 struct pmu {
 	char *name;
-	char *folder;
+	char *directory;
 	uint32_t type;
 	bool core;   /* a CPU's own counters */
 	bool shared; /* counts for a whole package or device */
@@ -23,8 +23,8 @@ struct pmus {
 	size_t n_core; /* more than one on a hybrid CPU */
 };
 
-void pmus_read(struct pmus *pmus, const char *folder);
-void pmus_free(struct pmus *pmus);
+void pmus_read(struct pmus *pmus, const char *directory);
+void pmus_done(struct pmus *pmus);
 
 /* NULL if CPU has no counters. */
 const struct pmu *pmus_core_of(const struct pmus *pmus, int cpu);

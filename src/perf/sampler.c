@@ -261,6 +261,6 @@ void sampler_drain(struct sampler *sampler)
 void sampler_close(struct sampler *sampler)
 {
 	close_rings(sampler, 0);
-	vec_free(&sampler->rings);
+	vec_done(&sampler->rings);
 	closep(&sampler->epoll);
 }

@@ -1,41 +1,42 @@
 #include "print/deferred_output.h"
 
-void draft_start(struct draft *draft, struct out *out)
+void deferred_output_start(struct deferred_output *deferred, struct out *out)
 {
-	jw_flush(&out->jw);
-	*draft = (struct draft){ out, out->jw.file };
-	out->jw.file = must(open_memstream(&draft->text, &draft->size));
+	json_write_flush(&out->writer);
+	*deferred = (struct deferred_output){ out, out->writer.file };
+	out->writer.file = must(open_memstream(&deferred->text, &deferred->size));
 }
 
-void draft_leave_gap(struct draft *draft, uint32_t id)
+void deferred_output_leave_gap(struct deferred_output *deferred, uint32_t id)
 {
-	struct jw *jw = &draft->out->jw;
+	struct json_writer *writer = &deferred->out->writer;
 
-	jw_flush(jw);
-	*vec_add(&draft->gaps) = (struct gap){ ftell(jw->file), jw->depth, id };
+	json_write_flush(writer);
+	*vec_add(&deferred->gaps) = (struct gap){ ftell(writer->file), writer->depth, id };
 }
 
-void draft_finish(struct draft *draft, void (*fill)(struct out *out, uint32_t id, void *context),
-		  void *context)
+void deferred_output_finish(struct deferred_output *deferred,
+			    void (*fill)(struct out *out, uint32_t id, void *context),
+			    void *context)
 {
-	struct jw *jw = &draft->out->jw;
-	struct out filling = { { draft->destination, jw->pretty, .after_value = true },
-			       draft->out->json };
+	struct json_writer *writer = &deferred->out->writer;
+	struct out filling = { { deferred->destination, writer->pretty, .after_value = true },
+			       deferred->out->json };
 	size_t done = 0;
 
-	jw_flush(jw);
+	json_write_flush(writer);
 	/* A write to memory fails only for want of it. */
-	must(ferror(jw->file) ? NULL : jw->file);
-	must(fclose(jw->file) ? NULL : draft->text);
-	jw->file = draft->destination;
-	vec_each(gap, &draft->gaps) {
-		fwrite(draft->text + done, 1, gap->offset - done, jw->file);
+	must(ferror(writer->file) ? NULL : writer->file);
+	must(fclose(writer->file) ? NULL : deferred->text);
+	writer->file = deferred->destination;
+	vec_each(gap, &deferred->gaps) {
+		fwrite(deferred->text + done, 1, gap->offset - done, writer->file);
 		done = gap->offset;
-		filling.jw.depth = gap->depth;
+		filling.writer.depth = gap->depth;
 		fill(&filling, gap->id, context);
-		jw_flush(&filling.jw);
+		json_write_flush(&filling.writer);
 	}
-	fwrite(draft->text + done, 1, draft->size - done, jw->file);
-	free(draft->text);
-	vec_free(&draft->gaps);
+	fwrite(deferred->text + done, 1, deferred->size - done, writer->file);
+	free(deferred->text);
+	vec_done(&deferred->gaps);
 }

@@ -10,7 +10,7 @@ struct gap {
 	uint32_t id;
 };
 
-struct draft {
+struct deferred_output {
 	struct out *out;
 	FILE *destination;
 	char *text;
@@ -19,11 +19,12 @@ struct draft {
 };
 
 /* From here on, what goes to OUT goes into the draft. */
-void draft_start(struct draft *draft, struct out *out);
+void deferred_output_start(struct deferred_output *deferred, struct out *out);
 
 /* In JSON, a gap follows a member of an object. */
-void draft_leave_gap(struct draft *draft, uint32_t id);
+void deferred_output_leave_gap(struct deferred_output *deferred, uint32_t id);
 
 /* Prints the draft, with what FILL writes for each gap. */
-void draft_finish(struct draft *draft, void (*fill)(struct out *out, uint32_t id, void *context),
-		  void *context);
+void deferred_output_finish(struct deferred_output *deferred,
+			    void (*fill)(struct out *out, uint32_t id, void *context),
+			    void *context);

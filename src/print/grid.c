@@ -43,7 +43,7 @@ void grid_cellf(struct grid *grid, const char *format, ...)
 
 static void print_held(struct grid *grid)
 {
-	FILE *file = grid->out->jw.file;
+	FILE *file = grid->out->writer.file;
 	size_t column = 0, owed = 0;
 
 	for (size_t at = 0; at < grid->held.len; at++) {
@@ -78,8 +78,8 @@ void grid_end(struct grid *grid)
 {
 	if (grid->held.len)
 		print_held(grid);
-	vec_free(&grid->held);
-	vec_free(&grid->widths);
+	vec_done(&grid->held);
+	vec_done(&grid->widths);
 	grid->n_rows = 0;
 }
 

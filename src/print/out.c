@@ -10,40 +10,40 @@ void out_open(struct out *out, bool json, bool pretty, bool human)
 {
 	static char buffer[1 << 16];
 
-	*out = (struct out){ .jw = { stdout, pretty }, .json = json, .human = human };
+	*out = (struct out){ .writer = { stdout, pretty }, .json = json, .human = human };
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 }
 
 /* A failure halfway becomes the last element of the array, or members of the object. */
-static void error_as_json(struct jw *jw, const struct error *err)
+static void error_as_json(struct json_writer *writer, const struct error *err)
 {
-	if (jw->after_key)
-		jw_null(jw);
-	while (jw->depth > 1)
-		jw_end(jw);
-	if (jw->depth == 0 || jw->closers[0] == ']')
-		jw_object(jw);
-	jw_string(jw_key(jw, "error"), err->message);
-	jw_string(jw_key(jw, "hint"), *err->hint ? err->hint : NULL);
+	if (writer->after_key)
+		json_write_null(writer);
+	while (writer->depth > 1)
+		json_write_end(writer);
+	if (writer->depth == 0 || writer->closers[0] == ']')
+		json_write_object(writer);
+	json_write_string(json_write_key(writer, "error"), err->message);
+	json_write_string(json_write_key(writer, "hint"), *err->hint ? err->hint : NULL);
 	if (*err->detail)
-		jw_string(jw_key(jw, "log"), err->detail);
-	while (jw->depth)
-		jw_end(jw);
+		json_write_string(json_write_key(writer, "log"), err->detail);
+	while (writer->depth)
+		json_write_end(writer);
 }
 
 void out_end_document(struct out *out, const struct error *err)
 {
-	struct jw *jw = &out->jw;
-	bool complete = !out->lines && (out->printed || (jw->after_value && !jw->depth));
+	struct json_writer *writer = &out->writer;
+	bool complete = !out->lines && (out->printed || (writer->after_value && !writer->depth));
 
 	if (out->json && err && !complete)
-		error_as_json(jw, err);
+		error_as_json(writer, err);
 	else if (out->json && !complete && !out->lines)
-		jw_null(jw);
+		json_write_null(writer);
 	/* Plain output goes through the writer too, where it looks like JSON. */
-	jw_flush(jw);
-	if (jw->after_value)
-		jw_newline(jw);
+	json_write_flush(writer);
+	if (writer->after_value)
+		json_write_newline(writer);
 	out->printed = true;
 }
 
@@ -56,8 +56,8 @@ void out_finish(struct out *out, const struct error *err)
 
 int out_flush(struct out *out, struct error *err)
 {
-	jw_flush(&out->jw);
-	if (fflush(out->jw.file) || ferror(out->jw.file))
+	json_write_flush(&out->writer);
+	if (fflush(out->writer.file) || ferror(out->writer.file))
 		return fail_sys(err, -errno, "cannot write to standard output");
 	return 0;
 }
@@ -65,65 +65,65 @@ int out_flush(struct out *out, struct error *err)
 void out_start_lines(struct out *out)
 {
 	out->lines = true;
-	out->jw.pretty = false;
+	out->writer.pretty = false;
 }
 
 int out_end_line(struct out *out, struct error *err)
 {
 	if (out->json)
-		jw_newline(&out->jw);
+		json_write_newline(&out->writer);
 	out->printed = true;
 	return out_flush(out, err);
 }
 
-static struct jw *keyed(struct out *out, const char *key)
+static struct json_writer *keyed(struct out *out, const char *key)
 {
-	return key && *key ? jw_key(&out->jw, key) : &out->jw;
+	return key && *key ? json_write_key(&out->writer, key) : &out->writer;
 }
 
 void out_object(struct out *out, const char *key)
 {
 	if (out->json)
-		jw_object(keyed(out, key));
+		json_write_object(keyed(out, key));
 }
 
 void out_array(struct out *out, const char *key)
 {
 	if (out->json)
-		jw_array(keyed(out, key));
+		json_write_array(keyed(out, key));
 }
 
 void out_end(struct out *out)
 {
 	if (out->json)
-		jw_end(&out->jw);
+		json_write_end(&out->writer);
 }
 
 void out_u64(struct out *out, const char *key, const char *format, uint64_t value)
 {
 	if (out->json && key)
-		jw_u64(keyed(out, key), value);
+		json_write_u64(keyed(out, key), value);
 	else if (!out->json && format)
-		fprintf(out->jw.file, format, (unsigned long long)value);
+		fprintf(out->writer.file, format, (unsigned long long)value);
 }
 
 void out_string(struct out *out, const char *key, const char *format, const char *value)
 {
 	if (out->json && key) {
-		jw_string(keyed(out, key), value);
+		json_write_string(keyed(out, key), value);
 	} else if (!out->json && format) {
 		auto_free char *safe = text_safe(value);
 
-		fprintf(out->jw.file, format, safe);
+		fprintf(out->writer.file, format, safe);
 	}
 }
 
 void out_bool(struct out *out, const char *key, const char *text, bool value)
 {
 	if (out->json && key)
-		jw_bool(keyed(out, key), value);
+		json_write_bool(keyed(out, key), value);
 	else if (!out->json && text && value)
-		fputs(text, out->jw.file);
+		fputs(text, out->writer.file);
 }
 
 void out_named(struct out *out, const char *key, const char *label, const char *name,
@@ -148,6 +148,6 @@ void out_text(struct out *out, const char *format, ...)
 	if (out->json)
 		return;
 	va_start(args, format);
-	vfprintf(out->jw.file, format, args);
+	vfprintf(out->writer.file, format, args);
 	va_end(args);
 }

@@ -10,7 +10,7 @@
 #include "base/log.h"
 
 struct out {
-	struct jw jw; /* on stdout */
+	struct json_writer writer; /* on stdout */
 	bool json;
 	bool human;
 	bool lines;   /* the JSON is a stream of documents */

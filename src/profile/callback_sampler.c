@@ -85,7 +85,7 @@ void callback_sampler_close(struct callback_sampler *callbacks)
 {
 	sampler_close(&callbacks->sampler);
 	code_map_close(&callbacks->code);
-	vec_free(&callbacks->progs);
-	vec_free(&callbacks->ns);
+	vec_done(&callbacks->progs);
+	vec_done(&callbacks->ns);
 	*callbacks = (struct callback_sampler)CALLBACK_SAMPLER_INIT;
 }

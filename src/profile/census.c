@@ -192,7 +192,7 @@ static void free_residents(struct census *census)
 		free(resident->name);
 		free(resident->history);
 	}
-	vec_free(&census->residents);
+	vec_done(&census->residents);
 }
 
 static int count_all(struct census *census, struct error *err)
@@ -278,7 +278,7 @@ void census_close(struct census *census)
 {
 	census_pause(census);
 	free_residents(census);
-	vec_free(&census->tracers);
+	vec_done(&census->tracers);
 	callback_sampler_close(&census->callbacks);
 	stats_calibration_close(&census->calibration);
 }

@@ -19,7 +19,7 @@ void method_close(struct method *method)
 {
 	if (method->ops)
 		method->ops->close(method);
-	vec_free(&method->targets);
+	vec_done(&method->targets);
 	method->ops = NULL;
 }
 

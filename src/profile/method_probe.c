@@ -13,7 +13,7 @@
 struct probing {
 	struct empty empty;
 	uint32_t empty_type; /* the function of it to calibrate on */
-	struct probe_kit kit;
+	struct probe_template template;
 	struct probe_calibration calibration;
 };
 
@@ -31,7 +31,7 @@ static struct probe *probe_of(const struct target *target)
 static int probing_open(struct method *method, struct error *err)
 {
 	struct probing *probing = method->state = xcalloc(1, sizeof(*probing));
-	cleanup(funcs_free) struct funcs funcs = {};
+	cleanup(funcs_done) struct funcs funcs = {};
 	const struct func *func;
 	int ret;
 
@@ -47,8 +47,8 @@ static int probing_open(struct method *method, struct error *err)
 				    "this kernel keeps no BTF for programs, which probes need");
 	func = &funcs.at[funcs.len - 1];
 	probing->empty_type = func->btf_type;
-	return probe_kit_open(&probing->kit, method->question, method->events, &probing->empty.prog,
-			      func->name, err);
+	return probe_template_open(&probing->template, method->question, method->events,
+				   &probing->empty.prog, func->name, err);
 }
 
 static void probed_free(struct probed *probed)
@@ -71,7 +71,8 @@ static int probing_add(struct method *method, struct target *target, struct erro
 		target->disturbance = TRACER_DISTURBANCE;
 	if (probed->claim < 0)
 		return probed->claim;
-	ret = probe_open(&probed->probe, &probing->kit, target->prog, target->func.btf_type, err);
+	ret = probe_open(&probed->probe, &probing->template, target->prog, target->func.btf_type,
+			 err);
 	ret = ret ?: probe_attach(&probed->probe, err);
 	if (!ret)
 		target->state = take_ptr(probed);
@@ -81,7 +82,7 @@ static int probing_add(struct method *method, struct target *target, struct erro
 static int probing_calibrate(struct method *method, struct error *err)
 {
 	struct probing *probing = method->state;
-	int ret = probe_calibrate(&probing->calibration, &probing->kit, &probing->empty,
+	int ret = probe_calibrate(&probing->calibration, &probing->template, &probing->empty,
 				  probing->empty_type, err);
 
 	if (ret)
@@ -123,11 +124,11 @@ static int probing_read(struct method *method, struct target *target, struct tal
 			struct error *err)
 {
 	const struct probing *probing = method->state;
-	const struct probe_kit *kit = &probing->kit;
+	const struct probe_template *template = &probing->template;
 	struct probed *probed = target->state;
 	const struct probe *probe = &probed->probe;
 	struct run_stats exits = run_counter_read(&probe->exits, probe->exit.prog);
-	int ret = probe_read(probe, kit->config.hist, tally, err);
+	int ret = probe_read(probe, template->config.hist, tally, err);
 	/* Read on both sides of the tally, since runs go on meanwhile. */
 	struct run_stats later = run_counter_read(&probe->exits, probe->exit.prog);
 	double runs = 0, unlike;
@@ -136,13 +137,13 @@ static int probing_read(struct method *method, struct target *target, struct tal
 		const struct overhead *overhead =
 			probing->calibration.overhead + (size_t)cell->cpu * PROBE_READINGS;
 
-		for (uint32_t i = 0; i < kit->config.n_readings; i++)
-			cell->sums[kit->metric_of[i]].overhead = overhead[i];
+		for (uint32_t i = 0; i < template->config.n_readings; i++)
+			cell->sums[template->metric_of[i]].overhead = overhead[i];
 		runs += (double)cell->runs;
 	}
 	unlike = probing->calibration.with_stats ? runs - (double)later.runs : (double)exits.runs;
 	if (unlike - probed->unlike_read >
-		    STATS_TOLERANCE * (runs - probed->runs_read) + kit->counters->n_cpus &&
+		    STATS_TOLERANCE * (runs - probed->runs_read) + template->counters->n_cpus &&
 	    !target->disturbance)
 		target->disturbance =
 			"the kernel's BPF statistics were switched on or off meanwhile, which changes the probes' overhead";
@@ -168,8 +169,8 @@ static void probing_close(struct method *method)
 
 	vec_each(target, &method->targets)
 		probed_free((*target)->state);
-	probe_calibration_free(&probing->calibration);
-	probe_kit_close(&probing->kit);
+	probe_calibration_done(&probing->calibration);
+	probe_template_close(&probing->template);
 	empty_close(&probing->empty);
 	free(probing);
 }

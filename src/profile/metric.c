@@ -55,7 +55,7 @@ int metrics_parse(struct metrics *metrics, const char *const *names, size_t coun
 {
 	static const char *const usual[] = { "time", "cycles", "instructions" };
 
-	pmus_read(&metrics->pmus, PMU_FOLDER);
+	pmus_read(&metrics->pmus, PMU_DIRECTORY);
 	for (size_t i = 0; i < (count ?: ARRAY_SIZE(usual)); i++) {
 		int ret = add_metric(metrics, count ? names[i] : usual[i], err);
 
@@ -68,9 +68,9 @@ int metrics_parse(struct metrics *metrics, const char *const *names, size_t coun
 	return add_metric(metrics, "time", err);
 }
 
-void metrics_free(struct metrics *metrics)
+void metrics_done(struct metrics *metrics)
 {
-	pmus_free(&metrics->pmus);
+	pmus_done(&metrics->pmus);
 }
 
 static bool is_generic(const struct metric *metric, const char *name)

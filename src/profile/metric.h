@@ -24,7 +24,7 @@ struct metrics {
 /* With no NAMES: time, and cycles and instructions where the machine has them. */
 int metrics_parse(struct metrics *metrics, const char *const *names, size_t count,
 		  struct error *err);
-void metrics_free(struct metrics *metrics);
+void metrics_done(struct metrics *metrics);
 
 struct ratio {
 	size_t base; /* the metric to divide by */

@@ -11,7 +11,7 @@
 #define WINDOW_STEP (UINT64_C(1) << 40)
 #define WINDOW_VALUES (1 << 23)
 
-struct retval_place {
+struct retval_slot {
 	uint16_t shift, offset; /* as in struct probe_cpu */
 };
 
@@ -38,7 +38,7 @@ static bool saves_all_arguments(const struct probe *probe)
 }
 
 /* The trampoline saves a whole register, whose upper bits need not be part of the value. */
-static int locate_retval(const struct probe *probe, struct retval_place *place, struct error *err)
+static int locate_retval(const struct probe *probe, struct retval_slot *slot, struct error *err)
 {
 	auto_btf struct btf *btf = btf_by_id(probe->target->info.btf_id);
 	const struct btf_type *prototype;
@@ -52,34 +52,34 @@ static int locate_retval(const struct probe *probe, struct retval_place *place, 
 			fail(err, -EINVAL, "%s returns nothing", btf_name_of(btf, probe->btf_type)),
 			"leave out 'by retval'");
 	/* The compiler widens a narrower value to 32 bits. */
-	place->shift = btf__resolve_size(btf, prototype->type) == sizeof(uint64_t) ? 0 : 32;
-	if (probe->kit->config.old_helpers)
-		place->offset = sizeof(uint64_t) *
-				(saves_all_arguments(probe) ? MAX_ARGUMENTS : btf_vlen(prototype));
+	slot->shift = btf__resolve_size(btf, prototype->type) == sizeof(uint64_t) ? 0 : 32;
+	if (probe->template->config.old_helpers)
+		slot->offset = sizeof(uint64_t) *
+			       (saves_all_arguments(probe) ? MAX_ARGUMENTS : btf_vlen(prototype));
 	return 0;
 }
 
 static size_t mapped_size(const struct probe *probe)
 {
-	return probe->kit->counters->n_cpus * probe_kit_cpu_size(probe->kit);
+	return probe->template->counters->n_cpus * probe_template_cpu_size(probe->template);
 }
 
 static struct probe_cpu *state_on(const struct probe *probe, int cpu)
 {
-	return (struct probe_cpu *)(probe->cpus + cpu * probe_kit_cpu_size(probe->kit));
+	return (struct probe_cpu *)(probe->cpus + cpu * probe_template_cpu_size(probe->template));
 }
 
-int probe_open(struct probe *probe, const struct probe_kit *kit, const struct prog *target,
-	       uint32_t btf_type, struct error *err)
+int probe_open(struct probe *probe, const struct probe_template *template,
+	       const struct prog *target, uint32_t btf_type, struct error *err)
 {
 	void *memory;
-	struct retval_place retval = {};
+	struct retval_slot retval = {};
 	int ret;
 
-	*probe = (struct probe){ kit,	     target,	       btf_type,
+	*probe = (struct probe){ template,   target,	       btf_type,
 				 { -1, -1 }, .enter = NO_SIDE, .exit = NO_SIDE };
-	ret = kit->config.by_retval ? locate_retval(probe, &retval, err) : 0;
-	ret = ret ?: probe_kit_make_maps(kit, &probe->maps, err);
+	ret = template->config.by_retval ? locate_retval(probe, &retval, err) : 0;
+	ret = ret ?: probe_template_make_maps(template, &probe->maps, err);
 	if (ret)
 		return ret;
 	memory = mmap(NULL, mapped_size(probe), PROT_READ | PROT_WRITE, MAP_SHARED,
@@ -87,11 +87,11 @@ int probe_open(struct probe *probe, const struct probe_kit *kit, const struct pr
 	if (memory == MAP_FAILED)
 		return fail_sys(err, -errno, "cannot map the probes' counts");
 	probe->cpus = memory;
-	for (int cpu = 0, online = 0; cpu < kit->counters->n_cpus; cpu++) {
+	for (int cpu = 0, online = 0; cpu < template->counters->n_cpus; cpu++) {
 		state_on(probe, cpu)->first_histogram =
-			online * kit->n_classes * kit->config.n_readings;
-		online += cpus_hold(&kit->counters->online, cpu);
-		state_on(probe, cpu)->first_event = 2 * kit->config.n_events * cpu;
+			online * template->n_classes * template->config.n_readings;
+		online += cpus_hold(&template->counters->online, cpu);
+		state_on(probe, cpu)->first_event = 2 * template->config.n_events * cpu;
 		state_on(probe, cpu)->retval_shift = retval.shift;
 		state_on(probe, cpu)->retval_offset = retval.offset;
 	}
@@ -100,15 +100,15 @@ int probe_open(struct probe *probe, const struct probe_kit *kit, const struct pr
 
 void probe_set_bias(const struct probe *probe, const uint64_t *bias)
 {
-	for (int cpu = 0; cpu < probe->kit->counters->n_cpus; cpu++)
+	for (int cpu = 0; cpu < probe->template->counters->n_cpus; cpu++)
 		for (size_t i = 0; i < PROBE_READINGS; i++)
 			state_on(probe, cpu)->readings[i].bias = *bias++;
 }
 
 static void set_window(const struct probe *probe, uint64_t value)
 {
-	for (int cpu = 0; cpu < probe->kit->counters->n_cpus; cpu++)
-		if (cpus_hold(&probe->kit->counters->online, cpu))
+	for (int cpu = 0; cpu < probe->template->counters->n_cpus; cpu++)
+		if (cpus_hold(&probe->template->counters->online, cpu))
 			__atomic_store_n(&state_on(probe, cpu)->window, value, __ATOMIC_SEQ_CST);
 }
 
@@ -128,8 +128,8 @@ static int load_side(const struct probe *probe, struct probe_side *side, struct 
 {
 	struct bpf_prog_info info;
 
-	side->prog = probe_kit_load(probe->kit, side == &probe->exit, &probe->maps, probe->target,
-				    probe->btf_type, err);
+	side->prog = probe_template_load(probe->template, side == &probe->exit, &probe->maps,
+					 probe->target, probe->btf_type, err);
 	if (side->prog < 0)
 		return side->prog;
 	prog_read_info(side->prog, &info);
@@ -177,19 +177,20 @@ void probe_detach(struct probe *probe)
 	closep(&probe->exit.prog);
 }
 
-static void add_cell(const struct probe_kit *kit, const struct probe_cpu *state, int cpu,
+static void add_cell(const struct probe_template *template, const struct probe_cpu *state, int cpu,
 		     uint32_t class, struct tally *tally)
 {
 	struct cell *cell = tally_add_cell(tally, cpu);
 
-	cell->has_retval = kit->config.by_retval && class < PROBE_CLASSES - 1;
+	cell->has_retval = template->config.by_retval && class < PROBE_CLASSES - 1;
 	cell->retval = cell->has_retval ? state->retvals[class] : 0;
 	cell->runs = state->classes[class].runs;
 	cell->paired = cell->runs - MIN(state->classes[class].unpaired, cell->runs);
-	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
-		const struct probe_sums *sums = &state->sums[class * kit->config.n_readings + i];
+	for (uint32_t i = 0; i < template->config.n_readings; i++) {
+		const struct probe_sums *sums =
+			&state->sums[class * template->config.n_readings + i];
 
-		cell->sums[kit->metric_of[i]] = (struct sums){
+		cell->sums[template->metric_of[i]] = (struct sums){
 			.runs = cell->paired - MIN(sums->off_runs, cell->paired),
 			.total = sums->total,
 			.squares = (unsigned __int128)sums->squares_high << 64 | sums->squares_low,
@@ -202,12 +203,13 @@ static void add_cell(const struct probe_kit *kit, const struct probe_cpu *state,
 
 static int add_buckets(const struct probe *probe, uint32_t class, struct cell *cell)
 {
-	const struct probe_kit *kit = probe->kit;
-	uint32_t key = state_on(probe, cell->cpu)->first_histogram + class * kit->config.n_readings;
+	const struct probe_template *template = probe->template;
+	uint32_t key =
+		state_on(probe, cell->cpu)->first_histogram + class * template->config.n_readings;
 	int ret = 0;
 
-	for (uint32_t i = 0; !ret && i < kit->config.n_readings; i++, key++) {
-		struct sums *sums = &cell->sums[kit->metric_of[i]];
+	for (uint32_t i = 0; !ret && i < template->config.n_readings; i++, key++) {
+		struct sums *sums = &cell->sums[template->metric_of[i]];
 
 		sums->buckets = xcalloc(1, sizeof(struct probe_buckets));
 		ret = bpf_map_lookup_elem(probe->maps.hist, &key, sums->buckets);
@@ -217,14 +219,14 @@ static int add_buckets(const struct probe *probe, uint32_t class, struct cell *c
 
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally, struct error *err)
 {
-	const struct probe_kit *kit = probe->kit;
+	const struct probe_template *template = probe->template;
 	int ret = 0;
 
-	for (uint32_t class = 0; class < kit->n_classes; class ++) {
-		for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++) {
+	for (uint32_t class = 0; class < template->n_classes; class ++) {
+		for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++) {
 			if (!state_on(probe, cpu)->classes[class].runs)
 				continue;
-			add_cell(kit, state_on(probe, cpu), cpu, class, tally);
+			add_cell(template, state_on(probe, cpu), cpu, class, tally);
 			if (with_buckets)
 				ret = add_buckets(probe, class,
 						  &tally->cells.at[tally->cells.len - 1]);
@@ -235,7 +237,7 @@ int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally
 
 void probe_close(struct probe *probe)
 {
-	if (!probe->kit)
+	if (!probe->template)
 		return;
 	probe_detach(probe);
 	if (probe->cpus)

@@ -5,7 +5,7 @@
 #include "profile/probe_template.h"
 
 struct probe {
-	const struct probe_kit *kit;
+	const struct probe_template *template;
 	const struct prog *target;
 	uint32_t btf_type;
 	struct probe_maps maps;
@@ -20,8 +20,8 @@ struct probe {
 };
 
 /* Makes the maps. probe_close() may follow any result. */
-int probe_open(struct probe *probe, const struct probe_kit *kit, const struct prog *target,
-	       uint32_t btf_type, struct error *err);
+int probe_open(struct probe *probe, const struct probe_template *template,
+	       const struct prog *target, uint32_t btf_type, struct error *err);
 
 /* BIAS has PROBE_READINGS overheads for each CPU id. */
 void probe_set_bias(const struct probe *probe, const uint64_t *bias);

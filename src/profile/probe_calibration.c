@@ -23,16 +23,16 @@ struct series {
 static int collect(const struct probe *probe, struct series *series, struct batches *batches,
 		   struct error *err)
 {
-	const struct probe_kit *kit = probe->kit;
-	cleanup(tally_free) struct tally tally = { kit->n_metrics };
+	const struct probe_template *template = probe->template;
+	cleanup(tally_done) struct tally tally = { template->n_metrics };
 	int ret = probe_read(probe, false, &tally, err);
 
-	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
+	for (uint32_t i = 0; i < template->config.n_readings; i++) {
 		struct sums now = {};
 
 		vec_each(cell, &tally.cells) {
-			now.total += cell->sums[kit->metric_of[i]].total;
-			now.runs += cell->sums[kit->metric_of[i]].runs;
+			now.total += cell->sums[template->metric_of[i]].total;
+			now.runs += cell->sums[template->metric_of[i]].runs;
 		}
 		if (batches)
 			batches_add(&batches[i], now.total - series->seen[i].total,
@@ -53,12 +53,13 @@ static bool can_be_sharper(const struct series *series, uint32_t reading)
 }
 
 /* Counters that take turns need longer, until each has had its share. */
-static bool has_enough(const struct probe_kit *kit, const struct series *series, int cpu,
+static bool has_enough(const struct probe_template *template, const struct series *series, int cpu,
 		       uint64_t spent)
 {
-	for (uint32_t i = 0; i < kit->config.n_readings; i++) {
-		bool counts = i == kit->config.n_events ||
-			      counters_fd(kit->counters, cpu, kit->counter_of[i], false) >= 0;
+	for (uint32_t i = 0; i < template->config.n_readings; i++) {
+		bool counts =
+			i == template->config.n_events ||
+			counters_fd(template->counters, cpu, template->counter_of[i], false) >= 0;
 
 		if (counts && (series->brief[i].added < FEWEST_BATCHES ||
 			       (spent < PATIENT && can_be_sharper(series, i))))
@@ -76,7 +77,7 @@ static int measure(const struct probe *probe, struct empty *empty, int cpu, stru
 	while (!ret) {
 		uint64_t spent = now_ns() - start;
 
-		if (spent > LONGEST || has_enough(probe->kit, series, cpu, spent))
+		if (spent > LONGEST || has_enough(probe->template, series, cpu, spent))
 			break;
 		ret = empty_run_batch(empty, err) ?: collect(probe, series, series->full, err);
 		ret = ret ?: empty_run(empty, SHORT_BATCH_RUNS, err);
@@ -103,7 +104,7 @@ static int calibrate_kind(struct probe_calibration *calibration, const struct pr
 			  struct empty *empty, int first, const struct cpus *allowed,
 			  struct error *err)
 {
-	const struct counters *counters = probe->kit->counters;
+	const struct counters *counters = probe->template->counters;
 	auto_free struct series *series = xcalloc(1, sizeof(*series));
 	struct cpus alike = {}, usable;
 	int ret;
@@ -131,30 +132,30 @@ static bool first_of_its_kind(const struct counters *counters, int cpu)
 	return cpus_hold(&counters->online, cpu);
 }
 
-int probe_calibrate(struct probe_calibration *calibration, const struct probe_kit *kit,
+int probe_calibrate(struct probe_calibration *calibration, const struct probe_template *template,
 		    struct empty *empty, uint32_t btf_type, struct error *err)
 {
-	size_t count = (size_t)kit->counters->n_cpus * PROBE_READINGS;
+	size_t count = (size_t)template->counters->n_cpus * PROBE_READINGS;
 	struct probe *probe = &calibration->probe;
 	struct cpus allowed = {};
 	int ret;
 
 	calibration->overhead = xcalloc(count, sizeof(*calibration->overhead));
 	calibration->typical = xcalloc(count, sizeof(*calibration->typical));
-	ret = probe_open(probe, kit, &empty->prog, btf_type, err);
+	ret = probe_open(probe, template, &empty->prog, btf_type, err);
 	ret = ret ?: probe_attach(probe, err);
 	if (ret)
 		return ret;
 	probe_open_window(probe);
 	sched_getaffinity(0, sizeof(allowed), allowed.sets);
-	for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++)
-		if (first_of_its_kind(kit->counters, cpu))
+	for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++)
+		if (first_of_its_kind(template->counters, cpu))
 			ret = calibrate_kind(calibration, probe, empty, cpu, &allowed, err);
 	calibration->with_stats = run_counter_read(&probe->exits, probe->exit.prog).runs > 0;
 	return ret;
 }
 
-void probe_calibration_free(struct probe_calibration *calibration)
+void probe_calibration_done(struct probe_calibration *calibration)
 {
 	probe_close(&calibration->probe);
 	free(take_ptr(calibration->overhead));

@@ -13,6 +13,6 @@ struct probe_calibration {
 	struct probe probe;
 };
 
-int probe_calibrate(struct probe_calibration *calibration, const struct probe_kit *kit,
+int probe_calibrate(struct probe_calibration *calibration, const struct probe_template *template,
 		    struct empty *empty, uint32_t btf_type, struct error *err);
-void probe_calibration_free(struct probe_calibration *calibration);
+void probe_calibration_done(struct probe_calibration *calibration);

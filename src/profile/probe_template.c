@@ -13,47 +13,49 @@
 /* No two CPUs write to the same cache line. */
 #define CPU_ALIGNMENT 128
 
-size_t probe_kit_cpu_size(const struct probe_kit *kit)
+size_t probe_template_cpu_size(const struct probe_template *template)
 {
-	size_t sums = sizeof(struct probe_sums) * kit->n_classes * kit->config.n_readings;
+	size_t sums = sizeof(struct probe_sums) * template->n_classes * template->config.n_readings;
 
 	return roundup(sizeof(struct probe_cpu) + sums, CPU_ALIGNMENT);
 }
 
-static uint32_t hist_entries(const struct probe_kit *kit)
+static uint32_t hist_entries(const struct probe_template *template)
 {
-	return kit->config.hist ? kit->n_classes * kit->config.n_readings *
-					  cpus_count(&kit->counters->online) :
-				  1;
+	return template->config.hist ? template->n_classes * template->config.n_readings *
+					       cpus_count(&template->counters->online) :
+				       1;
 }
 
-static uint32_t hist_size(const struct probe_kit *kit)
+static uint32_t hist_size(const struct probe_template *template)
 {
-	return kit->config.hist ? sizeof(struct probe_buckets) : sizeof(uint64_t);
+	return template->config.hist ? sizeof(struct probe_buckets) : sizeof(uint64_t);
 }
 
-static void configure(struct probe_kit *kit, const struct question *question,
+static void configure(struct probe_template *template, const struct question *question,
 		      struct event_plan *events)
 {
 	const struct metrics *metrics = &question->metrics;
 	bool with_time = metrics->time < metrics->n_asked;
 	uint32_t count = 0, hardware = 0, never_zero = 0;
 
-	kit->counters = &events->counters;
-	for (size_t i = 0; i < kit->counters->list.len; i++) {
-		if (kit->counters->list.at[i].refusal) {
+	template->counters = &events->counters;
+	for (size_t i = 0; i < template->counters->list.len; i++) {
+		if (template->counters->list.at[i].refusal) {
 			with_time = true;
 			continue;
 		}
-		hardware |= (uint32_t)event_needs_counter(kit->counters->list.at[i].event) << count;
-		never_zero |= (uint32_t)event_never_zero(kit->counters->list.at[i].event) << count;
-		kit->counter_of[count] = i;
-		kit->metric_of[count++] = events->metric_of[i];
+		hardware |= (uint32_t)event_needs_counter(template->counters->list.at[i].event)
+			    << count;
+		never_zero |= (uint32_t)event_never_zero(template->counters->list.at[i].event)
+			      << count;
+		template->counter_of[count] = i;
+		template->metric_of[count++] = events->metric_of[i];
 	}
-	kit->metric_of[count] = metrics->time;
-	kit->n_metrics = metrics->len;
-	kit->n_classes = question->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
-	kit->config = (struct probe_config){
+	template->metric_of[count] = metrics->time;
+	template->n_metrics = metrics->len;
+	template->n_classes = question->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
+	template->config = (struct probe_config){
 		.lone = count == 1 && !with_time && !question->hist && question->by != GROUP_RETVAL,
 		.n_events = count,
 		.n_readings = count + with_time,
@@ -64,19 +66,20 @@ static void configure(struct probe_kit *kit, const struct question *question,
 	};
 }
 
-static int load_skeleton(struct probe_kit *kit, const struct prog *empty, const char *function)
+static int load_skeleton(struct probe_template *template, const struct prog *empty,
+			 const char *function)
 {
 	struct probe_bpf *skeleton = must(probe_bpf__open());
-	uint32_t slots = 2 * kit->config.n_events * kit->counters->n_cpus;
+	uint32_t slots = 2 * template->config.n_events * template->counters->n_cpus;
 
-	probe_bpf__destroy(kit->skeleton);
-	kit->skeleton = skeleton;
-	skeleton->rodata->config = kit->config;
+	probe_bpf__destroy(template->skeleton);
+	template->skeleton = skeleton;
+	skeleton->rodata->config = template->config;
 	bpf_map__set_max_entries(skeleton->maps.bpfgauge_events, MAX(slots, 1));
 	bpf_map__set_max_entries(skeleton->maps.bpfgauge_cpus, 1);
-	bpf_map__set_value_size(skeleton->maps.bpfgauge_cpus, probe_kit_cpu_size(kit));
+	bpf_map__set_value_size(skeleton->maps.bpfgauge_cpus, probe_template_cpu_size(template));
 	bpf_map__set_max_entries(skeleton->maps.bpfgauge_hist, 1);
-	bpf_map__set_value_size(skeleton->maps.bpfgauge_hist, hist_size(kit));
+	bpf_map__set_value_size(skeleton->maps.bpfgauge_hist, hist_size(template));
 	libbpf_log_clear();
 	return bpf_program__set_attach_target(skeleton->progs.bpfgauge_enter, empty->fd, function) ?:
 		       bpf_program__set_attach_target(skeleton->progs.bpfgauge_exit, empty->fd, function) ?:
@@ -84,22 +87,23 @@ static int load_skeleton(struct probe_kit *kit, const struct prog *empty, const 
 }
 
 /* The verifier says EINVAL for a helper that it lacks or forbids, so each variant is tried. */
-static int load_what_works(struct probe_kit *kit, const struct prog *empty, const char *function)
+static int load_what_works(struct probe_template *template, const struct prog *empty,
+			   const char *function)
 {
-	struct probe_config usual = kit->config;
-	int ret = load_skeleton(kit, empty, function);
+	struct probe_config usual = template->config;
+	int ret = load_skeleton(template, empty, function);
 
-	if (ret == -EINVAL && kit->config.n_events) {
+	if (ret == -EINVAL && template->config.n_events) {
 		/* Some kernels keep bpf_perf_event_read_value() from fentry programs. */
-		kit->config.lone &= kit->config.never_zero;
-		kit->config.reader = kit->config.lone ? READ_PLAIN : READ_WITNESSED;
-		ret = load_skeleton(kit, empty, function);
+		template->config.lone &= template->config.never_zero;
+		template->config.reader = template->config.lone ? READ_PLAIN : READ_WITNESSED;
+		ret = load_skeleton(template, empty, function);
 	}
 	if (ret == -EINVAL) {
-		kit->config = usual;
-		kit->config.lone = false;
-		kit->config.old_helpers = true;
-		ret = load_skeleton(kit, empty, function);
+		template->config = usual;
+		template->config.lone = false;
+		template->config.old_helpers = true;
+		ret = load_skeleton(template, empty, function);
 	}
 	return ret;
 }
@@ -121,16 +125,16 @@ static int explain_refusal(int code, struct error *err)
 	return explain_privilege(err, ret);
 }
 
-static int install_counters(const struct probe_kit *kit, struct error *err)
+static int install_counters(const struct probe_template *template, struct error *err)
 {
-	int events = bpf_map__fd(kit->skeleton->maps.bpfgauge_events);
-	uint32_t n_events = kit->config.n_events, slot = 0;
-	int ret = counters_open(kit->counters, kit->config.reader == READ_WITNESSED, err);
+	int events = bpf_map__fd(template->skeleton->maps.bpfgauge_events);
+	uint32_t n_events = template->config.n_events, slot = 0;
+	int ret = counters_open(template->counters, template->config.reader == READ_WITNESSED, err);
 
-	for (int cpu = 0; !ret && cpu < kit->counters->n_cpus; cpu++) {
+	for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++) {
 		for (uint32_t i = 0; i < 2 * n_events; i++, slot++) {
-			int fd = counters_fd(kit->counters, cpu, kit->counter_of[i % n_events],
-					     i >= n_events);
+			int fd = counters_fd(template->counters, cpu,
+					     template->counter_of[i % n_events], i >= n_events);
 
 			if (fd >= 0 && (ret = bpf_map_update_elem(events, &slot, &fd, BPF_ANY)))
 				return fail_sys(err, ret, "cannot hand a perf event to the probes");
@@ -139,63 +143,66 @@ static int install_counters(const struct probe_kit *kit, struct error *err)
 	return ret;
 }
 
-int probe_kit_open(struct probe_kit *kit, const struct question *question,
-		   struct event_plan *events, const struct prog *empty, const char *function,
-		   struct error *err)
+int probe_template_open(struct probe_template *template, const struct question *question,
+			struct event_plan *events, const struct prog *empty, const char *function,
+			struct error *err)
 {
 	size_t each;
 	int ret;
 
-	configure(kit, question, events);
-	each = (size_t)hist_entries(kit) * hist_size(kit) +
-	       probe_kit_cpu_size(kit) * kit->counters->n_cpus;
+	configure(template, question, events);
+	each = (size_t)hist_entries(template) * hist_size(template) +
+	       probe_template_cpu_size(template) * template->counters->n_cpus;
 	/* The calibration has maps too, and we keep two copies of each histogram. */
 	ret = memory_check((question->hist ? 3 : 1) * each * (question->progs.len + 1),
 			   question->hist ? "the histograms" : "the probes", err);
 	if (ret)
 		return hint(err, ret, "ask for fewer programs or metrics%s",
 			    question->hist ? ", or leave out 'hist' or 'by retval'" : "");
-	ret = load_what_works(kit, empty, function);
-	return ret ? explain_refusal(ret, err) : install_counters(kit, err);
+	ret = load_what_works(template, empty, function);
+	return ret ? explain_refusal(ret, err) : install_counters(template, err);
 }
 
-void probe_kit_close(struct probe_kit *kit)
+void probe_template_close(struct probe_template *template)
 {
-	probe_bpf__destroy(take_ptr(kit->skeleton));
+	probe_bpf__destroy(take_ptr(template->skeleton));
 }
 
-int probe_kit_make_maps(const struct probe_kit *kit, struct probe_maps *maps, struct error *err)
+int probe_template_make_maps(const struct probe_template *template, struct probe_maps *maps,
+			     struct error *err)
 {
 	LIBBPF_OPTS(bpf_map_create_opts, mappable, .map_flags = BPF_F_MMAPABLE);
 
 	maps->cpus = bpf_map_create(BPF_MAP_TYPE_ARRAY, OWN_PREFIX "cpus", sizeof(uint32_t),
-				    probe_kit_cpu_size(kit), kit->counters->n_cpus, &mappable);
+				    probe_template_cpu_size(template), template->counters->n_cpus,
+				    &mappable);
 	maps->hist = bpf_map_create(BPF_MAP_TYPE_ARRAY, OWN_PREFIX "hist", sizeof(uint32_t),
-				    hist_size(kit), hist_entries(kit), NULL);
+				    hist_size(template), hist_entries(template), NULL);
 	if (maps->cpus < 0 || maps->hist < 0)
 		return fail_bpf(err, MIN(maps->cpus, maps->hist), "cannot create the probes' maps");
 	return 0;
 }
 
 /* Relocated code names a map by its descriptor, in a 64-bit load. */
-static void swap_maps(const struct probe_kit *kit, const struct probe_maps *maps,
+static void swap_maps(const struct probe_template *template, const struct probe_maps *maps,
 		      struct bpf_insn *insns, size_t count)
 {
 	for (struct bpf_insn *insn = insns; insn < insns + count; insn++) {
 		if (insn->code != (BPF_LD | BPF_IMM | BPF_DW) || insn->src_reg != BPF_PSEUDO_MAP_FD)
 			continue;
-		if (insn->imm == bpf_map__fd(kit->skeleton->maps.bpfgauge_cpus))
+		if (insn->imm == bpf_map__fd(template->skeleton->maps.bpfgauge_cpus))
 			insn->imm = maps->cpus;
-		else if (insn->imm == bpf_map__fd(kit->skeleton->maps.bpfgauge_hist))
+		else if (insn->imm == bpf_map__fd(template->skeleton->maps.bpfgauge_hist))
 			insn->imm = maps->hist;
 	}
 }
 
-int probe_kit_load(const struct probe_kit *kit, bool exit, const struct probe_maps *maps,
-		   const struct prog *target, uint32_t btf_type, struct error *err)
+int probe_template_load(const struct probe_template *template, bool exit,
+			const struct probe_maps *maps, const struct prog *target, uint32_t btf_type,
+			struct error *err)
 {
-	const struct bpf_program *original =
-		exit ? kit->skeleton->progs.bpfgauge_exit : kit->skeleton->progs.bpfgauge_enter;
+	const struct bpf_program *original = exit ? template->skeleton->progs.bpfgauge_exit :
+						    template->skeleton->progs.bpfgauge_enter;
 	size_t count = bpf_program__insn_cnt(original);
 	auto_free struct bpf_insn *insns =
 		xmemdup(bpf_program__insns(original), count * sizeof(*insns));
@@ -206,7 +213,7 @@ int probe_kit_load(const struct probe_kit *kit, bool exit, const struct probe_ma
 		    .log_buf = log, .log_size = LOG_SIZE);
 	int fd;
 
-	swap_maps(kit, maps, insns, count);
+	swap_maps(template, maps, insns, count);
 	fd = bpf_prog_load(BPF_PROG_TYPE_TRACING, bpf_program__name(original), "Dual BSD/GPL",
 			   insns, count, &opts);
 	if (fd >= 0)

@@ -8,7 +8,7 @@
 #include "profile/method.h"
 #include "skeleton/probe.h"
 
-struct probe_kit {
+struct probe_template {
 	struct probe_bpf *skeleton;
 	struct probe_config config;
 	struct counters *counters;
@@ -24,17 +24,19 @@ struct probe_maps {
 };
 
 /* Loads against a function of the EMPTY program, which tells whether probes work here at all. */
-int probe_kit_open(struct probe_kit *kit, const struct question *question,
-		   struct event_plan *events, const struct prog *empty, const char *function,
-		   struct error *err);
-void probe_kit_close(struct probe_kit *kit);
+int probe_template_open(struct probe_template *template, const struct question *question,
+			struct event_plan *events, const struct prog *empty, const char *function,
+			struct error *err);
+void probe_template_close(struct probe_template *template);
 
 /* Of an element of the cpus map, which can be memory-mapped. */
-size_t probe_kit_cpu_size(const struct probe_kit *kit);
+size_t probe_template_cpu_size(const struct probe_template *template);
 
 /* Makes the cpus and hist maps. */
-int probe_kit_make_maps(const struct probe_kit *kit, struct probe_maps *maps, struct error *err);
+int probe_template_make_maps(const struct probe_template *template, struct probe_maps *maps,
+			     struct error *err);
 
 /* Loads a copy of the entry or exit probe for a function of TARGET, and returns its descriptor. */
-int probe_kit_load(const struct probe_kit *kit, bool exit, const struct probe_maps *maps,
-		   const struct prog *target, uint32_t btf_type, struct error *err);
+int probe_template_load(const struct probe_template *template, bool exit,
+			const struct probe_maps *maps, const struct prog *target, uint32_t btf_type,
+			struct error *err);

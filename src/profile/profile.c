@@ -58,7 +58,7 @@ static int fail_no_function(const struct prog *prog, const struct funcs *funcs, 
 static int add_target(struct profile *profile, const struct prog *prog, struct error *err)
 {
 	const struct question *question = profile->question;
-	cleanup(funcs_free) struct funcs funcs = {};
+	cleanup(funcs_done) struct funcs funcs = {};
 	struct func *found = NULL;
 	int ret = prog_funcs(prog, &funcs, err);
 	struct target *target;
@@ -225,7 +225,7 @@ int profile_recalibrate(struct profile *profile, struct error *err)
 int profile_take(struct profile *profile, struct target *target, struct tally *tally,
 		 uint64_t *observed_ns, struct error *err)
 {
-	cleanup(tally_free) struct tally now = { profile->question->metrics.len };
+	cleanup(tally_done) struct tally now = { profile->question->metrics.len };
 	struct method *method = target->method;
 	uint64_t observed = target->observed_ns;
 	struct tally earlier = target->reported;
@@ -267,10 +267,10 @@ void profile_close(struct profile *profile)
 		free(target->func.name);
 		free(target->why);
 		free(target->probe_refusal);
-		tally_free(&target->reported);
+		tally_done(&target->reported);
 	}
-	vec_free(&profile->targets);
-	vec_free(&profile->tracers);
-	cpus_watch_free(&profile->cpus);
-	counters_free(&profile->events.counters);
+	vec_done(&profile->targets);
+	vec_done(&profile->tracers);
+	cpus_watch_done(&profile->cpus);
+	counters_done(&profile->events.counters);
 }

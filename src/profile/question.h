@@ -32,5 +32,5 @@ struct question {
 static inline void question_close(struct question *question)
 {
 	progs_close(&question->progs);
-	metrics_free(&question->metrics);
+	metrics_done(&question->metrics);
 }

@@ -163,7 +163,7 @@ static int add_target(struct report *report, struct profile *profile, struct tar
 		      struct error *err)
 {
 	enum group_by by = profile->question->by;
-	cleanup(tally_free) struct tally tally = {};
+	cleanup(tally_done) struct tally tally = {};
 	auto_vec struct cells cells = {};
 	uint64_t observed_ns;
 	size_t first = 0;
@@ -210,14 +210,14 @@ int report_take(struct report *report, struct profile *profile, uint64_t elapsed
 	return 0;
 }
 
-void report_free(struct report *report)
+void report_done(struct report *report)
 {
 	vec_each(section, &report->sections) {
 		vec_each(row, &section->rows)
 			free(row->figures.buckets);
-		vec_free(&section->rows);
+		vec_done(&section->rows);
 	}
-	vec_free(&report->sections);
+	vec_done(&report->sections);
 }
 
 static bool lacks_single_runs(const struct question *question, const struct target *target)

@@ -40,7 +40,7 @@ struct report {
 /* Reports on what was counted since the last report. */
 int report_take(struct report *report, struct profile *profile, uint64_t elapsed_ns,
 		struct error *err);
-void report_free(struct report *report);
+void report_done(struct report *report);
 
 static inline bool by_samples(const struct target *target)
 {

@@ -67,7 +67,7 @@ static int switch_window(struct timeline *line, struct error *err)
 
 static int deliver(struct timeline *line, uint64_t now, struct error *err)
 {
-	cleanup(report_free) struct report report = {};
+	cleanup(report_done) struct report report = {};
 	int ret;
 
 	ret = profile_poll(line->profile, err);

@@ -14,14 +14,14 @@ struct cell *tally_add_cell(struct tally *tally, int cpu)
 	return cell;
 }
 
-void tally_free(struct tally *tally)
+void tally_done(struct tally *tally)
 {
 	vec_each(cell, &tally->cells) {
 		for (size_t i = 0; i < tally->n_metrics; i++)
 			free(cell->sums[i].buckets);
 		free(cell->sums);
 	}
-	vec_free(&tally->cells);
+	vec_done(&tally->cells);
 }
 
 static const struct cell *same_cell(const struct tally *tally, const struct cell *like)

@@ -39,7 +39,7 @@ struct tally {
 };
 
 struct cell *tally_add_cell(struct tally *tally, int cpu);
-void tally_free(struct tally *tally);
+void tally_done(struct tally *tally);
 
 /* Makes SINCE what NOW has counted beyond EARLIER. */
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier);

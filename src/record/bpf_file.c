@@ -29,7 +29,7 @@ static int open_object(struct bpf_file *file, const struct file_options *options
 	struct source_file source = { file->spec.path, &options->clang_flags };
 	auto_close int fd = open_or_compile(&source, err);
 	auto_free char *compiled = memory_file_path(fd);
-	cleanup(strings_free) struct strings names = {};
+	cleanup(strings_done) struct strings names = {};
 	int ret = fd < 0 ? fd : old_style_in_object(compiled, source.path, err);
 
 	ret = ret   ?:
@@ -183,7 +183,7 @@ void bpf_file_detach(struct bpf_file *file)
 {
 	vec_each(link, &file->links)
 		bpf_link__destroy(*link);
-	vec_free(&file->links);
+	vec_done(&file->links);
 }
 
 void bpf_file_close(struct bpf_file *file)
@@ -193,5 +193,5 @@ void bpf_file_close(struct bpf_file *file)
 	closep(&file->library);
 	pinning_end(&file->pinning);
 	object_file_close(&file->object);
-	file_spec_free(&file->spec);
+	file_spec_done(&file->spec);
 }

@@ -7,14 +7,15 @@
 
 #define HEAD_SIZE offsetof(struct branch_message, entries)
 
-static void add_entries(struct branches *branches, struct places *places,
+static void add_entries(struct branches *branches, struct symbolizer *symbolizer,
 			const struct branch_message *message)
 {
 	for (size_t i = 0; i < message->size / sizeof(*message->entries); i++) {
 		const struct perf_branch_entry *entry = &message->entries[i];
 		struct ranked_key key = {
-			.from = places_locate(places, message->pid, entry->from, message->time),
-			.to = places_locate(places, message->pid, entry->to, message->time),
+			.from = symbolizer_locate(symbolizer, message->pid, entry->from,
+						  message->time),
+			.to = symbolizer_locate(symbolizer, message->pid, entry->to, message->time),
 		};
 		struct ranked *pair;
 
@@ -26,7 +27,8 @@ static void add_entries(struct branches *branches, struct places *places,
 	branches->stacks++;
 }
 
-void branches_add(struct branches *branches, struct places *places, const void *data, size_t size)
+void branches_add(struct branches *branches, struct symbolizer *symbolizer, const void *data,
+		  size_t size)
 {
 	struct branch_message message;
 
@@ -39,7 +41,7 @@ void branches_add(struct branches *branches, struct places *places, const void *
 		   message.size % sizeof(*message.entries)) {
 		branches->malformed++;
 	} else if (message.size) {
-		add_entries(branches, places, &message);
+		add_entries(branches, symbolizer, &message);
 	} else {
 		branches->spurious++;
 	}

@@ -14,4 +14,5 @@ struct branches {
 };
 
 /* DATA is a struct branch_message, as far as it was sent, and need not be aligned. */
-void branches_add(struct branches *branches, struct places *places, const void *data, size_t size);
+void branches_add(struct branches *branches, struct symbolizer *symbolizer, const void *data,
+		  size_t size);

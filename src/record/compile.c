@@ -56,7 +56,7 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 		"/bpfgauge/hooks.h', external-contents: '/proc/self/fd/%d'}]}",
 		header);
 	auto_close int overlay = header < 0 ? header : memory_file(mapping, strlen(mapping), err);
-	cleanup(strings_free) struct strings argv = {};
+	cleanup(strings_done) struct strings argv = {};
 	auto_close int copy = -1;
 	int ret;
 
@@ -95,17 +95,17 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 
 struct preprocessed {
 	struct blob text;
-	struct halves halves;
+	struct source_split split;
 	struct blob ir; /* the last that clang made of it */
 	struct call_graph graph;
 };
 
-static void preprocessed_free(struct preprocessed *preprocessed)
+static void preprocessed_done(struct preprocessed *preprocessed)
 {
-	halves_free(&preprocessed->halves);
-	blob_free(&preprocessed->text);
-	blob_free(&preprocessed->ir);
-	vec_free(&preprocessed->graph);
+	source_split_done(&preprocessed->split);
+	blob_done(&preprocessed->text);
+	blob_done(&preprocessed->ir);
+	vec_done(&preprocessed->graph);
 }
 
 /* Takes OUTPUT over, which may be the failure of the call that should have made it. */
@@ -124,7 +124,7 @@ static int preprocess(struct preprocessed *result, const struct source_file *sou
 			      err);
 
 	if (!ret)
-		halves_find(&result->halves, result->text.data);
+		source_split_find(&result->split, result->text.data);
 	return ret;
 }
 
@@ -141,8 +141,8 @@ static int check_hook(const struct declaration *hook, const char *path, struct e
 }
 
 /* Compiles one half, with TAIL after it. Its warnings have been shown already. */
-static int compile_half(const struct source_file *source, const struct halves *halves,
-			enum half half, const char *tail, const char *const *step,
+static int compile_half(const struct source_file *source, const struct source_split *split,
+			enum split_part split_part, const char *tail, const char *const *step,
 			struct error *err)
 {
 	auto_free char *text = NULL;
@@ -150,11 +150,11 @@ static int compile_half(const struct source_file *source, const struct halves *h
 	size_t size;
 	FILE *file = must(open_memstream(&text, &size));
 
-	halves_write(halves, half, file);
+	source_split_write(split, split_part, file);
 	fputs(tail, file);
 	fclose(file);
 	fd = memory_file(text, size, err);
-	return fd < 0 ? fd : clang(source, half == HALF_HOST, step, fd, err);
+	return fd < 0 ? fd : clang(source, split_part == SPLIT_HOST, step, fd, err);
 }
 
 #define FROM_INPUT "-w", "-o", "-", "-x", "cpp-output", "-"
@@ -162,29 +162,29 @@ static int compile_half(const struct source_file *source, const struct halves *h
 #define TO_IR FLAGS("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", FROM_INPUT)
 
 /* Asks clang what that half refers to. Returns 1 if the host uses more bodies than was known. */
-static int learn(struct preprocessed *whole, const struct source_file *source, enum half half,
-		 struct error *err)
+static int learn(struct preprocessed *whole, const struct source_file *source,
+		 enum split_part split_part, struct error *err)
 {
 	int ret;
 
-	blob_free(&whole->ir);
-	vec_free(&whole->graph);
-	ret = read_output(&whole->ir, compile_half(source, &whole->halves, half, "", TO_IR, err),
-			  err);
+	blob_done(&whole->ir);
+	vec_done(&whole->graph);
+	ret = read_output(&whole->ir,
+			  compile_half(source, &whole->split, split_part, "", TO_IR, err), err);
 	if (ret)
 		return ret;
 	call_graph_read(&whole->graph, whole->ir.data);
-	return halves_learn(&whole->halves, &whole->graph);
+	return source_split_learn(&whole->split, &whole->graph);
 }
 
 int compile_programs(struct source_file *source, struct error *err)
 {
-	cleanup(preprocessed_free) struct preprocessed whole = {};
+	cleanup(preprocessed_done) struct preprocessed whole = {};
 	auto_close int checked = -1;
 	int ret;
 
 	ret = preprocess(&whole, source, false, err);
-	vec_each(declaration, &whole.halves.declarations) {
+	vec_each(declaration, &whole.split.declarations) {
 		source->has_hooks |= declaration->is_hook;
 		if (!ret && declaration->is_hook)
 			ret = check_hook(declaration, source->path, err);
@@ -195,8 +195,8 @@ int compile_programs(struct source_file *source, struct error *err)
 		return clang(source, false, FLAGS("-c", "-o", "-"), -1, err);
 	/* Messages about the file as it was written come from a run of their own. */
 	checked = clang(source, false, FLAGS("-fsyntax-only"), -1, err);
-	ret = checked < 0 ? checked : learn(&whole, source, HALF_MARKED, err);
-	return ret < 0 ? ret : compile_half(source, &whole.halves, HALF_KERNEL, "", TO_OBJECT, err);
+	ret = checked < 0 ? checked : learn(&whole, source, SPLIT_MARKED, err);
+	return ret < 0 ? ret : compile_half(source, &whole.split, SPLIT_KERNEL, "", TO_OBJECT, err);
 }
 
 /* As C, since what is static has no symbol to look up. */
@@ -209,7 +209,7 @@ static char *host_table(const struct preprocessed *whole, const struct strings *
 	fputs("\nconst struct { const char *name; void *address; unsigned long size; } " HOST_TABLE
 	      "[] = {\n",
 	      file);
-	vec_each(hook, &whole->halves.declarations)
+	vec_each(hook, &whole->split.declarations)
 		if (hook->is_hook)
 			fprintf(file, "{ \"%.*s\", (void *)%.*s },\n", (int)hook->section.length,
 				hook->section.at, (int)hook->name.length, hook->name.at);
@@ -230,7 +230,7 @@ static char *host_table(const struct preprocessed *whole, const struct strings *
 
 int compile_hooks(const struct source_file *source, const struct strings *names, struct error *err)
 {
-	cleanup(preprocessed_free) struct preprocessed whole = {};
+	cleanup(preprocessed_done) struct preprocessed whole = {};
 	auto_free char *table = NULL;
 	auto_close int object = -1;
 	int ret = preprocess(&whole, source, true, err);
@@ -240,12 +240,12 @@ int compile_hooks(const struct source_file *source, const struct strings *names,
 	 * alone, and each round gets back the bodies that clang has found a use of.
 	 */
 	if (!ret)
-		while ((ret = learn(&whole, source, HALF_HOST, err)) > 0)
+		while ((ret = learn(&whole, source, SPLIT_HOST, err)) > 0)
 			;
 	if (ret)
 		return ret;
 	table = host_table(&whole, names);
-	object = compile_half(source, &whole.halves, HALF_HOST, table, TO_OBJECT, err);
+	object = compile_half(source, &whole.split, SPLIT_HOST, table, TO_OBJECT, err);
 	/* Without -Bsymbolic, a map named "read" or "time" would be libc's function. */
 	return object < 0 ? object :
 			    clang(source, true,

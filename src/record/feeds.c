@@ -71,7 +71,7 @@ void feeds_close(struct feeds *feeds)
 		event_stream_close(&(*feed)->stream);
 		free(*feed);
 	}
-	vec_free(&feeds->all);
+	vec_done(&feeds->all);
 	printk_bpf__destroy(take_ptr(feeds->printk));
 	closep(&feeds->epoll);
 }

@@ -26,14 +26,14 @@ void hook_host_init(struct hook_host *host, const struct object_file *file, bool
 	}
 }
 
-void hook_host_free(struct hook_host *host)
+void hook_host_done(struct hook_host *host)
 {
 	vec_each(seen, &host->seen) {
 		free(seen->in_kernel);
 		free(seen->on_host);
 	}
-	vec_free(&host->seen);
-	vec_free(&host->variables);
+	vec_done(&host->seen);
+	vec_done(&host->variables);
 }
 
 void hook_host_names(const struct hook_host *host, struct strings *names)

@@ -17,7 +17,7 @@ struct hook_host {
 
 /* Before any setting changes the object's variables. */
 void hook_host_init(struct hook_host *host, const struct object_file *file, bool no_mount);
-void hook_host_free(struct hook_host *host);
+void hook_host_done(struct hook_host *host);
 
 /* Appends the names that the hooks may use: the maps' and the variables'. */
 void hook_host_names(const struct hook_host *host, struct strings *names);

@@ -119,5 +119,5 @@ void hooks_close(struct hooks *hooks)
 		waitpid(hooks->process, NULL, 0);
 		hooks->process = 0;
 	}
-	hook_host_free(&hooks->host);
+	hook_host_done(&hooks->host);
 }

@@ -3,76 +3,79 @@
 #include "record/output.h"
 #include "value/readable.h"
 
-static void put_exactly(struct jw *jw, const char *key, uint64_t value)
+static void put_exactly(struct json_writer *writer, const char *key, uint64_t value)
 {
-	put_decimal(jw_key(jw, key), value, false, value > LARGEST_BARE);
+	put_decimal(json_write_key(writer, key), value, false, value > LARGEST_BARE);
 }
 
 /* A return address is in the function of the call before it. */
-static void put_place(struct jw *jw, struct places *places, const struct sample_head *head,
-		      uint64_t address, bool is_return)
+static void put_place(struct json_writer *writer, struct symbolizer *symbolizer,
+		      const struct sample_head *head, uint64_t address, bool is_return)
 {
-	struct spot spot = places_locate(places, head->pid, address - is_return, head->time);
-	struct spot_names names = places_names(places, &spot);
+	struct location location =
+		symbolizer_locate(symbolizer, head->pid, address - is_return, head->time);
+	struct location_names names = symbolizer_names(symbolizer, &location);
 
-	put_exactly(jw, "ip", address);
-	jw_string(JW_KEY(jw, "symbol"), names.symbol);
-	jw_string(JW_KEY(jw, "object"), names.object);
+	put_exactly(writer, "ip", address);
+	json_write_string(JSON_KEY(writer, "symbol"), names.symbol);
+	json_write_string(JSON_KEY(writer, "object"), names.object);
 	if (names.line) {
-		jw_string(JW_KEY(jw, "file"), names.line->file);
-		jw_u64(JW_KEY(jw, "line"), names.line->number);
+		json_write_string(JSON_KEY(writer, "file"), names.line->file);
+		json_write_u64(JSON_KEY(writer, "line"), names.line->number);
 	}
 }
 
-static void put_chain(struct jw *jw, struct places *places, const struct parsed_sample *sample)
+static void put_chain(struct json_writer *writer, struct symbolizer *symbolizer,
+		      const struct parsed_sample *sample)
 {
 	bool is_return = false;
 
-	jw_array(JW_KEY(jw, "callchain"));
+	json_write_array(JSON_KEY(writer, "callchain"));
 	for (uint64_t i = 0; i < sample->depth; i++) {
 		bool is_mark = sample->chain[i] >= (uint64_t)PERF_CONTEXT_MAX;
 
 		if (!is_mark) {
-			jw_object(jw);
-			put_place(jw, places, sample->head, sample->chain[i], is_return);
-			jw_end(jw);
+			json_write_object(writer);
+			put_place(writer, symbolizer, sample->head, sample->chain[i], is_return);
+			json_write_end(writer);
 		}
 		is_return = !is_mark;
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
 static void show_sample(void *context, struct recording *recording, const struct sampled *source,
 			const struct parsed_sample *sample)
 {
 	const struct sample_head *head = sample->head;
-	struct jw *jw = &((struct out *)context)->jw;
+	struct json_writer *writer = &((struct out *)context)->writer;
 
-	jw_object(jw);
-	jw_string(JW_KEY(jw, "event"), source->name);
-	jw_i64(JW_KEY(jw, "pid"), (int32_t)head->pid);
-	jw_i64(JW_KEY(jw, "tid"), (int32_t)head->tid);
-	jw_string(JW_KEY(jw, "comm"), places_thread_name(&recording->places, head->tid));
-	jw_u64(JW_KEY(jw, "cpu"), head->cpu);
-	jw_u64(JW_KEY(jw, "time"), head->time);
-	put_place(jw, &recording->places, head, head->ip, false);
-	put_exactly(jw, "addr", head->addr);
-	jw_u64(JW_KEY(jw, "period"), sample->period);
-	jw_u64(JW_KEY(jw, "id"), head->id);
+	json_write_object(writer);
+	json_write_string(JSON_KEY(writer, "event"), source->name);
+	json_write_i64(JSON_KEY(writer, "pid"), (int32_t)head->pid);
+	json_write_i64(JSON_KEY(writer, "tid"), (int32_t)head->tid);
+	json_write_string(JSON_KEY(writer, "comm"),
+			  symbolizer_thread_name(&recording->symbolizer, head->tid));
+	json_write_u64(JSON_KEY(writer, "cpu"), head->cpu);
+	json_write_u64(JSON_KEY(writer, "time"), head->time);
+	put_place(writer, &recording->symbolizer, head, head->ip, false);
+	put_exactly(writer, "addr", head->addr);
+	json_write_u64(JSON_KEY(writer, "period"), sample->period);
+	json_write_u64(JSON_KEY(writer, "id"), head->id);
 	for (size_t i = 0; i < N_EXTRA_FIELDS; i++)
 		if (source->attr.sample_type & extra_fields[i].bit)
-			put_exactly(jw, extra_fields[i].name, sample->extras[i]);
+			put_exactly(writer, extra_fields[i].name, sample->extras[i]);
 	if (sample->chain)
-		put_chain(jw, &recording->places, sample);
-	jw_end(jw);
-	jw_newline(jw);
+		put_chain(writer, &recording->symbolizer, sample);
+	json_write_end(writer);
+	json_write_newline(writer);
 }
 
 static void end_line(struct out *out)
 {
 	out_end(out);
 	if (out->json)
-		jw_newline(&out->jw);
+		json_write_newline(&out->writer);
 	out_text(out, "\n");
 }
 

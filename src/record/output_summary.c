@@ -46,7 +46,8 @@ static void show_functions(struct out *out, const struct recording *recording, s
 	size_t shown = 0;
 
 	vec_each(row, &recording->functions.rows) {
-		struct spot_names names = places_names(&recording->places, &row->key.from);
+		struct location_names names =
+			symbolizer_names(&recording->symbolizer, &row->key.from);
 
 		if (row->key.event != event || shown == SHOWN_ROWS)
 			continue;
@@ -68,20 +69,20 @@ static void show_functions(struct out *out, const struct recording *recording, s
 	grid_end(&grid);
 }
 
-static void put_end(struct jw *jw, const char *key, const struct spot_names *names)
+static void put_end(struct json_writer *writer, const char *key, const struct location_names *names)
 {
-	jw_object(jw_key(jw, key));
-	jw_string(jw_key(jw, "symbol"), names->symbol);
-	jw_string(jw_key(jw, "object"), names->object);
+	json_write_object(json_write_key(writer, key));
+	json_write_string(json_write_key(writer, "symbol"), names->symbol);
+	json_write_string(json_write_key(writer, "object"), names->object);
 	if (names->line) {
-		jw_string(jw_key(jw, "file"), names->line->file);
-		jw_u64(jw_key(jw, "line"), names->line->number);
-		jw_string(jw_key(jw, "source"), names->line->source);
+		json_write_string(json_write_key(writer, "file"), names->line->file);
+		json_write_u64(json_write_key(writer, "line"), names->line->number);
+		json_write_string(json_write_key(writer, "source"), names->line->source);
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
-static void end_cell(struct grid *grid, const struct spot_names *names)
+static void end_cell(struct grid *grid, const struct location_names *names)
 {
 	if (names->line)
 		grid_cellf(grid, "%s (%s:%u)", names->symbol, basename(names->line->file),
@@ -91,22 +92,23 @@ static void end_cell(struct grid *grid, const struct spot_names *names)
 }
 
 static void show_pair(struct grid *grid, const struct ranked *pair, uint64_t total,
-		      const struct places *places)
+		      const struct symbolizer *symbolizer)
 {
-	struct spot_names from = places_names(places, &pair->key.from);
-	struct spot_names to = places_names(places, &pair->key.to);
+	struct location_names from = symbolizer_names(symbolizer, &pair->key.from);
+	struct location_names to = symbolizer_names(symbolizer, &pair->key.to);
 	double missed = percent(pair->mispredicted, pair->predicted + pair->mispredicted);
-	struct jw *jw = &grid->out->jw;
+	struct json_writer *writer = &grid->out->writer;
 
 	if (grid->out->json) {
-		jw_object(jw);
-		put_end(jw, "from", &from);
-		put_end(jw, "to", &to);
-		jw_u64(jw_key(jw, "branches"), pair->count);
-		jw_double(jw_key(jw, "percent"), percent(pair->count, total), 2);
-		jw_double(jw_key(jw, "mispredicted_percent"), missed, 2);
-		jw_end(jw);
-		jw_newline(jw);
+		json_write_object(writer);
+		put_end(writer, "from", &from);
+		put_end(writer, "to", &to);
+		json_write_u64(json_write_key(writer, "branches"), pair->count);
+		json_write_double(json_write_key(writer, "percent"), percent(pair->count, total),
+				  2);
+		json_write_double(json_write_key(writer, "mispredicted_percent"), missed, 2);
+		json_write_end(writer);
+		json_write_newline(writer);
 		return;
 	}
 	grid_cellf(grid, "%6.1f%%", percent(pair->count, total));
@@ -119,7 +121,8 @@ static void show_pair(struct grid *grid, const struct ranked *pair, uint64_t tot
 	grid_end_row(grid);
 }
 
-void out_branches(struct out *out, const struct branches *branches, const struct places *places)
+void out_branches(struct out *out, const struct branches *branches,
+		  const struct symbolizer *symbolizer)
 {
 	const struct ranking *pairs = &branches->pairs;
 	struct grid grid = { out };
@@ -128,7 +131,7 @@ void out_branches(struct out *out, const struct branches *branches, const struct
 		grid_heading(&grid, "  share", "branches", "mispredicted", "from", "to");
 	for (size_t i = 0; i < (out->json ? pairs->rows.len : MIN(pairs->rows.len, SHOWN_ROWS));
 	     i++)
-		show_pair(&grid, &pairs->rows.at[i], pairs->total, places);
+		show_pair(&grid, &pairs->rows.at[i], pairs->total, symbolizer);
 	grid_end(&grid);
 	out_text(out, "%llu branches in %llu samples; %llu samples had none\n",
 		 (unsigned long long)pairs->total, (unsigned long long)branches->stacks,
@@ -161,14 +164,14 @@ static void show_losses(const struct recording *recording)
 
 void out_record_summary(struct out *out, const struct recording *recording)
 {
-	struct out aside = { .jw.file = stderr }, *text = out->json ? &aside : out;
+	struct out aside = { .writer.file = stderr }, *text = out->json ? &aside : out;
 
 	for (size_t i = N_WATCHING_EVENTS; i < recording->tap.events.len; i++) {
 		show_functions(text, recording, i);
 		show_counts(text, &recording->tap.events.at[i], !recording->tap.target.pid);
 	}
 	if (recording->sampling.branches)
-		out_branches(out, &recording->branches, &recording->places);
+		out_branches(out, &recording->branches, &recording->symbolizer);
 	if (recording->path)
 		out_string(text, NULL, "wrote %s, for perf report and perf script\n",
 			   recording->path);

@@ -25,8 +25,8 @@ void ranking_sort(struct ranking *ranking)
 	vec_sort(&ranking->rows, most_first);
 }
 
-void ranking_free(struct ranking *ranking)
+void ranking_done(struct ranking *ranking)
 {
-	keyset_free(&ranking->keys);
-	vec_free(&ranking->rows);
+	keyset_done(&ranking->keys);
+	vec_done(&ranking->rows);
 }

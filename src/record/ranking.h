@@ -5,7 +5,7 @@
 
 struct ranked_key {
 	uint32_t event;
-	struct spot from, to; /* a sample has only the first */
+	struct location from, to; /* a sample has only the first */
 };
 
 struct ranked {
@@ -26,4 +26,4 @@ struct ranked *ranking_count(struct ranking *ranking, const struct ranked_key *k
 /* Puts the most frequent first. Nothing is counted after that. */
 void ranking_sort(struct ranking *ranking);
 
-void ranking_free(struct ranking *ranking);
+void ranking_done(struct ranking *ranking);

@@ -15,7 +15,7 @@ static void take_record(void *context, const struct perf_event_header *record)
 	if (recording->path)
 		perf_data_add(&recording->data, record);
 	if (record->type != PERF_RECORD_SAMPLE)
-		places_follow(&recording->places, record);
+		symbolizer_follow(&recording->symbolizer, record);
 }
 
 static void write_record(void *data, const struct perf_event_header *record)
@@ -36,8 +36,9 @@ static void on_tap(void *context, const struct perf_event_header *record, struct
 		recording->listener.sample(recording->listener.context, recording, source, &sample);
 	} else if (!recording->path) {
 		struct ranked_key key = { source - recording->tap.events.at,
-					  places_locate(&recording->places, sample.head->pid,
-							sample.head->ip, sample.head->time) };
+					  symbolizer_locate(&recording->symbolizer,
+							    sample.head->pid, sample.head->ip,
+							    sample.head->time) };
 
 		key.from.frame.line = key.from.frame.insn = NONE;
 		ranking_count(&recording->functions, &key);
@@ -53,7 +54,8 @@ static void on_feed(void *context, const struct feed *feed, const struct stream_
 		*(feed->kind == FEED_BRANCHES ? &recording->branches.lost :
 						&recording->lost_records) += record->lost;
 	else if (feed->kind == FEED_BRANCHES)
-		branches_add(&recording->branches, &recording->places, record->data, record->size);
+		branches_add(&recording->branches, &recording->symbolizer, record->data,
+			     record->size);
 	else if (feed->kind == FEED_PRINTK)
 		listener->printk(listener->context, (const void *)record->data);
 	else
@@ -65,7 +67,7 @@ void recording_init(struct recording *recording)
 	*recording = (struct recording){ .feeds = { on_feed, recording, -1 },
 					 .watch = WATCH_INIT,
 					 .pid_fd = -1 };
-	pmus_read(&recording->pmus, PMU_FOLDER);
+	pmus_read(&recording->pmus, PMU_DIRECTORY);
 	cpus_watch_look(&recording->cpus);
 	tap_init(&recording->tap, &recording->pmus);
 	recording->tap.deliver = on_tap;
@@ -142,10 +144,10 @@ static int open_tap(struct recording *recording, struct error *err)
 		return ret;
 	if (!target.pid)
 		warn_if_processes_hidden("the names of processes and their functions");
-	if (places_open(&recording->places, &hidden))
+	if (symbolizer_open(&recording->symbolizer, &hidden))
 		log_warning("the kernel's functions will have no names: %s", hidden.message);
 	if (recording->path)
-		existing_kernel_code(&recording->places.code,
+		existing_kernel_code(&recording->symbolizer.code,
 				     &(struct record_sink){ write_record, &recording->data });
 	existing_processes(target.pid, &(struct record_sink){ take_record, recording });
 	return 0;
@@ -251,13 +253,13 @@ void recording_close(struct recording *recording)
 	feeds_close(&recording->feeds);
 	vec_each(file, &recording->files)
 		bpf_file_close(file);
-	vec_free(&recording->files);
+	vec_done(&recording->files);
 	tap_close(&recording->tap);
-	places_close(&recording->places);
+	symbolizer_close(&recording->symbolizer);
 	new_file_close(&recording->data.file);
-	ranking_free(&recording->functions);
-	ranking_free(&recording->branches.pairs);
-	pmus_free(&recording->pmus);
-	cpus_watch_free(&recording->cpus);
+	ranking_done(&recording->functions);
+	ranking_done(&recording->branches.pairs);
+	pmus_done(&recording->pmus);
+	cpus_watch_done(&recording->cpus);
 	closep(&recording->pid_fd);
 }

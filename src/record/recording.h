@@ -36,7 +36,7 @@ struct recording {
 	VEC(struct bpf_file) files;
 	struct tap tap;
 	struct feeds feeds;
-	struct places places;
+	struct symbolizer symbolizer;
 	struct perf_data data;
 	struct watch watch;
 	int pid_fd;

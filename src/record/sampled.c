@@ -105,8 +105,8 @@ int sampled_explain(const struct sampled *sampled, const struct pmus *pmus,
 		"-b needs a CPU with LBR, BRS or BRBE, which few VMs pass on; -g gives call chains anywhere");
 }
 
-void sampled_free(struct sampled *sampled)
+void sampled_done(struct sampled *sampled)
 {
 	sample_prog_close(&sampled->prog);
-	vec_free(&sampled->ids);
+	vec_done(&sampled->ids);
 }

@@ -40,4 +40,4 @@ bool sampled_attr(const struct sampled *sampled, const struct pmus *pmus, int cp
 int sampled_explain(const struct sampled *sampled, const struct pmus *pmus,
 		    const struct perf_event_attr *attr, int cpu, int code, struct error *err);
 
-void sampled_free(struct sampled *sampled);
+void sampled_done(struct sampled *sampled);

@@ -8,7 +8,7 @@
 
 /* The slots that TERM names, of a map that has COUNT. */
 static int list_slots(const struct term *term, uint32_t count, const char *limit,
-		      struct table *slots, struct error *err)
+		      struct entry_set *slots, struct error *err)
 {
 	const struct slot_range all = { 0, count - 1 };
 	const struct slot_range *ranges = term->slots.len ? term->slots.at : &all;
@@ -19,15 +19,15 @@ static int list_slots(const struct term *term, uint32_t count, const char *limit
 			return fail(err, -ERANGE, "the index %u is out of range: there are %u %s",
 				    ranges[i].last, count, limit);
 		for (uint32_t slot = ranges[i].first; !ret && slot <= ranges[i].last; slot++)
-			ret = table_add(slots, &slot, NULL, err);
+			ret = entry_set_add(slots, &slot, NULL, err);
 	}
 	return ret;
 }
 
-static int set_values(const struct typed_map *typed, const struct term *term, struct table *slots,
-		      struct error *err)
+static int set_values(const struct typed_map *typed, const struct term *term,
+		      struct entry_set *slots, struct error *err)
 {
-	cleanup(patch_free) struct patch value = {};
+	cleanup(patch_done) struct patch value = {};
 	int ret;
 
 	if (!map_is(&typed->map, MAP_ALWAYS_FULL))
@@ -65,7 +65,7 @@ static int store_event(const struct map *map, const struct term *term, const str
 }
 
 static int set_events(const struct map *map, const struct term *term, const struct pmus *pmus,
-		      struct table *slots, struct error *err)
+		      struct entry_set *slots, struct error *err)
 {
 	struct event event;
 	struct cpus online;
@@ -100,12 +100,12 @@ int map_term_apply(const struct object_file *file, const struct term *term, cons
 		   struct error *err)
 {
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
-	cleanup(table_free) struct table slots = {};
+	cleanup(entry_set_done) struct entry_set slots = {};
 	int ret = typed_map_adopt(&typed, object_file_map_fd(file, term->name, err), err);
 
 	if (ret)
 		return ret;
-	table_init(&slots, &typed.schema, NULL, NULL);
+	entry_set_init(&slots, &typed.schema, NULL, NULL);
 	return term->kind == TERM_MAP_VALUE ? set_values(&typed, term, &slots, err) :
 					      set_events(&typed.map, term, pmus, &slots, err);
 }

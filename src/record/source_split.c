@@ -127,30 +127,31 @@ static int by_name(const void *a, const void *b)
 }
 
 /* Where the declarations of NAME start in BY_NAME. Returns how many there are. */
-static size_t named(const struct halves *halves, struct piece name, struct declaration ***first)
+static size_t named(const struct source_split *split, struct piece name,
+		    struct declaration ***first)
 {
-	size_t low = 0, high = halves->by_name.len, count = 0;
+	size_t low = 0, high = split->by_name.len, count = 0;
 
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (piece_compare(halves->by_name.at[middle]->name, name) < 0)
+		if (piece_compare(split->by_name.at[middle]->name, name) < 0)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	*first = low < halves->by_name.len ? halves->by_name.at + low : NULL;
-	while (low + count < halves->by_name.len && !piece_compare((*first)[count]->name, name))
+	*first = low < split->by_name.len ? split->by_name.at + low : NULL;
+	while (low + count < split->by_name.len && !piece_compare((*first)[count]->name, name))
 		count++;
 	return count;
 }
 
 /* A prototype may have the section that the definition lacks, as with libbpf's BPF_PROG(). */
-static void settle_section(const struct halves *halves, struct declaration *definition)
+static void settle_section(const struct source_split *split, struct declaration *definition)
 {
 	struct declaration **same;
 
-	for (size_t i = named(halves, definition->name, &same); i--;)
+	for (size_t i = named(split, definition->name, &same); i--;)
 		if (!definition->section.at)
 			definition->section = same[i]->section;
 	definition->is_hook =
@@ -158,57 +159,57 @@ static void settle_section(const struct halves *halves, struct declaration *defi
 	definition->used[SIDE_HOST] = definition->is_hook;
 }
 
-void halves_find(struct halves *halves, const char *preprocessed)
+void source_split_find(struct source_split *split, const char *preprocessed)
 {
 	size_t first = 0;
 
-	halves->text = preprocessed;
+	split->text = preprocessed;
 	for (struct piece token = after((struct piece){ preprocessed }); token.length;) {
-		struct declaration *declaration = vec_add(&halves->declarations);
+		struct declaration *declaration = vec_add(&split->declarations);
 		struct piece last = read_declaration(declaration, token);
 
 		declaration->first = first;
-		first = is(last, ",") ? first : halves->declarations.len;
+		first = is(last, ",") ? first : split->declarations.len;
 		token = after(last);
 	}
-	vec_each(declaration, &halves->declarations)
+	vec_each(declaration, &split->declarations)
 		if (declaration->name.at)
-			*vec_add(&halves->by_name) = declaration;
-	vec_sort(&halves->by_name, by_name);
-	vec_each(declaration, &halves->declarations)
+			*vec_add(&split->by_name) = declaration;
+	vec_sort(&split->by_name, by_name);
+	vec_each(declaration, &split->declarations)
 		if (declaration->body.at && declaration->name.at)
-			settle_section(halves, declaration);
+			settle_section(split, declaration);
 }
 
-bool halves_learn(struct halves *halves, const struct call_graph *graph)
+bool source_split_learn(struct source_split *split, const struct call_graph *graph)
 {
 	bool grew = false;
 
 	vec_each(global, graph) {
 		struct declaration *function;
 
-		if ((size_t)global->body >= halves->declarations.len)
+		if ((size_t)global->body >= split->declarations.len)
 			continue;
-		function = &halves->declarations.at[global->body];
+		function = &split->declarations.at[global->body];
 		grew |= global->used[SIDE_HOST] && !function->used[SIDE_HOST];
 		for (int side = 0; side < N_SIDES; side++)
 			function->used[side] |= global->used[side];
 	}
-	vec_each(variable, &halves->declarations) {
+	vec_each(variable, &split->declarations) {
 		const struct global *global =
 			variable->name.at ? call_graph_find(graph, variable->name) : NULL;
 
 		if (global && *global->text.at == '@' && global->used[SIDE_HOST] &&
 		    global->used[SIDE_KERNEL])
-			halves->declarations.at[variable->first].is_shared = true;
+			split->declarations.at[variable->first].is_shared = true;
 	}
 	return grew;
 }
 
-void halves_free(struct halves *halves)
+void source_split_done(struct source_split *split)
 {
-	vec_free(&halves->declarations);
-	vec_free(&halves->by_name);
+	vec_done(&split->declarations);
+	vec_done(&split->by_name);
 }
 
 /* Writes the text up to PIECE, then INSTEAD, and of PIECE only its newlines and line markers. */
@@ -224,33 +225,35 @@ static const char *replace(const char *from, struct piece piece, const char *ins
 }
 
 static const char *write_function(const char *from, const struct declaration *function,
-				  size_t number, enum half half, FILE *file)
+				  size_t number, enum split_part split_part, FILE *file)
 {
 	auto_free char *start = xasprintf("{ __asm__(\"/* " BODY_MARK "%zu */\");%s", number,
-					  half == HALF_HOST ? " __builtin_trap(); }" : "");
+					  split_part == SPLIT_HOST ? " __builtin_trap(); }" : "");
 
-	if (half == HALF_MARKED)
+	if (split_part == SPLIT_MARKED)
 		return replace(from, (struct piece){ .at = function->body.at, .length = 1 }, start,
 			       file);
 	/* A map may hold a program's address, so on the host the function itself stays. */
-	if (half == HALF_HOST && !function->used[SIDE_HOST])
+	if (split_part == SPLIT_HOST && !function->used[SIDE_HOST])
 		return replace(from, function->body, start, file);
-	if (half == HALF_KERNEL && function->used[SIDE_HOST] && !function->used[SIDE_KERNEL])
+	if (split_part == SPLIT_KERNEL && function->used[SIDE_HOST] && !function->used[SIDE_KERNEL])
 		return replace(from, function->body, ";", file);
 	return from;
 }
 
-void halves_write(const struct halves *halves, enum half half, FILE *file)
+void source_split_write(const struct source_split *split, enum split_part split_part, FILE *file)
 {
-	const char *from = halves->text;
+	const char *from = split->text;
 
-	vec_each(declaration, &halves->declarations) {
+	vec_each(declaration, &split->declarations) {
 		if (declaration->body.at)
 			from = write_function(from, declaration,
-					      declaration - halves->declarations.at, half, file);
-		else if (half == HALF_HOST && declaration->constant.at)
+					      declaration - split->declarations.at, split_part,
+					      file);
+		else if (split_part == SPLIT_HOST && declaration->constant.at)
 			from = replace(from, declaration->constant, " ", file);
-		else if (half == HALF_KERNEL && declaration->is_shared && declaration->storage.at)
+		else if (split_part == SPLIT_KERNEL && declaration->is_shared &&
+			 declaration->storage.at)
 			from = replace(from, declaration->storage, " ", file);
 	}
 	fputs(from, file);

@@ -22,25 +22,25 @@ struct declaration {
 	bool used[N_SIDES];
 };
 
-struct halves {
+struct source_split {
 	const char *text;
 	VEC(struct declaration) declarations;
 	VEC(struct declaration *) by_name;
 };
 
 /* At first only the hooks count as used. */
-void halves_find(struct halves *halves, const char *preprocessed);
-void halves_free(struct halves *halves);
+void source_split_find(struct source_split *split, const char *preprocessed);
+void source_split_done(struct source_split *split);
 
 /* Marks what GRAPH says is used. Returns true if the host uses a body that it did not before. */
-bool halves_learn(struct halves *halves, const struct call_graph *graph);
+bool source_split_learn(struct source_split *split, const struct call_graph *graph);
 
-enum half {
-	HALF_MARKED, /* the whole file, with a mark in each body */
-	HALF_KERNEL, /* a variable that both use loses its "static", so that it is not folded away
-		      */
-	HALF_HOST, /* a body that is not used is a mark and a trap; "const volatile" is writable */
+enum split_part {
+	SPLIT_MARKED, /* the whole file, with a mark in each body */
+	SPLIT_KERNEL, /* a variable that both use loses its "static", so that it is not folded away
+		       */
+	SPLIT_HOST, /* a body that is not used is a mark and a trap; "const volatile" is writable */
 };
 
 /* Lines keep their numbers. */
-void halves_write(const struct halves *halves, enum half half, FILE *file);
+void source_split_write(const struct source_split *split, enum split_part split_part, FILE *file);

@@ -180,10 +180,10 @@ void tap_close(struct tap *tap)
 	vec_each(fd, &tap->fds)
 		close(fd->fd);
 	vec_each(sampled, &tap->events)
-		sampled_free(sampled);
-	vec_free(&tap->rings);
-	vec_free(&tap->fds);
-	vec_free(&tap->ids);
-	vec_free(&tap->events);
+		sampled_done(sampled);
+	vec_done(&tap->rings);
+	vec_done(&tap->fds);
+	vec_done(&tap->ids);
+	vec_done(&tap->events);
 	closep(&tap->epoll);
 }

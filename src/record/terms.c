@@ -133,14 +133,14 @@ int file_spec_parse(struct file_spec *spec, const char *text, struct error *err)
 	return 0;
 }
 
-void file_spec_free(struct file_spec *spec)
+void file_spec_done(struct file_spec *spec)
 {
 	vec_each(term, &spec->terms) {
 		free(term->text);
 		free(term->name);
 		free(term->word);
-		vec_free(&term->slots);
+		vec_done(&term->slots);
 	}
-	vec_free(&spec->terms);
+	vec_done(&spec->terms);
 	free(take_ptr(spec->path));
 }

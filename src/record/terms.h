@@ -30,4 +30,4 @@ struct file_spec {
 size_t file_spec_path_length(const char *text);
 
 int file_spec_parse(struct file_spec *spec, const char *text, struct error *err);
-void file_spec_free(struct file_spec *spec);
+void file_spec_done(struct file_spec *spec);

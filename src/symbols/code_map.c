@@ -100,7 +100,7 @@ static void name_program(struct code_map *map, uint32_t id)
 		*image = full;
 		full = sketch;
 	}
-	image_free(&full);
+	image_done(&full);
 }
 
 void code_map_change(struct code_map *map, const struct code_change *change)
@@ -123,11 +123,11 @@ void code_map_change(struct code_map *map, const struct code_change *change)
 void code_map_close(struct code_map *map)
 {
 	vec_each(image, &map->images)
-		image_free(image);
-	vec_free(&map->images);
-	vec_free(&map->spans);
-	vec_free(&map->departures);
-	symbols_free(&map->symbols);
+		image_done(image);
+	vec_done(&map->images);
+	vec_done(&map->spans);
+	vec_done(&map->departures);
+	symbols_done(&map->symbols);
 }
 
 static void sort_spans(struct code_map *map)

@@ -22,27 +22,27 @@ struct mapped_file {
 	struct symbols symbols;
 };
 
-int places_open(struct places *places, struct error *err)
+int symbolizer_open(struct symbolizer *symbolizer, struct error *err)
 {
-	places->thread_ids.key_size = sizeof(uint32_t);
-	return code_map_open(&places->code, NULL, err);
+	symbolizer->thread_ids.key_size = sizeof(uint32_t);
+	return code_map_open(&symbolizer->code, NULL, err);
 }
 
 /* Earlier threads may move. */
-static struct thread *thread_of(struct places *places, uint32_t tid)
+static struct thread *thread_of(struct symbolizer *symbolizer, uint32_t tid)
 {
-	size_t number = keyset_add(&places->thread_ids, &tid);
+	size_t number = keyset_add(&symbolizer->thread_ids, &tid);
 
-	return number < places->threads.len ? &places->threads.at[number] :
-					      vec_add(&places->threads);
+	return number < symbolizer->threads.len ? &symbolizer->threads.at[number] :
+						  vec_add(&symbolizer->threads);
 }
 
-static void follow_fork(struct places *places, const struct fork_record *fork)
+static void follow_fork(struct symbolizer *symbolizer, const struct fork_record *fork)
 {
-	struct thread parent = *thread_of(places, fork->parent_pid), *child;
+	struct thread parent = *thread_of(symbolizer, fork->parent_pid), *child;
 
-	memcpy(parent.name, thread_of(places, fork->parent_tid)->name, sizeof(parent.name));
-	child = thread_of(places, fork->tid);
+	memcpy(parent.name, thread_of(symbolizer, fork->parent_tid)->name, sizeof(parent.name));
+	child = thread_of(symbolizer, fork->tid);
 	memcpy(child->name, parent.name, sizeof(child->name));
 	if (fork->pid == fork->parent_pid)
 		return;
@@ -51,25 +51,26 @@ static void follow_fork(struct places *places, const struct fork_record *fork)
 		*vec_add(&child->mappings) = *mapping;
 }
 
-static void follow_comm(struct places *places, const struct comm_record *comm)
+static void follow_comm(struct symbolizer *symbolizer, const struct comm_record *comm)
 {
-	struct thread *thread = thread_of(places, comm->tid);
+	struct thread *thread = thread_of(symbolizer, comm->tid);
 
 	snprintf(thread->name, sizeof(thread->name), "%s", comm->name);
 	if (comm->header.misc & PERF_RECORD_MISC_COMM_EXEC)
 		thread->mappings.len = 0;
 }
 
-static void follow_mmap(struct places *places, const struct mmap2_record *mmap)
+static void follow_mmap(struct symbolizer *symbolizer, const struct mmap2_record *mmap)
 {
-	struct thread *process = thread_of(places, mmap->pid);
+	struct thread *process = thread_of(symbolizer, mmap->pid);
 	size_t file = 0, kept = 0;
 
-	while (file < places->files.len && (places->files.at[file].inode != mmap->inode ||
-					    !streq(places->files.at[file].path, mmap->path)))
+	while (file < symbolizer->files.len &&
+	       (symbolizer->files.at[file].inode != mmap->inode ||
+		!streq(symbolizer->files.at[file].path, mmap->path)))
 		file++;
-	if (file == places->files.len)
-		*vec_add(&places->files) =
+	if (file == symbolizer->files.len)
+		*vec_add(&symbolizer->files) =
 			(struct mapped_file){ must(strdup(mmap->path)), mmap->inode };
 	vec_each(old, &process->mappings)
 		if (old->start < mmap->start ||
@@ -80,18 +81,18 @@ static void follow_mmap(struct places *places, const struct mmap2_record *mmap)
 		(struct mapping){ mmap->start, mmap->length, mmap->offset, file };
 }
 
-void places_follow(struct places *places, const struct perf_event_header *record)
+void symbolizer_follow(struct symbolizer *symbolizer, const struct perf_event_header *record)
 {
 	struct code_change change;
 
 	if (record->type == PERF_RECORD_FORK)
-		follow_fork(places, (const void *)record);
+		follow_fork(symbolizer, (const void *)record);
 	else if (record->type == PERF_RECORD_COMM)
-		follow_comm(places, (const void *)record);
+		follow_comm(symbolizer, (const void *)record);
 	else if (record->type == PERF_RECORD_MMAP2)
-		follow_mmap(places, (const void *)record);
+		follow_mmap(symbolizer, (const void *)record);
 	else if (code_change_parse(record, record_time(record), &change))
-		code_map_change(&places->code, &change);
+		code_map_change(&symbolizer->code, &change);
 }
 
 /* The path is as the process sees it, which in a container is not as we do. */
@@ -106,66 +107,71 @@ static const struct symbols *symbols_of(struct mapped_file *file, uint32_t pid)
 	return &file->symbols;
 }
 
-struct spot places_locate(struct places *places, uint32_t pid, uint64_t address, uint64_t time)
+struct location symbolizer_locate(struct symbolizer *symbolizer, uint32_t pid, uint64_t address,
+				  uint64_t time)
 {
-	struct spot spot = { NONE, { NONE, NO_SYMBOL, NONE, NONE } };
-	const struct thread *process = thread_of(places, pid);
+	struct location location = { NONE, { NONE, NO_SYMBOL, NONE, NONE } };
+	const struct thread *process = thread_of(symbolizer, pid);
 
 	if ((int64_t)address < 0)
-		return (struct spot){ IN_KERNEL, code_map_locate(&places->code, address, time) };
-	for (size_t i = process->mappings.len; spot.file == NONE && i--;) {
+		return (struct location){ IN_KERNEL,
+					  code_map_locate(&symbolizer->code, address, time) };
+	for (size_t i = process->mappings.len; location.file == NONE && i--;) {
 		const struct mapping *mapping = &process->mappings.at[i];
 
 		if (address - mapping->start >= mapping->length)
 			continue;
-		spot.file = mapping->file;
-		spot.frame.func = symbols_find(symbols_of(&places->files.at[spot.file], pid),
-					       address - mapping->start + mapping->offset);
+		location.file = mapping->file;
+		location.frame.func =
+			symbols_find(symbols_of(&symbolizer->files.at[location.file], pid),
+				     address - mapping->start + mapping->offset);
 	}
-	return spot;
+	return location;
 }
 
-struct spot_names places_names(const struct places *places, const struct spot *spot)
+struct location_names symbolizer_names(const struct symbolizer *symbolizer,
+				       const struct location *location)
 {
 	const struct mapped_file *file =
-		spot->file < IN_KERNEL ? &places->files.at[spot->file] : NULL;
-	const struct frame *frame = &spot->frame;
+		location->file < IN_KERNEL ? &symbolizer->files.at[location->file] : NULL;
+	const struct frame *frame = &location->frame;
 	const struct image *image =
-		frame->image == NONE ? NULL : &places->code.images.at[frame->image];
+		frame->image == NONE ? NULL : &symbolizer->code.images.at[frame->image];
 
 	if (image)
-		return (struct spot_names){ image->funcs.at[frame->func].name, "[bpf]",
-					    frame->line == NONE ? NULL :
-								  &image->lines.at[frame->line] };
-	return (struct spot_names){
-		frame->func == NO_SYMBOL ?
-			NULL :
-			symbols_name(file ? &file->symbols : &places->code.symbols, frame->func),
-		file			? file->path :
-		spot->file == IN_KERNEL ? "[kernel]" :
-					  "[unknown]"
-	};
+		return (struct location_names){ image->funcs.at[frame->func].name, "[bpf]",
+						frame->line == NONE ?
+							NULL :
+							&image->lines.at[frame->line] };
+	return (struct location_names){ frame->func == NO_SYMBOL ?
+						NULL :
+						symbols_name(file ? &file->symbols :
+								    &symbolizer->code.symbols,
+							     frame->func),
+					file			    ? file->path :
+					location->file == IN_KERNEL ? "[kernel]" :
+								      "[unknown]" };
 }
 
-const char *places_thread_name(const struct places *places, uint32_t tid)
+const char *symbolizer_thread_name(const struct symbolizer *symbolizer, uint32_t tid)
 {
-	size_t number = keyset_find(&places->thread_ids, &tid);
+	size_t number = keyset_find(&symbolizer->thread_ids, &tid);
 
-	return number != KEY_ABSENT && *places->threads.at[number].name ?
-		       places->threads.at[number].name :
+	return number != KEY_ABSENT && *symbolizer->threads.at[number].name ?
+		       symbolizer->threads.at[number].name :
 		       NULL;
 }
 
-void places_close(struct places *places)
+void symbolizer_close(struct symbolizer *symbolizer)
 {
-	vec_each(thread, &places->threads)
-		vec_free(&thread->mappings);
-	vec_each(file, &places->files) {
+	vec_each(thread, &symbolizer->threads)
+		vec_done(&thread->mappings);
+	vec_each(file, &symbolizer->files) {
 		free(file->path);
-		symbols_free(&file->symbols);
+		symbols_done(&file->symbols);
 	}
-	vec_free(&places->threads);
-	vec_free(&places->files);
-	keyset_free(&places->thread_ids);
-	code_map_close(&places->code);
+	vec_done(&symbolizer->threads);
+	vec_done(&symbolizer->files);
+	keyset_done(&symbolizer->thread_ids);
+	code_map_close(&symbolizer->code);
 }

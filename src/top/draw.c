@@ -117,10 +117,10 @@ static void draw_hot_lines(int top, const struct hotspots *hotspots, const char 
 	hot_rows_rank(&rows, hotspots, HOT_BY_LINE);
 	for (size_t i = 0; i < rows.len && top < LINES - 1; i++) {
 		const struct hot_row *row = &rows.at[i];
-		auto_free char *label = line_label(row->place.line, row->insn);
+		auto_free char *label = line_label(row->source.line, row->insn);
 
 		put(top++, A_NORMAL, "%5.1f%%  %-22s %s", row->percent, label,
-		    row->place.line ? row->place.line->source : row->place.func);
+		    row->source.line ? row->source.line->source : row->source.func);
 	}
 }
 

@@ -97,31 +97,34 @@ char *top_line(const struct top_list *list, const struct resident *resident)
 	return text_safe(line);
 }
 
-static void put_json(struct jw *jw, const struct census *census, const struct resident *resident)
+static void put_json(struct json_writer *writer, const struct census *census,
+		     const struct resident *resident)
 {
 	char note[1024] = "";
 
-	jw_object(jw);
-	jw_u64(jw_key(jw, "prog_id"), resident->id);
-	jw_string(jw_key(jw, "prog_name"), resident->name);
-	jw_string(jw_key(jw, "type"), type_of(resident));
-	jw_double(jw_key(jw, "runs_per_sec"), resident->load.runs_per_sec, 3);
-	jw_double(jw_key(jw, "ns_per_run"), resident->load.ns_per_run, 3);
-	jw_double(jw_key(jw, "cpu_percent"), resident->load.cpu_percent, 6);
-	jw_double(jw_key(jw, "pid"), resident->owner ? (double)resident->owner : NAN, 0);
-	jw_string(jw_key(jw, "comm"), resident->owner ? resident->owner_name : NULL);
-	jw_bool(jw_key(jw, "disturbed"), resident->disturbed);
-	jw_bool(jw_key(jw, "estimate"), resident->estimate);
-	jw_array(jw_key(jw, "blind_spots"));
+	json_write_object(writer);
+	json_write_u64(json_write_key(writer, "prog_id"), resident->id);
+	json_write_string(json_write_key(writer, "prog_name"), resident->name);
+	json_write_string(json_write_key(writer, "type"), type_of(resident));
+	json_write_double(json_write_key(writer, "runs_per_sec"), resident->load.runs_per_sec, 3);
+	json_write_double(json_write_key(writer, "ns_per_run"), resident->load.ns_per_run, 3);
+	json_write_double(json_write_key(writer, "cpu_percent"), resident->load.cpu_percent, 6);
+	json_write_double(json_write_key(writer, "pid"),
+			  resident->owner ? (double)resident->owner : NAN, 0);
+	json_write_string(json_write_key(writer, "comm"),
+			  resident->owner ? resident->owner_name : NULL);
+	json_write_bool(json_write_key(writer, "disturbed"), resident->disturbed);
+	json_write_bool(json_write_key(writer, "estimate"), resident->estimate);
+	json_write_array(json_write_key(writer, "blind_spots"));
 	each_blind_spot(spot, resident->blind_spots) {
-		jw_string(jw, blind_spot_name(spot));
+		json_write_string(writer, blind_spot_name(spot));
 		TEXT_APPEND(note, "%s%s", *note ? "; " : "", blind_spot_note(spot));
 	}
-	jw_end(jw);
+	json_write_end(writer);
 	if (*note)
-		jw_string(jw_key(jw, "note"), note);
-	jw_double(jw_key(jw, "timestamp"), census->timestamp, 3);
-	jw_end(jw);
+		json_write_string(json_write_key(writer, "note"), note);
+	json_write_double(json_write_key(writer, "timestamp"), census->timestamp, 3);
+	json_write_end(writer);
 }
 
 /* A line for each blind spot, with the programs that have it. */
@@ -160,7 +163,7 @@ void out_top(struct out *out, const struct census *census)
 		auto_free char *line = out->json ? NULL : top_line(&list, *resident);
 
 		if (out->json)
-			put_json(&out->jw, census, *resident);
+			put_json(&out->writer, census, *resident);
 		else
 			out_text(out, "%s\n", line);
 	}

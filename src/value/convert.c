@@ -66,10 +66,10 @@ int convert(struct patch *patch, const struct layout *from, const unsigned char 
 {
 	const struct layout *to = patch->layout;
 	bool untyped = from->type->kind == KIND_BYTES || to->type->kind == KIND_BYTES;
-	cleanup(scan_free) struct scan scan = { .err = err };
+	cleanup(json_reader_done) struct json_reader json = { .err = err };
 	struct field all = whole(from->type);
 	auto_free char *text = NULL;
-	struct jw jw = {};
+	struct json_writer writer = {};
 	size_t size;
 
 	if (untyped && from->size != to->size)
@@ -80,10 +80,10 @@ int convert(struct patch *patch, const struct layout *from, const unsigned char 
 		return fail(
 			err, -EINVAL,
 			"its bytes have no readable form, so they cannot be carried into another layout");
-	jw.file = must(open_memstream(&text, &size));
-	readable_put_field(&jw, &(struct datum){ from, bytes }, &all);
-	fclose(jw.file);
-	scan.at = text;
-	scan.end = text + size;
-	return encode_json(patch, &scan);
+	writer.file = must(open_memstream(&text, &size));
+	readable_put_field(&writer, &(struct datum){ from, bytes }, &all);
+	fclose(writer.file);
+	json.at = text;
+	json.end = text + size;
+	return encode_json(patch, &json);
 }

@@ -72,7 +72,7 @@ struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_
 	return datum;
 }
 
-void put_float(struct jw *jw, const unsigned char *bytes, const struct field *field)
+void put_float(struct json_writer *writer, const unsigned char *bytes, const struct field *field)
 {
 	bool narrow = field->type->size == sizeof(float);
 	double value = float_load(bytes, field);
@@ -80,7 +80,9 @@ void put_float(struct jw *jw, const unsigned char *bytes, const struct field *fi
 	int length;
 
 	if (!isfinite(value)) {
-		jw_string(jw, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
+		json_write_string(writer, isnan(value) ? "NaN" :
+					  value < 0    ? "-Infinity" :
+							 "Infinity");
 		return;
 	}
 	for (int digits = narrow ? 6 : 15;; digits++) {
@@ -88,10 +90,10 @@ void put_float(struct jw *jw, const unsigned char *bytes, const struct field *fi
 		if ((narrow ? strtof(text, NULL) : strtod(text, NULL)) == value)
 			break;
 	}
-	jw_raw(jw, text, length);
+	json_write_raw(writer, text, length);
 }
 
-void put_decimal(struct jw *jw, u128 value, bool is_signed, bool quoted)
+void put_decimal(struct json_writer *writer, u128 value, bool is_signed, bool quoted)
 {
 	bool negative = is_signed && (s128)value < 0;
 	u128 rest = negative ? -value : value;
@@ -99,7 +101,7 @@ void put_decimal(struct jw *jw, u128 value, bool is_signed, bool quoted)
 	uint64_t low;
 
 	if (!quoted && !negative && value <= UINT64_MAX) {
-		jw_u64(jw, (uint64_t)value);
+		json_write_u64(writer, (uint64_t)value);
 		return;
 	}
 	if (quoted)
@@ -114,7 +116,7 @@ void put_decimal(struct jw *jw, u128 value, bool is_signed, bool quoted)
 		*--start = '-';
 	if (quoted)
 		*--start = '"';
-	jw_raw(jw, start, end - start);
+	json_write_raw(writer, start, end - start);
 }
 
 const char *enum_name(const struct field *field, u128 value)

@@ -24,10 +24,11 @@ struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_
 /* Like field_load(), with the true total for a sum. */
 u128 datum_integer(const struct datum *datum, const struct field *field);
 
-static inline struct jw *put_name(struct jw *jw, const struct field *field)
+static inline struct json_writer *put_name(struct json_writer *writer, const struct field *field)
 {
-	return field->plain_length ? jw_plain_key(jw, field->name, field->plain_length) :
-				     jw_key(jw, field->name);
+	return field->plain_length ?
+		       json_write_plain_key(writer, field->name, field->plain_length) :
+		       json_write_key(writer, field->name);
 }
 
 /*
@@ -42,10 +43,10 @@ static inline bool is_simple_number(const struct datum *datum, const struct fiel
 }
 
 /* The shortest decimal that reads back the same; "NaN", "Infinity" or "-Infinity" as a string. */
-void put_float(struct jw *jw, const unsigned char *bytes, const struct field *field);
+void put_float(struct json_writer *writer, const unsigned char *bytes, const struct field *field);
 
 /* Digits, of any size, quoted or not. */
-void put_decimal(struct jw *jw, u128 value, bool is_signed, bool quoted);
+void put_decimal(struct json_writer *writer, u128 value, bool is_signed, bool quoted);
 
 /* The name of an enum's VALUE, as field_load() gives it, or NULL. */
 const char *enum_name(const struct field *field, u128 value);

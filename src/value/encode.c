@@ -8,7 +8,7 @@
 /* The path to a failure grows at its front, as the calls return. */
 struct encoder {
 	struct patch *patch;
-	struct scan *scan;
+	struct json_reader *json;
 	char path[256];
 };
 
@@ -30,7 +30,7 @@ static int encode_object(struct encoder *encoder, const struct field *field)
 	struct token name;
 
 	for (size_t i = 0;; i++) {
-		int ret = scan_member(encoder->scan, i, &name);
+		int ret = json_read_member(encoder->json, i, &name);
 		const struct field *member;
 		struct field part;
 
@@ -38,7 +38,7 @@ static int encode_object(struct encoder *encoder, const struct field *field)
 			return ret;
 		member = type_field(type, name.text, name.length, i);
 		if (!member)
-			return fail_no_field(type, &name, encoder->scan->err);
+			return fail_no_field(type, &name, encoder->json->err);
 		part = field_in(field, member);
 		ret = encode_value(encoder, &part);
 		if (ret)
@@ -52,7 +52,7 @@ static int encode_array(struct encoder *encoder, const struct field *field)
 	static const struct type byte = { KIND_INT, .size = 1 };
 	struct type bytes = { KIND_ARRAY, .element = &byte, .count = field->type->size };
 	struct field array = { "", field->offset, 0, field->type };
-	struct error *err = encoder->scan->err;
+	struct error *err = encoder->json->err;
 	size_t count;
 	int ret;
 
@@ -60,7 +60,7 @@ static int encode_array(struct encoder *encoder, const struct field *field)
 		array.type = &bytes;
 	else if (field->type->kind != KIND_ARRAY)
 		return fail(err, -EINVAL, "an array is given for what is none");
-	for (count = 0; (ret = scan_element(encoder->scan, count)) > 0; count++) {
+	for (count = 0; (ret = json_read_element(encoder->json, count)) > 0; count++) {
 		struct field element = element_of(&array, count);
 
 		if (count == array.type->count)
@@ -81,44 +81,44 @@ static int encode_array(struct encoder *encoder, const struct field *field)
 
 static int encode_value(struct encoder *encoder, const struct field *field)
 {
-	char next = scan_peek(encoder->scan);
+	char next = json_read_peek(encoder->json);
 	struct token token;
 
 	if (next == '{' && field->type->kind != KIND_STRUCT)
-		return fail(encoder->scan->err, -EINVAL, "an object is given for what %s",
+		return fail(encoder->json->err, -EINVAL, "an object is given for what %s",
 			    field->type->kind == KIND_BYTES ? "has no BTF to name its fields" :
 							      "is no struct");
 	if (next == '{')
 		return encode_object(encoder, field);
 	if (next == '[')
 		return encode_array(encoder, field);
-	return scan_scalar(encoder->scan, &token) ?:
-		       patch_set_token(encoder->patch, field, &token, encoder->scan->err);
+	return json_read_scalar(encoder->json, &token) ?:
+		       patch_set_token(encoder->patch, field, &token, encoder->json->err);
 }
 
-int encode_json_field(struct patch *patch, const struct field *field, struct scan *scan)
+int encode_json_field(struct patch *patch, const struct field *field, struct json_reader *json)
 {
 	struct encoder encoder;
 	int ret;
 
 	/* Not an initializer, which would clear the whole path for each entry of a large file. */
 	encoder.patch = patch;
-	encoder.scan = scan;
+	encoder.json = json;
 	*encoder.path = '\0';
 	ret = encode_value(&encoder, field);
-	return ret && *encoder.path ? within(scan->err, ret, "field %s", encoder.path) : ret;
+	return ret && *encoder.path ? within(json->err, ret, "field %s", encoder.path) : ret;
 }
 
-bool scan_hex_bytes(struct scan *scan, struct bytes *bytes)
+bool scan_hex_bytes(struct json_reader *json, struct bytes *bytes)
 {
-	const char *start = scan->at;
+	const char *start = json->at;
 	struct token token;
-	int ret = scan_peek(scan) == '[';
+	int ret = json_read_peek(json) == '[';
 
 	bytes->len = 0;
-	while (ret > 0 && (ret = scan_element(scan, bytes->len)) > 0) {
-		if (scan_scalar(scan, &token) || token.kind != TOKEN_STRING || token.length != 4 ||
-		    strncasecmp(token.text, "0x", 2) != 0 ||
+	while (ret > 0 && (ret = json_read_element(json, bytes->len)) > 0) {
+		if (json_read_scalar(json, &token) || token.kind != TOKEN_STRING ||
+		    token.length != 4 || strncasecmp(token.text, "0x", 2) != 0 ||
 		    !isxdigit((unsigned char)token.text[2]) ||
 		    !isxdigit((unsigned char)token.text[3]))
 			ret = -EINVAL;
@@ -127,7 +127,7 @@ bool scan_hex_bytes(struct scan *scan, struct bytes *bytes)
 				strtoul((char[]){ token.text[2], token.text[3], 0 }, NULL, 16);
 	}
 	if (ret || !bytes->len)
-		scan->at = start;
+		json->at = start;
 	return !ret && bytes->len;
 }
 
@@ -138,15 +138,15 @@ int fail_byte_count(const struct patch *patch, size_t count, struct error *err)
 		    "give exactly one word for each byte, or the whole of it as one word");
 }
 
-int encode_json(struct patch *patch, struct scan *scan)
+int encode_json(struct patch *patch, struct json_reader *json)
 {
 	struct field all = whole(patch->layout->type);
 	auto_vec struct bytes bytes = {};
 
-	if (!scan_hex_bytes(scan, &bytes))
-		return patch->layout->btf_hidden ? fail_btf_hidden(scan->err) :
-						   encode_json_field(patch, &all, scan);
+	if (!scan_hex_bytes(json, &bytes))
+		return patch->layout->btf_hidden ? fail_btf_hidden(json->err) :
+						   encode_json_field(patch, &all, json);
 	if (bytes.len != patch->layout->size)
-		return fail_byte_count(patch, bytes.len, scan->err);
-	return patch_set_bytes(patch, 0, bytes.at, bytes.len, scan->err);
+		return fail_byte_count(patch, bytes.len, json->err);
+	return patch_set_bytes(patch, 0, bytes.at, bytes.len, json->err);
 }

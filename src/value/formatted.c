@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-static void put_hex(struct jw *jw, u128 value, bool plain)
+static void put_hex(struct json_writer *writer, u128 value, bool plain)
 {
 	uint64_t high = value >> 64, low = (uint64_t)value;
 	char text[40];
@@ -11,13 +11,13 @@ static void put_hex(struct jw *jw, u128 value, bool plain)
 			    snprintf(text, sizeof(text), "0x%" PRIx64, low);
 
 	if (plain)
-		jw_raw(jw, text, length);
+		json_write_raw(writer, text, length);
 	else
-		jw_string(jw, text);
+		json_write_string(writer, text);
 }
 
-static void put_scalar(struct jw *jw, const struct datum *datum, const struct field *field,
-		       bool plain)
+static void put_scalar(struct json_writer *writer, const struct datum *datum,
+		       const struct field *field, bool plain)
 {
 	const struct type *type = field->type;
 	/* bpftool knows nothing of byte order. */
@@ -26,19 +26,19 @@ static void put_scalar(struct jw *jw, const struct datum *datum, const struct fi
 	const char *name = enum_name(field, value);
 
 	if (field->bits || type->size == sizeof(u128))
-		put_hex(jw, datum->overflows ? value : raw, plain);
+		put_hex(writer, datum->overflows ? value : raw, plain);
 	else if (type->kind == KIND_BOOL)
-		jw_bool(jw, raw);
+		json_write_bool(writer, raw);
 	else if (name)
-		jw_string(jw, name);
+		json_write_string(writer, name);
 	else if (type->kind == KIND_ENUM)
-		jw_i64(jw, (int64_t)sign_extended(raw, field_width(field)));
+		json_write_i64(writer, (int64_t)sign_extended(raw, field_width(field)));
 	else if (type->kind == KIND_POINTER && plain && raw)
-		put_hex(jw, raw, plain);
+		put_hex(writer, raw, plain);
 	else if (type->kind == KIND_POINTER && plain)
-		jw_raw(jw, "(nil)", strlen("(nil)"));
+		json_write_raw(writer, "(nil)", strlen("(nil)"));
 	else
-		put_decimal(jw, value, type->is_signed, false);
+		put_decimal(writer, value, type->is_signed, false);
 }
 
 /* Printable ASCII up to a NUL, whatever follows that. */
@@ -53,33 +53,35 @@ static bool is_c_string(const struct type *type, const unsigned char *bytes)
 	return length < type->size && !bytes[length];
 }
 
-static void put_members(struct jw *jw, const struct datum *datum, const struct field *field,
-			bool plain)
+static void put_members(struct json_writer *writer, const struct datum *datum,
+			const struct field *field, bool plain)
 {
 	const struct type *type = field->type;
 
-	jw_object(jw);
+	json_write_object(writer);
 	if (type->section)
-		jw_array(jw_key(jw, type->section));
+		json_write_array(json_write_key(writer, type->section));
 	for (size_t i = 0; i < type->n_members; i++) {
 		struct field member = field_in(field, &type->members[i]);
 
 		if (type->section)
-			jw_object(jw);
-		put_name(jw, &member);
+			json_write_object(writer);
+		put_name(writer, &member);
 		if (is_simple_number(datum, &member))
-			jw_u64(jw, bits_load(datum->bytes, member.offset, field_width(&member)));
+			json_write_u64(writer, bits_load(datum->bytes, member.offset,
+							 field_width(&member)));
 		else
-			formatted_put(jw, datum, &member, plain);
+			formatted_put(writer, datum, &member, plain);
 		if (type->section)
-			jw_end(jw);
+			json_write_end(writer);
 	}
 	if (type->section)
-		jw_end(jw);
-	jw_end(jw);
+		json_write_end(writer);
+	json_write_end(writer);
 }
 
-void formatted_put(struct jw *jw, const struct datum *datum, const struct field *field, bool plain)
+void formatted_put(struct json_writer *writer, const struct datum *datum, const struct field *field,
+		   bool plain)
 {
 	const unsigned char *bytes = datum->bytes + field->offset / 8;
 	const struct type *type = field->type;
@@ -90,22 +92,22 @@ void formatted_put(struct jw *jw, const struct datum *datum, const struct field 
 		datum = &unsummed;
 	}
 	if (type->kind == KIND_STRUCT) {
-		put_members(jw, datum, field, plain);
+		put_members(writer, datum, field, plain);
 	} else if (type->kind == KIND_ARRAY && is_c_string(type, bytes)) {
-		jw_string(jw, (const char *)bytes);
+		json_write_string(writer, (const char *)bytes);
 	} else if (type->kind == KIND_ARRAY) {
-		jw_array(jw);
+		json_write_array(writer);
 		for (size_t i = 0; i < type->count; i++) {
 			struct field element = element_of(field, i);
 
-			formatted_put(jw, datum, &element, plain);
+			formatted_put(writer, datum, &element, plain);
 		}
-		jw_end(jw);
+		json_write_end(writer);
 	} else if (type->kind == KIND_FLOAT) {
-		put_float(jw, datum->bytes, field);
+		put_float(writer, datum->bytes, field);
 	} else if (type->kind == KIND_BYTES) {
-		jw_hex_bytes(jw, bytes, type->size);
+		json_write_hex_bytes(writer, bytes, type->size);
 	} else {
-		put_scalar(jw, datum, field, plain);
+		put_scalar(writer, datum, field, plain);
 	}
 }

@@ -4,4 +4,5 @@
 #include "value/datum.h"
 
 /* With PLAIN, hexadecimal numbers have no quotes, so that the result is not quite JSON. */
-void formatted_put(struct jw *jw, const struct datum *datum, const struct field *field, bool plain);
+void formatted_put(struct json_writer *writer, const struct datum *datum, const struct field *field,
+		   bool plain);

@@ -67,11 +67,11 @@ static bool finish_struct(struct type *type)
 	     field++) {
 		if (!fits_in(type, field))
 			return false;
-		type->fussy |= field->type->fussy;
+		type->may_be_lossy |= field->type->may_be_lossy;
 		type->weight += field->type->weight;
 	}
 	type->ambiguous |= !names_are_unique(type);
-	type->fussy |= type->ambiguous;
+	type->may_be_lossy |= type->ambiguous;
 	return true;
 }
 
@@ -96,19 +96,19 @@ bool type_finish(struct type *type)
 	bool fits = true;
 
 	type->weight = 1 + (type->kind == KIND_BYTES ? type->size : 0);
-	type->fussy = type->kind == KIND_BOOL || type->kind == KIND_FLOAT;
+	type->may_be_lossy = type->kind == KIND_BOOL || type->kind == KIND_FLOAT;
 	if (is_integer(type)) {
 		fits = is_integer_size(type->size) && (type->kind == KIND_INT || type->size <= 8);
 	} else if (type->kind == KIND_FLOAT) {
 		fits = type->size == sizeof(float) || type->size == sizeof(double);
 	} else if (type->kind == KIND_ARRAY) {
 		fits = (uint64_t)type->count * type->element->size == type->size;
-		type->fussy = type->element->fussy;
+		type->may_be_lossy = type->element->may_be_lossy;
 		type->weight += type->count * type->element->weight;
 	} else if (type->kind == KIND_STRUCT) {
 		fits = finish_struct(type);
 	}
-	type->fussy |= type->form == FORM_PREFIX;
+	type->may_be_lossy |= type->form == FORM_PREFIX;
 	return fits && type->weight <= MAX_WEIGHT &&
 	       type->weight <= MAX_WEIGHT_OF_A_BYTE * (UINT64_C(16) + type->size) &&
 	       form_suits(type);
@@ -157,11 +157,11 @@ void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size)
 	layout_set_type(layout, type);
 }
 
-void layout_free(struct layout *layout)
+void layout_done(struct layout *layout)
 {
 	vec_each(block, &layout->owned)
 		free(*block);
-	vec_free(&layout->owned);
+	vec_done(&layout->owned);
 }
 
 bool types_equal(const struct type *a, const struct type *b)

@@ -37,7 +37,7 @@ struct field {
 	uint64_t offset;
 	uint32_t bits; /* of a bitfield; otherwise 0 */
 	const struct type *type;
-	size_t plain_length; /* of a member's name, as jw_plain_length() gives it */
+	size_t plain_length; /* of a member's name, as json_write_plain_length() gives it */
 };
 
 struct enumerator {
@@ -63,9 +63,9 @@ struct type {
 	size_t n_members, n_fields;
 
 	/* Set by type_finish(). */
-	bool ambiguous;	 /* two of its fields have one name */
-	bool fussy;	 /* some bytes have no readable form, as a bool of 7 has none */
-	uint64_t weight; /* the work of visiting all of it */
+	bool ambiguous;	   /* two of its fields have one name */
+	bool may_be_lossy; /* some bytes have no readable form, as a bool of 7 has none */
+	uint64_t weight;   /* the work of visiting all of it */
 };
 
 struct layout {
@@ -92,7 +92,7 @@ void layout_set_type(struct layout *layout, const struct type *type);
 /* A layout of one KIND_BYTES, or one unsigned KIND_INT. */
 void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size);
 
-void layout_free(struct layout *layout);
+void layout_done(struct layout *layout);
 
 /* Can bytes of one be taken for the other? */
 bool types_equal(const struct type *a, const struct type *b);

@@ -97,10 +97,10 @@ static struct field compile_member(struct compiler *compiler, const struct btf_t
 static struct field compile_variable(struct compiler *compiler, const struct btf_type *section,
 				     int i)
 {
-	const struct btf_var_secinfo *place = btf_var_secinfos(section) + i;
-	const struct btf_type *variable = btf__type_by_id(compiler->btf, place->type);
+	const struct btf_var_secinfo *secinfo = btf_var_secinfos(section) + i;
+	const struct btf_type *variable = btf__type_by_id(compiler->btf, secinfo->type);
 
-	return (struct field){ name_at(compiler, variable->name_off), 8 * (uint64_t)place->offset,
+	return (struct field){ name_at(compiler, variable->name_off), 8 * (uint64_t)secinfo->offset,
 			       0, compile(compiler, variable->type) };
 }
 
@@ -115,7 +115,7 @@ static void compile_members(struct compiler *compiler, const struct btf_type *fr
 
 		*member = btf_is_datasec(from) ? compile_variable(compiler, from, i) :
 						 compile_member(compiler, from, i);
-		member->plain_length = jw_plain_length(member->name);
+		member->plain_length = json_write_plain_length(member->name);
 		apply_name(compiler, member);
 		if (*member->name)
 			*vec_add(&fields) = *member;

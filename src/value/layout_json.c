@@ -13,58 +13,58 @@ static const char *const kinds[] = { "bytes", "int",	 "bool",  "enum",
 				     "float", "pointer", "array", "struct" };
 static const char *const forms[] = { "", "big_endian", "text", "address", "prefix" };
 
-static void put_enumerators(struct jw *jw, const struct type *type)
+static void put_enumerators(struct json_writer *writer, const struct type *type)
 {
-	jw_object(jw_key(jw, "names"));
+	json_write_object(json_write_key(writer, "names"));
 	for (size_t i = 0; i < type->n_enumerators; i++) {
 		char value[24];
 
 		snprintf(value, sizeof(value), type->is_signed ? "%" PRId64 : "%" PRIu64,
 			 type->enumerators[i].value);
-		jw_string(jw_key(jw, type->enumerators[i].name), value);
+		json_write_string(json_write_key(writer, type->enumerators[i].name), value);
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
-static void put_type(struct jw *jw, const struct field *field)
+static void put_type(struct json_writer *writer, const struct field *field)
 {
 	const struct type *type = field->type;
 
-	jw_object(jw);
+	json_write_object(writer);
 	if (*field->name) {
-		jw_string(jw_key(jw, "name"), field->name);
-		jw_u64(jw_key(jw, "bit_offset"), field->offset);
+		json_write_string(json_write_key(writer, "name"), field->name);
+		json_write_u64(json_write_key(writer, "bit_offset"), field->offset);
 	}
 	if (field->bits)
-		jw_u64(jw_key(jw, "bits"), field->bits);
-	jw_string(jw_key(jw, "kind"), kinds[type->kind]);
-	jw_u64(jw_key(jw, "size"), type->size);
+		json_write_u64(json_write_key(writer, "bits"), field->bits);
+	json_write_string(json_write_key(writer, "kind"), kinds[type->kind]);
+	json_write_u64(json_write_key(writer, "size"), type->size);
 	if (type->form)
-		jw_string(jw_key(jw, "form"), forms[type->form]);
+		json_write_string(json_write_key(writer, "form"), forms[type->form]);
 	if (type->is_signed)
-		jw_bool(jw_key(jw, "signed"), true);
+		json_write_bool(json_write_key(writer, "signed"), true);
 	if (type->kind == KIND_ENUM)
-		put_enumerators(jw, type);
+		put_enumerators(writer, type);
 	if (type->kind == KIND_ARRAY) {
 		struct field element = whole(type->element);
 
-		jw_u64(jw_key(jw, "count"), type->count);
-		put_type(jw_key(jw, "element"), &element);
+		json_write_u64(json_write_key(writer, "count"), type->count);
+		put_type(json_write_key(writer, "element"), &element);
 	}
 	if (type->kind == KIND_STRUCT) {
-		jw_array(jw_key(jw, "fields"));
+		json_write_array(json_write_key(writer, "fields"));
 		for (size_t i = 0; i < type->n_fields; i++)
-			put_type(jw, &type->fields[i]);
-		jw_end(jw);
+			put_type(writer, &type->fields[i]);
+		json_write_end(writer);
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
-void layout_to_json(struct jw *jw, const struct layout *layout)
+void layout_to_json(struct json_writer *writer, const struct layout *layout)
 {
 	struct field all = whole(layout->type);
 
-	put_type(jw, &all);
+	put_type(writer, &all);
 }
 
 static int index_of(const char *name, const char *const *names, size_t count)

@@ -5,5 +5,5 @@
 #include "base/json_writer.h"
 #include "value/layout.h"
 
-void layout_to_json(struct jw *jw, const struct layout *layout);
+void layout_to_json(struct json_writer *writer, const struct layout *layout);
 int layout_from_json(struct layout *layout, struct json_object *json, struct error *err);

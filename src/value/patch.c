@@ -15,7 +15,7 @@ void patch_reset(struct patch *patch)
 	memset(patch->bytes, 0, 2 * (size_t)patch->layout->size);
 }
 
-void patch_free(struct patch *patch)
+void patch_done(struct patch *patch)
 {
 	free(take_ptr(patch->bytes));
 }

@@ -14,7 +14,7 @@ struct patch {
 
 void patch_init(struct patch *patch, const struct layout *layout);
 void patch_reset(struct patch *patch);
-void patch_free(struct patch *patch);
+void patch_done(struct patch *patch);
 
 /* Were all the fields given? */
 bool patch_is_whole(const struct patch *patch);

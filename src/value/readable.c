@@ -9,7 +9,7 @@ static bool field_is_exact(const unsigned char *bytes, const struct field *field
 {
 	const struct type *type = field->type;
 
-	if (!type->fussy || type->form == FORM_ADDRESS)
+	if (!type->may_be_lossy || type->form == FORM_ADDRESS)
 		return true;
 	if (type->form == FORM_PREFIX)
 		return bits_load(bytes, field->offset, 32) <= 8 * (type->size - sizeof(uint32_t));
@@ -39,7 +39,8 @@ bool readable_is_exact(const struct layout *layout, const unsigned char *bytes, 
 }
 
 /* A PREFIX_LENGTH that is negative is left out. */
-static void put_address(struct jw *jw, const unsigned char *bytes, size_t size, long prefix_length)
+static void put_address(struct json_writer *writer, const unsigned char *bytes, size_t size,
+			long prefix_length)
 {
 	char text[INET6_ADDRSTRLEN + sizeof("\"/4294967295\"")], *at = text;
 
@@ -64,11 +65,11 @@ static void put_address(struct jw *jw, const unsigned char *bytes, size_t size, 
 	if (prefix_length >= 0)
 		at += sprintf(at, "/%u", (unsigned int)prefix_length);
 	*at++ = '"';
-	jw_raw(jw, text, at - text);
+	json_write_raw(writer, text, at - text);
 }
 
 /* Returns false unless the bytes are text, with nothing after it but zeroes. */
-static bool put_text(struct jw *jw, const unsigned char *bytes, size_t size)
+static bool put_text(struct json_writer *writer, const unsigned char *bytes, size_t size)
 {
 	const char *text = (const char *)bytes;
 	size_t length = strnlen(text, size), step;
@@ -78,74 +79,77 @@ static bool put_text(struct jw *jw, const unsigned char *bytes, size_t size)
 			return false;
 	if (!bytes_are_zero(bytes + length, size - length))
 		return false;
-	jw_string_n(jw, text, length);
+	json_write_string_n(writer, text, length);
 	return true;
 }
 
-static void put_integer(struct jw *jw, const struct datum *datum, const struct field *field)
+static void put_integer(struct json_writer *writer, const struct datum *datum,
+			const struct field *field)
 {
 	u128 value = datum_integer(datum, field);
 	bool is_signed = field->type->is_signed;
 	const char *name = enum_name(field, value);
 
 	if (name)
-		jw_string(jw, name);
+		json_write_string(writer, name);
 	else if (field->type->kind == KIND_BOOL && value <= 1)
-		jw_bool(jw, value);
+		json_write_bool(writer, value);
 	else
-		put_decimal(jw, value, is_signed,
+		put_decimal(writer, value, is_signed,
 			    (is_signed && (s128)value < 0 ? -value : value) > LARGEST_BARE);
 }
 
-void readable_put_field(struct jw *jw, const struct datum *datum, const struct field *field)
+void readable_put_field(struct json_writer *writer, const struct datum *datum,
+			const struct field *field)
 {
 	const unsigned char *bytes = datum->bytes + field->offset / 8;
 	const struct type *type = field->type;
 
 	if (is_simple_number(datum, field) && type->form != FORM_ADDRESS &&
 	    field_load(datum->bytes, field) <= LARGEST_BARE) {
-		jw_u64(jw, field_load(datum->bytes, field));
+		json_write_u64(writer, field_load(datum->bytes, field));
 	} else if (type->form == FORM_ADDRESS) {
-		put_address(jw, bytes, type->size, -1);
+		put_address(writer, bytes, type->size, -1);
 	} else if (type->form == FORM_PREFIX) {
-		put_address(jw, bytes + 4, type->size - 4, (long)bits_load(bytes, 0, 32));
+		put_address(writer, bytes + 4, type->size - 4, (long)bits_load(bytes, 0, 32));
 	} else if (type->kind == KIND_STRUCT) {
-		jw_object(jw);
+		json_write_object(writer);
 		for (size_t i = 0; i < type->n_fields; i++) {
 			struct field part = field_in(field, &type->fields[i]);
 
-			readable_put_field(put_name(jw, &part), datum, &part);
+			readable_put_field(put_name(writer, &part), datum, &part);
 		}
-		jw_end(jw);
+		json_write_end(writer);
 	} else if (type->kind == KIND_ARRAY) {
 		struct datum unsummed = { datum->layout, datum->bytes };
 
-		if (type->form == FORM_TEXT && put_text(jw, bytes, type->size))
+		if (type->form == FORM_TEXT && put_text(writer, bytes, type->size))
 			return;
-		jw_array(jw);
+		json_write_array(writer);
 		for (size_t i = 0; i < type->count; i++) {
 			struct field part = element_of(field, i);
 
-			readable_put_field(jw, type->form == FORM_TEXT ? &unsummed : datum, &part);
+			readable_put_field(writer, type->form == FORM_TEXT ? &unsummed : datum,
+					   &part);
 		}
-		jw_end(jw);
+		json_write_end(writer);
 	} else if (type->kind == KIND_FLOAT) {
-		put_float(jw, datum->bytes, field);
+		put_float(writer, datum->bytes, field);
 	} else if (type->kind == KIND_BYTES) {
-		jw_hex_bytes(jw, bytes, type->size);
+		json_write_hex_bytes(writer, bytes, type->size);
 	} else {
-		put_integer(jw, datum, field);
+		put_integer(writer, datum, field);
 	}
 }
 
-void readable_put(struct jw *jw, const struct datum *datum)
+void readable_put(struct json_writer *writer, const struct datum *datum)
 {
 	struct field all = whole(datum->layout->type);
 
 	if (datum->n_parts || readable_is_exact(datum->layout, datum->bytes, false))
-		readable_put_field(jw, datum, &all);
+		readable_put_field(writer, datum, &all);
 	else
-		jw_hex_bytes(jw, datum->bytes, datum->layout->size);
+		json_write_hex_bytes(writer, datum->bytes, datum->layout->size);
 }
 
 bool readable_has_fields(const struct type *type)

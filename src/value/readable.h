@@ -11,10 +11,11 @@ bool readable_is_exact(const struct layout *layout, const unsigned char *bytes,
 		       bool ignore_padding);
 
 /* Writes the readable form, or an array of bytes where that would not be exact. */
-void readable_put(struct jw *jw, const struct datum *datum);
+void readable_put(struct json_writer *writer, const struct datum *datum);
 
 /* Writes one field's readable form, exact or not. */
-void readable_put_field(struct jw *jw, const struct datum *datum, const struct field *field);
+void readable_put_field(struct json_writer *writer, const struct datum *datum,
+			const struct field *field);
 
 /* Does this struct print as an object of its fields, and not as an address? */
 bool readable_has_fields(const struct type *type);

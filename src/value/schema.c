@@ -91,57 +91,58 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 	return 0;
 }
 
-void schema_free(struct schema *schema)
+void schema_done(struct schema *schema)
 {
-	layout_free(&schema->key);
-	layout_free(&schema->value);
+	layout_done(&schema->key);
+	layout_done(&schema->value);
 }
 
-void schema_put_each_cpu(struct jw *jw, const struct schema *schema, const void *values,
-			 void (*put)(void *context, const struct datum *value), void *context)
+void schema_put_each_cpu(struct json_writer *writer, const struct schema *schema,
+			 const void *values, void (*put)(void *context, const struct datum *value),
+			 void *context)
 {
-	jw_array(jw);
+	json_write_array(writer);
 	for (uint32_t cpu = 0; cpu < schema->n_cpus; cpu++) {
 		struct datum value = schema_value(schema, values, cpu);
 
-		jw_object(jw);
-		jw_u64(JW_KEY(jw, "cpu"), cpu);
-		JW_KEY(jw, "value");
+		json_write_object(writer);
+		json_write_u64(JSON_KEY(writer, "cpu"), cpu);
+		JSON_KEY(writer, "value");
 		put(context, &value);
-		jw_end(jw);
+		json_write_end(writer);
 	}
-	jw_end(jw);
+	json_write_end(writer);
 }
 
-static void put_readable(void *jw, const struct datum *value)
+static void put_readable(void *writer, const struct datum *value)
 {
-	readable_put(jw, value);
+	readable_put(writer, value);
 }
 
-void schema_put_values(struct jw *jw, const struct schema *schema, const void *values)
+void schema_put_values(struct json_writer *writer, const struct schema *schema, const void *values)
 {
 	if (schema->n_cpus)
-		schema_put_each_cpu(jw, schema, values, put_readable, jw);
+		schema_put_each_cpu(writer, schema, values, put_readable, writer);
 	else
-		readable_put(jw, &(struct datum){ &schema->value, values });
+		readable_put(writer, &(struct datum){ &schema->value, values });
 }
 
-void schema_put_entry(struct jw *jw, const struct schema *schema, const void *key,
+void schema_put_entry(struct json_writer *writer, const struct schema *schema, const void *key,
 		      const void *values)
 {
 	if (schema->key.size)
-		readable_put(JW_KEY(jw, "key"), &(struct datum){ &schema->key, key });
-	schema_put_values(schema->n_cpus ? JW_KEY(jw, "values") : JW_KEY(jw, "value"), schema,
-			  values);
+		readable_put(JSON_KEY(writer, "key"), &(struct datum){ &schema->key, key });
+	schema_put_values(schema->n_cpus ? JSON_KEY(writer, "values") : JSON_KEY(writer, "value"),
+			  schema, values);
 }
 
 char *schema_key_text(const struct schema *schema, const void *key)
 {
 	char *text;
 	size_t size;
-	struct jw jw = { must(open_memstream(&text, &size)) };
+	struct json_writer writer = { must(open_memstream(&text, &size)) };
 
-	readable_put(&jw, &(struct datum){ &schema->key, key });
-	fclose(jw.file);
+	readable_put(&writer, &(struct datum){ &schema->key, key });
+	fclose(writer.file);
 	return text;
 }

@@ -18,7 +18,7 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 /* For a schema whose type, layouts and CPUs are set. */
 void schema_finish(struct schema *schema);
 
-void schema_free(struct schema *schema);
+void schema_done(struct schema *schema);
 
 static inline struct datum schema_value(const struct schema *schema, const void *values, size_t cpu)
 {
@@ -27,14 +27,15 @@ static inline struct datum schema_value(const struct schema *schema, const void 
 }
 
 /* [{cpu, value}], where PUT writes each value. */
-void schema_put_each_cpu(struct jw *jw, const struct schema *schema, const void *values,
-			 void (*put)(void *context, const struct datum *value), void *context);
+void schema_put_each_cpu(struct json_writer *writer, const struct schema *schema,
+			 const void *values, void (*put)(void *context, const struct datum *value),
+			 void *context);
 
 /* An entry's value in readable form; or for each CPU, [{cpu, value}]. */
-void schema_put_values(struct jw *jw, const struct schema *schema, const void *values);
+void schema_put_values(struct json_writer *writer, const struct schema *schema, const void *values);
 
 /* {key, value} or {key, values}, without the braces. */
-void schema_put_entry(struct jw *jw, const struct schema *schema, const void *key,
+void schema_put_entry(struct json_writer *writer, const struct schema *schema, const void *key,
 		      const void *values);
 
 /* A key in readable form, for a message. The caller frees it. */

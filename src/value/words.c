@@ -9,15 +9,15 @@
 static int encode_word(struct patch *patch, const struct field *field, const char *word,
 		       struct error *err)
 {
-	cleanup(scan_free) struct scan scan = { word, word + strlen(word), err };
+	cleanup(json_reader_done) struct json_reader json = { word, word + strlen(word), err };
 	int ret;
 
 	if (!*word || !strchr("{[\"", *word))
 		return patch_set_token(patch, field,
 				       &(struct token){ TOKEN_WORD, word, strlen(word) }, err);
-	ret = field->type == patch->layout->type ? encode_json(patch, &scan) :
-						   encode_json_field(patch, field, &scan);
-	return ret ?: scan_expect_end(&scan);
+	ret = field->type == patch->layout->type ? encode_json(patch, &json) :
+						   encode_json_field(patch, field, &json);
+	return ret ?: json_read_expect_end(&json);
 }
 
 /* A static variable's name, "function.variable", has a dot of its own. */

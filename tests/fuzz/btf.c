@@ -12,9 +12,9 @@
 
 #define LARGEST 4096
 
-static void walk_layout(const struct btf *btf, uint32_t id, struct jw *jw)
+static void walk_layout(const struct btf *btf, uint32_t id, struct json_writer *writer)
 {
-	cleanup(layout_free) struct layout layout = {};
+	cleanup(layout_done) struct layout layout = {};
 	auto_free unsigned char *bytes = NULL;
 	struct field all;
 
@@ -26,13 +26,13 @@ static void walk_layout(const struct btf *btf, uint32_t id, struct jw *jw)
 		return;
 	bytes = memset(xcalloc(1, layout.size), (int)id, layout.size);
 	all = whole(layout.type);
-	readable_put(jw, &(struct datum){ &layout, bytes });
-	formatted_put(jw, &(struct datum){ &layout, bytes }, &all, false);
+	readable_put(writer, &(struct datum){ &layout, bytes });
+	formatted_put(writer, &(struct datum){ &layout, bytes }, &all, false);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct out out = { .jw.file = fuzz_sink() };
+	struct out out = { .writer.file = fuzz_sink() };
 	auto_btf struct btf *btf = NULL;
 	bool is_small = true;
 	struct error err;
@@ -49,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		if (btf_is_func(type) && btf_is_func_proto(btf__type_by_id(btf, type->type)))
 			free(prototype_text(btf, id));
 		else
-			walk_layout(btf, id, &out.jw);
+			walk_layout(btf, id, &out.writer);
 	}
 	/* libbpf writes a line for every 8 bytes of padding. */
 	if (is_small)

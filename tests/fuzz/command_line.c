@@ -11,10 +11,10 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	auto_free char *line = fuzz_text(data, size);
-	cleanup(strings_free) struct strings words = {};
-	cleanup(options_free) struct options options = {};
-	cleanup(parser_free) struct parser parser = {};
-	struct out out = { .jw.file = fuzz_sink() };
+	cleanup(strings_done) struct strings words = {};
+	cleanup(options_done) struct options options = {};
+	cleanup(parser_done) struct parser parser = {};
+	struct out out = { .writer.file = fuzz_sink() };
 	struct error err = {};
 
 	/* Parsing looks at maps and pins, which are not the fuzzer's. */

@@ -6,13 +6,13 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	auto_free char *text = fuzz_text(data, size);
-	cleanup(halves_free) struct halves halves = {};
+	cleanup(source_split_done) struct source_split split = {};
 	auto_vec struct call_graph graph = {};
 
-	halves_find(&halves, text);
+	source_split_find(&split, text);
 	call_graph_read(&graph, text);
-	halves_learn(&halves, &graph);
-	for (enum half half = HALF_MARKED; half <= HALF_HOST; half++)
-		halves_write(&halves, half, fuzz_sink());
+	source_split_learn(&split, &graph);
+	for (enum split_part split_part = SPLIT_MARKED; split_part <= SPLIT_HOST; split_part++)
+		source_split_write(&split, split_part, fuzz_sink());
 	return 0;
 }

@@ -6,7 +6,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	auto_free char *text = fuzz_text(data, size);
-	cleanup(file_spec_free) struct file_spec spec = {};
+	cleanup(file_spec_done) struct file_spec spec = {};
 	struct error err;
 
 	if (!file_spec_path_length(text) || file_spec_parse(&spec, text, &err))

@@ -6,10 +6,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	cleanup(schema_free) struct schema untyped = { BPF_MAP_TYPE_HASH };
+	cleanup(schema_done) struct schema untyped = { BPF_MAP_TYPE_HASH };
 	cleanup(snapshot_close) struct snapshot snapshot = {};
-	cleanup(table_free) struct table table = {};
-	struct jw jw = { fuzz_sink() };
+	cleanup(entry_set_done) struct entry_set entries = {};
+	struct json_writer writer = { fuzz_sink() };
 	struct error err;
 	auto_close int fd = memory_file(data, size, &err);
 	auto_free char *path = memory_file_path(fd);
@@ -19,14 +19,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	schema_finish(&untyped);
 	if (snapshot_open(&snapshot, path, &err))
 		return 0;
-	table_init(&table, snapshot.has_header ? &snapshot.schema : &untyped, NULL, NULL);
-	if (snapshot_read(&snapshot, &table, &err))
+	entry_set_init(&entries, snapshot.has_header ? &snapshot.schema : &untyped, NULL, NULL);
+	if (snapshot_read(&snapshot, &entries, &err))
 		return 0;
-	for (size_t i = 0; i < table.keys.count; i++) {
-		jw_object(&jw);
-		schema_put_entry(&jw, table.schema, keyset_key(&table.keys, i),
-				 table_values(&table, i));
-		jw_end(&jw);
+	for (size_t i = 0; i < entries.keys.count; i++) {
+		json_write_object(&writer);
+		schema_put_entry(&writer, entries.schema, keyset_key(&entries.keys, i),
+				 entry_set_values(&entries, i));
+		json_write_end(&writer);
 	}
 	return 0;
 }

@@ -13,14 +13,14 @@
 
 static void check_round_trip(const struct patch *given)
 {
-	cleanup(patch_free) struct patch again = {};
+	cleanup(patch_done) struct patch again = {};
 	auto_free char *text = NULL;
 	struct error err;
 	size_t size;
-	struct jw jw = { must(open_memstream(&text, &size)) };
+	struct json_writer writer = { must(open_memstream(&text, &size)) };
 
-	readable_put(&jw, &(struct datum){ given->layout, given->bytes });
-	fclose(jw.file);
+	readable_put(&writer, &(struct datum){ given->layout, given->bytes });
+	fclose(writer.file);
 	patch_init(&again, given->layout);
 	fuzz_assert(encode_words(&again, &text, 1, &err) == 1);
 	fuzz_assert(!memcmp(again.bytes, given->bytes, given->layout->size));
@@ -30,9 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static struct btf *btf;
 	auto_free char *text = fuzz_text(data, size);
-	cleanup(strings_free) struct strings words = {};
-	cleanup(layout_free) struct layout layout = {};
-	cleanup(patch_free) struct patch patch = {};
+	cleanup(strings_done) struct strings words = {};
+	cleanup(layout_done) struct layout layout = {};
+	cleanup(patch_done) struct patch patch = {};
 	char *rest = text;
 	struct error err;
 	int id;

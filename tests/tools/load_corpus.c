@@ -45,7 +45,7 @@ int main(int argc, char **argv)
 {
 	libbpf_set_print(NULL);
 	for (int i = 2; i < argc; i++) {
-		cleanup(blob_free) struct blob file = {};
+		cleanup(blob_done) struct blob file = {};
 		struct error err;
 
 		if (file_read(argv[i], 16 << 20, &file, &err))

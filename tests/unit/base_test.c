@@ -69,12 +69,12 @@ static void any_bytes_make_a_valid_json_string(void **state)
 		bool ascii = round % 2;
 		char bytes[6];
 		size_t size;
-		struct jw jw = { open_memstream(&text, &size) };
+		struct json_writer writer = { open_memstream(&text, &size) };
 
 		for (size_t i = 0; i < sizeof(bytes); i++)
 			bytes[i] = (char)(rand_r(&seed) % (ascii ? 128 : 256));
-		jw_string_n(&jw, bytes, sizeof(bytes));
-		fclose(jw.file);
+		json_write_string_n(&writer, bytes, sizeof(bytes));
+		fclose(writer.file);
 		json_tokener_set_flags(reader, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
 		parsed = json_tokener_parse_ex(reader, text, (int)size + 1);
 		assert_non_null(parsed);

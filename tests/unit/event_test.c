@@ -10,7 +10,7 @@
 
 static struct perf_event_attr attr_on(int cpu, const char *name)
 {
-	cleanup(pmus_free) struct pmus pmus = {};
+	cleanup(pmus_done) struct pmus pmus = {};
 	struct perf_event_attr attr = {};
 	struct event event;
 	struct error err;
@@ -93,7 +93,7 @@ static void bad_terms_are_named(void **state)
 		{ "msr/smi", "closing slash" },
 		{ "msr/../../x/", "no event or term" },
 	};
-	cleanup(pmus_free) struct pmus pmus = {};
+	cleanup(pmus_done) struct pmus pmus = {};
 	struct event event;
 	struct error err;
 

@@ -15,7 +15,7 @@ static void a_file_ends_before_its_terms(void **state)
 
 static void terms_split_only_before_a_term(void **state)
 {
-	cleanup(file_spec_free) struct file_spec spec = {};
+	cleanup(file_spec_done) struct file_spec spec = {};
 	struct error err;
 
 	assert_int_equal(
@@ -41,7 +41,7 @@ static void bad_terms_are_refused(void **state)
 					   "x.c/map:a.value[4294967296]=1/" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++) {
-		cleanup(file_spec_free) struct file_spec spec = {};
+		cleanup(file_spec_done) struct file_spec spec = {};
 		struct error err;
 
 		assert_int_equal(file_spec_parse(&spec, bad[i], &err), -EINVAL);
@@ -96,18 +96,18 @@ static void a_bad_filter_points_at_its_fault(void **state)
 	}
 }
 
-static char *half_of(const char *text, const char *ir, enum half half)
+static char *half_of(const char *text, const char *ir, enum split_part split_part)
 {
-	cleanup(halves_free) struct halves halves = {};
+	cleanup(source_split_done) struct source_split split = {};
 	auto_vec struct call_graph graph = {};
 	char *result;
 	size_t size;
 	FILE *file = open_memstream(&result, &size);
 
-	halves_find(&halves, text);
+	source_split_find(&split, text);
 	call_graph_read(&graph, ir);
-	halves_learn(&halves, &graph);
-	halves_write(&halves, half, file);
+	source_split_learn(&split, &graph);
+	source_split_write(&split, split_part, file);
 	fclose(file);
 	return result;
 }
@@ -127,8 +127,8 @@ static void each_half_keeps_what_it_uses_and_its_lines(void **state)
 		"@text = c\"@host\"\n"
 		"define i32 @p() section \"xdp\" {\n asm \"" BODY_MARK "5\"\n @both @text\n}\n"
 		"define void @h() section \"perfhook:x\" {\n @host @both @p\n}\n";
-	auto_free char *kernel = half_of(text, ir, HALF_KERNEL),
-		       *host = half_of(text, ir, HALF_HOST);
+	auto_free char *kernel = half_of(text, ir, SPLIT_KERNEL),
+		       *host = half_of(text, ir, SPLIT_HOST);
 
 	assert_string_equal(kernel, STRUCT "const volatile int v;\nint both(void) { return '}'; }\n"
 					   "int host(void) ;\n# 9 \"f}.c\"\n\n" PROGRAM
@@ -144,22 +144,22 @@ static void each_half_keeps_what_it_uses_and_its_lines(void **state)
 #define HELPER_AT UINT64_C(0xffffffff81000000)
 
 /* A kernel with one helper, and one program with one line. */
-static void make_places(struct places *places)
+static void make_places(struct symbolizer *symbolizer)
 {
-	places->thread_ids.key_size = sizeof(uint32_t);
-	symbols_add(&places->code.symbols, HELPER_AT, 64, "helper", 6);
-	code_map_change(&places->code,
+	symbolizer->thread_ids.key_size = sizeof(uint32_t);
+	symbols_add(&symbolizer->code.symbols, HELPER_AT, 64, "helper", 6);
+	code_map_change(&symbolizer->code,
 			&(struct code_change){ .address = PROGRAM_AT,
 					       .size = 64,
 					       .symbol = "bpf_prog_0123456789abcdef_firewall" });
-	*vec_add(&places->code.images.at->lines) =
+	*vec_add(&symbolizer->code.images.at->lines) =
 		(struct image_line){ PROGRAM_AT, .number = 12, .file = must(strdup("/src/fw.c")),
 				     .source = must(strdup("if (drop)")) };
 }
 
 static void branch_records_are_decoded_and_ranked(void **state)
 {
-	cleanup(places_close) struct places places = {};
+	cleanup(symbolizer_close) struct symbolizer symbolizer = {};
 	struct branch_message message = { .size = 5 * 24,
 					  .entries = {
 						  { HELPER_AT + 9, 0x1000 },
@@ -171,21 +171,21 @@ static void branch_records_are_decoded_and_ranked(void **state)
 	size_t sent = offsetof(struct branch_message, entries) + message.size + 4, size;
 	struct branches branches = {};
 	auto_free char *text = NULL;
-	struct out out = { .jw.file = open_memstream(&text, &size) };
+	struct out out = { .writer.file = open_memstream(&text, &size) };
 
-	make_places(&places);
-	branches_add(&branches, &places, &message, sent);
+	make_places(&symbolizer);
+	branches_add(&branches, &symbolizer, &message, sent);
 	for (size_t i = 0; i < ARRAY_SIZE(other_sizes); i++) {
 		message.size = other_sizes[i];
-		branches_add(&branches, &places, &message, sent);
+		branches_add(&branches, &symbolizer, &message, sent);
 	}
 	assert_int_equal(branches.failed, 1);
 	assert_int_equal(branches.failure, -ENOENT);
 	assert_int_equal(branches.malformed, 2);
 	ranking_sort(&branches.pairs);
-	out_branches(&out, &branches, &places);
-	fclose(out.jw.file);
-	ranking_free(&branches.pairs);
+	out_branches(&out, &branches, &symbolizer);
+	fclose(out.writer.file);
+	ranking_done(&branches.pairs);
 	assert_string_equal(
 		text, "  share  branches  mispredicted  from                to\n"
 		      "  80.0%         4         25.0%  firewall (fw.c:12)  helper     if (drop)\n"

@@ -131,20 +131,20 @@ static char *printed(const struct layout *layout, const unsigned char *bytes)
 {
 	char *text;
 	size_t size;
-	struct jw jw = { open_memstream(&text, &size) };
+	struct json_writer writer = { open_memstream(&text, &size) };
 
 	if (bytes)
-		readable_put(&jw, &(struct datum){ layout, bytes });
+		readable_put(&writer, &(struct datum){ layout, bytes });
 	else
-		layout_to_json(&jw, layout);
-	fclose(jw.file);
+		layout_to_json(&writer, layout);
+	fclose(writer.file);
 	return text;
 }
 
 static void assert_reads_back(const struct layout *layout, char *text, const unsigned char *bytes)
 {
 	auto_free unsigned char *old = memset(xcalloc(1, layout->size), 0x5a, layout->size);
-	cleanup(patch_free) struct patch patch = {};
+	cleanup(patch_done) struct patch patch = {};
 	struct error err;
 
 	patch_init(&patch, layout);
@@ -162,7 +162,7 @@ static void the_readable_form_reads_back(void **state)
 
 	for (int round = 0; round < TYPES; round++) {
 		auto_btf struct btf *btf = g.btf = btf__new_empty();
-		cleanup(layout_free) struct layout layout = {}, from_header = {};
+		cleanup(layout_done) struct layout layout = {}, from_header = {};
 		auto_free unsigned char *bytes = NULL;
 		auto_free char *header = NULL;
 		struct json_object *json;
@@ -205,7 +205,7 @@ static void wide_enums_have_the_right_name_and_sign(void **state)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		auto_btf struct btf *btf = btf__new_empty();
-		cleanup(layout_free) struct layout layout = {};
+		cleanup(layout_done) struct layout layout = {};
 		int id = btf__add_enum64(btf, "wide", 8, cases[i].is_signed);
 		auto_free char *text = NULL;
 

@@ -8,37 +8,39 @@
 #include "base/text.h"
 #include "maps/text_reader.h"
 
-void sheet_section(struct sheet *sheet, const char *key, const char *doing, const char *title)
+void feature_print_section(struct feature_printer *printer, const char *key, const char *doing,
+			   const char *title)
 {
-	if (sheet->in_section) {
-		out_text(sheet->out, "\n");
-		out_end(sheet->out);
+	if (printer->in_section) {
+		out_text(printer->out, "\n");
+		out_end(printer->out);
 	}
-	sheet->in_section = key;
+	printer->in_section = key;
 	if (!key)
 		return;
-	out_object(sheet->out, key);
-	out_text(sheet->out, sheet->prefix ? "/*** %s ***/\n" : "Scanning %s...\n",
-		 sheet->prefix ? title : doing);
+	out_object(printer->out, key);
+	out_text(printer->out, printer->prefix ? "/*** %s ***/\n" : "Scanning %s...\n",
+		 printer->prefix ? title : doing);
 }
 
-void sheet_feature(struct sheet *sheet, const char *key, const char *subject, bool available)
+void feature_print_feature(struct feature_printer *printer, const char *key, const char *subject,
+			   bool available)
 {
-	struct out *out = sheet->out;
+	struct out *out = printer->out;
 
 	out_bool(out, key, NULL, available);
-	if (!sheet->prefix) {
+	if (!printer->prefix) {
 		out_text(out, "%s is %savailable\n", subject, available ? "" : "NOT ");
 		return;
 	}
-	out_text(out, "#define %s%s", sheet->prefix, available ? "" : "NO_");
+	out_text(out, "#define %s%s", printer->prefix, available ? "" : "NO_");
 	for (; *key; key++)
 		out_text(out, "%c", toupper((unsigned char)*key));
 	out_text(out, "\n");
 }
 
 static const struct setting {
-	const char *folder, *name, *subject;
+	const char *directory, *name, *subject;
 	const char *meanings[3];
 } settings[] = {
 	{ "kernel",
@@ -66,11 +68,11 @@ static const struct setting {
 /* As in bpftool, -1 stands for one that cannot be read, as outside the first network namespace. */
 static void show_setting(struct out *out, const struct setting *setting)
 {
-	auto_free char *text = file_line("/proc/sys/%s/%s", setting->folder, setting->name);
+	auto_free char *text = file_line("/proc/sys/%s/%s", setting->directory, setting->name);
 	long value = text ? strtol(text, NULL, 10) : -1;
 
 	if (out->json)
-		jw_i64(jw_key(&out->jw, setting->name), value);
+		json_write_i64(json_write_key(&out->writer, setting->name), value);
 	else if (!text)
 		out_text(out, "%s: %s cannot be read from here\n", setting->subject, setting->name);
 	else if ((unsigned long)value < ARRAY_SIZE(setting->meanings) && setting->meanings[value])
@@ -123,7 +125,7 @@ typedef char option_value[32];
 /* Returns false if the kernel's configuration is nowhere to be read. */
 static bool read_build_options(option_value *values)
 {
-	cleanup(source_close) struct source source = {};
+	cleanup(text_reader_close) struct text_reader input = {};
 	auto_free char *path = NULL;
 	struct utsname machine;
 	struct error unread;
@@ -132,9 +134,9 @@ static bool read_build_options(option_value *values)
 
 	uname(&machine);
 	path = xasprintf("/boot/config-%s", machine.release);
-	if (source_open(&source, access(path, R_OK) ? "/proc/config.gz" : path, &unread))
+	if (text_reader_open(&input, access(path, R_OK) ? "/proc/config.gz" : path, &unread))
 		return false;
-	while ((ret = source_line(&source, &line, &unread)) > 0) {
+	while ((ret = text_reader_line(&input, &line, &unread)) > 0) {
 		const char *name = strsep(&line, "=");
 
 		for (size_t i = 0;
@@ -145,21 +147,21 @@ static bool read_build_options(option_value *values)
 	return ret == 0;
 }
 
-static void show_build_option(struct sheet *sheet, const char *option, const char *value,
-			      bool known)
+static void show_build_option(struct feature_printer *printer, const char *option,
+			      const char *value, bool known)
 {
 	auto_free char *name = xasprintf("CONFIG_%s", option);
-	struct out *out = sheet->out;
+	struct out *out = printer->out;
 
 	if (out->json)
 		out_string(out, name, NULL, *value ? value : NULL);
-	else if (sheet->prefix && *value && streq(option, "HZ"))
-		out_text(out, "#define %s%s %s\n", sheet->prefix, name, value);
-	else if (!sheet->prefix && known)
+	else if (printer->prefix && *value && streq(option, "HZ"))
+		out_text(out, "#define %s%s %s\n", printer->prefix, name, value);
+	else if (!printer->prefix && known)
 		out_text(out, "%s is %s%s\n", name, *value ? "set to " : "not set", value);
 }
 
-void sheet_system(struct sheet *sheet)
+void feature_print_system(struct feature_printer *printer)
 {
 	option_value values[ARRAY_SIZE(build_options)] = {};
 	bool known = read_build_options(values);
@@ -167,9 +169,10 @@ void sheet_system(struct sheet *sheet)
 	if (!known)
 		log_warning(
 			"the kernel's build options are unknown: there is no /boot/config-* for it, and no /proc/config.gz");
-	sheet_section(sheet, "system_config", "system configuration", "Misc kernel config items");
-	for (size_t i = 0; !sheet->prefix && i < ARRAY_SIZE(settings); i++)
-		show_setting(sheet->out, &settings[i]);
+	feature_print_section(printer, "system_config", "system configuration",
+			      "Misc kernel config items");
+	for (size_t i = 0; !printer->prefix && i < ARRAY_SIZE(settings); i++)
+		show_setting(printer->out, &settings[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(build_options); i++)
-		show_build_option(sheet, build_options[i], values[i], known);
+		show_build_option(printer, build_options[i], values[i], known);
 }

@@ -3,17 +3,19 @@
 
 #include "print/out.h"
 
-struct sheet {
+struct feature_printer {
 	struct out *out;
 	const char *prefix; /* of the macros; NULL for the other forms */
 	bool in_section;
 };
 
 /* Ends the last section, and starts one unless KEY is NULL. */
-void sheet_section(struct sheet *sheet, const char *key, const char *doing, const char *title);
+void feature_print_section(struct feature_printer *printer, const char *key, const char *doing,
+			   const char *title);
 
 /* Such as "have_hash_map_type", and "eBPF map_type hash". */
-void sheet_feature(struct sheet *sheet, const char *key, const char *subject, bool available);
+void feature_print_feature(struct feature_printer *printer, const char *key, const char *subject,
+			   bool available);
 
 /* The sysctls and the kernel's build options. */
-void sheet_system(struct sheet *sheet);
+void feature_print_system(struct feature_printer *printer);

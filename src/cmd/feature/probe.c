@@ -15,13 +15,13 @@ struct args {
 	const char *prefix;
 };
 
-static void show_type(struct sheet *sheet, const char *object, const char *label, const char *name,
-		      bool available)
+static void show_type(struct feature_printer *printer, const char *object, const char *label,
+		      const char *name, bool available)
 {
 	auto_free char *key = xasprintf("have_%s_%s_type", name, object),
 		       *subject = xasprintf("eBPF %s %s", label, name);
 
-	sheet_feature(sheet, key, subject, available);
+	feature_print_feature(printer, key, subject, available);
 }
 
 /* Devices offload only these. */
@@ -31,19 +31,19 @@ static bool is_asked(const struct args *args, uint32_t prog_type)
 	       prog_type == BPF_PROG_TYPE_XDP;
 }
 
-static void show_types(struct sheet *sheet, const struct args *args)
+static void show_types(struct feature_printer *printer, const struct args *args)
 {
 	const char *name;
 
-	sheet_section(sheet, "program_types", "eBPF program types", "eBPF program types");
+	feature_print_section(printer, "program_types", "eBPF program types", "eBPF program types");
 	for (uint32_t type = 1; (name = libbpf_bpf_prog_type_str(type)); type++)
 		if (is_asked(args, type))
-			show_type(sheet, "prog", "program_type", name,
+			show_type(printer, "prog", "program_type", name,
 				  feature_prog_type(type, args->device));
-	sheet_section(sheet, "map_types", "eBPF map types", "eBPF map types");
+	feature_print_section(printer, "map_types", "eBPF map types", "eBPF map types");
 	for (uint32_t type = 1; (name = libbpf_bpf_map_type_str(type)); type++)
 		if (!args->device || type == BPF_MAP_TYPE_HASH || type == BPF_MAP_TYPE_ARRAY)
-			show_type(sheet, "map", "map_type", name,
+			show_type(printer, "map", "map_type", name,
 				  feature_map_type(type, args->device));
 }
 
@@ -54,15 +54,15 @@ static bool is_noisy(int helper)
 	       helper == BPF_FUNC_probe_write_user;
 }
 
-static void show_helpers_of(struct sheet *sheet, const struct args *args, uint32_t type,
+static void show_helpers_of(struct feature_printer *printer, const struct args *args, uint32_t type,
 			    const char *name)
 {
 	auto_free char *key = xasprintf("%s_available_helpers", name);
 	bool supported = feature_prog_type(type, args->device), any = false;
-	struct out *out = sheet->out;
+	struct out *out = printer->out;
 
 	out_array(out, key);
-	if (!sheet->prefix)
+	if (!printer->prefix)
 		out_text(out, "eBPF helpers supported for program type %s:", name);
 	for (int id = 1; helper_name(id); id++) {
 		bool available;
@@ -71,13 +71,13 @@ static void show_helpers_of(struct sheet *sheet, const struct args *args, uint32
 			continue;
 		available = supported && feature_helper(type, id, args->device);
 		any |= available;
-		if (sheet->prefix)
-			out_text(out, "#define %sBPF__PROG_TYPE_%s__HELPER_%s %d\n", sheet->prefix,
-				 name, helper_name(id), available);
+		if (printer->prefix)
+			out_text(out, "#define %sBPF__PROG_TYPE_%s__HELPER_%s %d\n",
+				 printer->prefix, name, helper_name(id), available);
 		else if (available)
 			out_string(out, "", "\n\t- %s", helper_name(id));
 	}
-	if (!sheet->prefix)
+	if (!printer->prefix)
 		out_text(out, "\n%s",
 			 !supported ? "\tProgram type not supported\n" :
 			 any	    ? "" :
@@ -85,40 +85,41 @@ static void show_helpers_of(struct sheet *sheet, const struct args *args, uint32
 	out_end(out);
 }
 
-static void show_helpers(struct sheet *sheet, const struct args *args)
+static void show_helpers(struct feature_printer *printer, const struct args *args)
 {
-	const char *name, *prefix = sheet->prefix;
+	const char *name, *prefix = printer->prefix;
 
-	sheet_section(sheet, "helpers", "eBPF helper functions", "eBPF helper functions");
+	feature_print_section(printer, "helpers", "eBPF helper functions", "eBPF helper functions");
 	if (prefix)
-		out_text(sheet->out,
+		out_text(printer->out,
 			 "/* For example: #if %sHAVE_PROG_TYPE_HELPER(xdp, bpf_redirect) */\n"
 			 "#define %sHAVE_PROG_TYPE_HELPER(prog_type, helper)\t\\\n"
 			 "\t%sBPF__PROG_TYPE_ ## prog_type ## __HELPER_ ## helper\n",
 			 prefix, prefix, prefix);
 	for (uint32_t type = 1; (name = libbpf_bpf_prog_type_str(type)); type++)
 		if (is_asked(args, type))
-			show_helpers_of(sheet, args, type, name);
+			show_helpers_of(printer, args, type, name);
 }
 
-static void show_isa(struct sheet *sheet, unsigned int device)
+static void show_isa(struct feature_printer *printer, unsigned int device)
 {
-	sheet_section(sheet, "misc", "miscellaneous eBPF features", "eBPF misc features");
-	sheet_feature(sheet, "have_large_insn_limit", "Large program size limit",
-		      feature_of_isa(LARGE_PROGRAMS, device));
-	sheet_feature(sheet, "have_bounded_loops", "Bounded loop support",
-		      feature_of_isa(BOUNDED_LOOPS, device));
-	sheet_feature(sheet, "have_v2_isa_extension", "ISA extension v2",
-		      feature_of_isa(ISA_V2, device));
-	sheet_feature(sheet, "have_v3_isa_extension", "ISA extension v3",
-		      feature_of_isa(ISA_V3, device));
+	feature_print_section(printer, "misc", "miscellaneous eBPF features", "eBPF misc features");
+	feature_print_feature(printer, "have_large_insn_limit", "Large program size limit",
+			      feature_of_isa(LARGE_PROGRAMS, device));
+	feature_print_feature(printer, "have_bounded_loops", "Bounded loop support",
+			      feature_of_isa(BOUNDED_LOOPS, device));
+	feature_print_feature(printer, "have_v2_isa_extension", "ISA extension v2",
+			      feature_of_isa(ISA_V2, device));
+	feature_print_feature(printer, "have_v3_isa_extension", "ISA extension v3",
+			      feature_of_isa(ISA_V3, device));
 }
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	struct sheet sheet = { ctx->out,
-			       args->macros && !ctx->out->json ? args->prefix ?: "" : NULL };
+	struct feature_printer printer = { ctx->out, args->macros && !ctx->out->json ?
+							     args->prefix ?: "" :
+							     NULL };
 	bool has_syscall = bpf_prog_get_next_id(0, &(uint32_t){ 0 }) != -ENOSYS;
 	int ret;
 
@@ -134,16 +135,16 @@ static int run(const void *parsed, const struct context *ctx)
 		return fail_sys(ctx->err, ret, "cannot give up privilege");
 	out_object(ctx->out, NULL);
 	if (!args->device)
-		sheet_system(&sheet);
-	sheet_section(&sheet, "syscall_config", "system call availability",
-		      "System call availability");
-	sheet_feature(&sheet, "have_bpf_syscall", "bpf() syscall", has_syscall);
+		feature_print_system(&printer);
+	feature_print_section(&printer, "syscall_config", "system call availability",
+			      "System call availability");
+	feature_print_feature(&printer, "have_bpf_syscall", "bpf() syscall", has_syscall);
 	if (has_syscall) {
-		show_types(&sheet, args);
-		show_helpers(&sheet, args);
-		show_isa(&sheet, args->device);
+		show_types(&printer, args);
+		show_helpers(&printer, args);
+		show_isa(&printer, args->device);
 	}
-	sheet_section(&sheet, NULL, NULL, NULL);
+	feature_print_section(&printer, NULL, NULL, NULL);
 	out_end(ctx->out);
 	if (args->unprivileged)
 		feature_act_unprivileged(false);

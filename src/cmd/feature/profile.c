@@ -34,8 +34,8 @@ static int try_method(const char *name, struct error *err)
 
 static int try_event(const char *name, struct error *err)
 {
-	cleanup(metrics_free) struct metrics metrics = {};
-	cleanup(counters_free) struct counters counters = { &metrics.pmus };
+	cleanup(metrics_done) struct metrics metrics = {};
+	cleanup(counters_done) struct counters counters = { &metrics.pmus };
 	int ret = metrics_parse(&metrics, &name, 1, err);
 
 	vec_add(&counters.list)->event = &metrics.at->event;
@@ -50,16 +50,16 @@ static int try_event(const char *name, struct error *err)
 
 static int try_sampling(const char *name, struct error *err)
 {
-	cleanup(pmus_free) struct pmus pmus = {};
+	cleanup(pmus_done) struct pmus pmus = {};
 	struct sampling sampling = { .branches = streq(name, "branch records") };
-	cleanup(sampled_free) struct sampled sampled = { sampling.branches ? "cycles" :
+	cleanup(sampled_done) struct sampled sampled = { sampling.branches ? "cycles" :
 									     "cpu-clock" };
 	struct perf_event_attr attr;
 	auto_close int fd = -1;
 	int ret = sampling.branches ? 0 : filter_parse(&sampled.filter, "pid > 0", err),
 	    cpu = sched_getcpu();
 
-	pmus_read(&pmus, PMU_FOLDER);
+	pmus_read(&pmus, PMU_DIRECTORY);
 	ret = ret ?: sampled_prepare(&sampled, &sampling, &pmus, err);
 	if (ret)
 		return ret;
@@ -69,7 +69,7 @@ static int try_sampling(const char *name, struct error *err)
 
 static int try_symbols(const char *name, struct error *err)
 {
-	cleanup(symbols_free) struct symbols symbols = {};
+	cleanup(symbols_done) struct symbols symbols = {};
 
 	return symbols_read(&symbols, err);
 }
@@ -98,7 +98,7 @@ static int try_tracepoints(const char *name, struct error *err)
 
 static int try_kprobes(const char *name, struct error *err)
 {
-	return access(PMU_FOLDER "/kprobe", F_OK) ?
+	return access(PMU_DIRECTORY "/kprobe", F_OK) ?
 		       hint(err, fail(err, -ENOENT, "this kernel was built without them"),
 			    "use a tracepoint") :
 		       0;

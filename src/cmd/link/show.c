@@ -80,14 +80,14 @@ static void show_details(struct out *out, const struct link *link)
 static void show_row(struct listing *listing, const struct link *link)
 {
 	auto_free char *name = prog_name_of(link->info.prog_id),
-		       *target = link_place(link, &listing->wheres.kernel);
+		       *target = link_target(link, &listing->attachments.kernel);
 	const char *place = target;
-	size_t places = 0;
+	size_t attached = 0;
 
 	/* A program's one place is its link's, and may have a better name. */
-	vec_each_with(where, &listing->wheres.all, link->info.prog_id)
+	vec_each_with(where, &listing->attachments.all, link->info.prog_id)
 		if (target)
-			place = places++ ? target : where->text;
+			place = attached++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
 	grid_cellf(&listing->grid, name ? "%s (id %u)" : "-", name, link->info.prog_id);
@@ -125,7 +125,7 @@ static int run(const void *parsed, const struct context *ctx)
 
 	return list_objects(
 		ctx, &args->link,
-		&(struct lister){ &link_kind, show, { "program" }, .has_places = true });
+		&(struct lister){ &link_kind, show, { "program" }, .has_attachments = true });
 }
 
 static const struct param params[] = {

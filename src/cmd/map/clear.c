@@ -23,15 +23,15 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	const struct typed_map *typed = args->map.typed;
 	cleanup(progress_end) struct progress_line line = {};
-	cleanup(table_free) struct table nothing = {};
+	cleanup(entry_set_done) struct entry_set nothing = {};
 	int ret = map_arg_open_to_write(&args->map, ctx->err);
 
 	if (ret)
 		return ret;
 	if (map_is(&typed->map, MAP_POPS))
 		return drain(&typed->map, ctx->err);
-	table_init(&nothing, &typed->schema, &typed->map, progress_start(&line, false));
-	return store_table(&typed->map, &nothing, true, ctx->err);
+	entry_set_init(&nothing, &typed->schema, &typed->map, progress_start(&line, false));
+	return store_entries(&typed->map, &nothing, true, ctx->err);
 }
 
 static const struct param params[] = {

@@ -137,7 +137,7 @@ static int parse_key(struct parser *parser, const struct param *param, void *fie
 
 static void release_key(void *field)
 {
-	patch_free(&((struct key_arg *)field)->key);
+	patch_done(&((struct key_arg *)field)->key);
 }
 
 const struct param_type param_key = {
@@ -195,7 +195,7 @@ static void release_value(void *field)
 
 	if (arg->value.bytes)
 		closep(&arg->object);
-	patch_free(&arg->value);
+	patch_done(&arg->value);
 }
 
 const struct param_type param_value = {
@@ -205,7 +205,7 @@ const struct param_type param_value = {
 	.release = release_value,
 };
 
-int key_arg_read(const struct key_arg *arg, struct table *keys, struct error *err)
+int key_arg_read(const struct key_arg *arg, struct entry_set *keys, struct error *err)
 {
 	if (!keys->schema->key.size && arg->file)
 		return fail_usage(err, "a %s has no keys", map_type_name(keys->schema->map_type));
@@ -213,5 +213,5 @@ int key_arg_read(const struct key_arg *arg, struct table *keys, struct error *er
 		return keys_file_read(keys, arg->file, err);
 	if (keys->schema->key.size && !arg->key.layout)
 		return fail_usage(err, "this needs a key: 'key DATA' or 'keys FILE'");
-	return table_add(keys, arg->key.bytes ?: (const unsigned char *)"", NULL, err);
+	return entry_set_add(keys, arg->key.bytes ?: (const unsigned char *)"", NULL, err);
 }

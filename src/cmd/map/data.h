@@ -33,7 +33,7 @@ extern const struct param_type param_keys_file; /* struct key_arg */
 extern const struct param_type param_value;	/* struct value_arg */
 
 /* The one key, or the file's, or the empty key of a map that has none. */
-int key_arg_read(const struct key_arg *arg, struct table *keys, struct error *err);
+int key_arg_read(const struct key_arg *arg, struct entry_set *keys, struct error *err);
 
 /* Marks a failure as one for a key that is absent. */
 static inline int for_no_key(struct error *err, int code)

@@ -14,14 +14,14 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	const struct typed_map *typed = args->map.typed;
 	cleanup(progress_end) struct progress_line line = {};
-	cleanup(table_free) struct table keys = {};
+	cleanup(entry_set_done) struct entry_set keys = {};
 	int ret = map_arg_open_to_write(&args->map, ctx->err);
 	auto_free char *key = NULL;
 	uint64_t deleted = 0;
 
 	if (ret)
 		return ret;
-	table_init(&keys, &typed->schema, NULL, progress_start(&line, false));
+	entry_set_init(&keys, &typed->schema, NULL, progress_start(&line, false));
 	ret = key_arg_read(&args->key, &keys, ctx->err);
 	for (size_t i = 0; !ret && i < keys.keys.count; i++)
 		ret = entry_check_key(&typed->map, keyset_key(&keys.keys, i), ctx->err);

@@ -43,12 +43,12 @@ struct side {
 	struct snapshot snapshot;
 	const struct schema *schema; /* NULL for a file with no header */
 	bool is_map;
-	struct table table;
+	struct entry_set table;
 };
 
 static void side_close(struct side *side)
 {
-	table_free(&side->table);
+	entry_set_done(&side->table);
 	snapshot_close(&side->snapshot);
 	typed_map_close(&side->typed);
 }
@@ -68,8 +68,8 @@ static int side_open(struct side *side, const struct side_arg *arg, struct error
 static int side_read(struct side *side, const struct schema *schema, struct progress *progress,
 		     struct error *err)
 {
-	table_init(&side->table, schema, NULL, progress);
-	return side->is_map ? table_add_map(&side->table, &side->typed, err) :
+	entry_set_init(&side->table, schema, NULL, progress);
+	return side->is_map ? entry_set_add_map(&side->table, &side->typed, err) :
 			      snapshot_read(&side->snapshot, &side->table, err);
 }
 
@@ -90,7 +90,8 @@ static bool values_equal(const struct schema *schema, const void *a, const void 
 	return true;
 }
 
-static bool show_differences(struct out *out, const struct table *old, const struct table *new)
+static bool show_differences(struct out *out, const struct entry_set *old,
+			     const struct entry_set *new)
 {
 	bool any = false;
 
@@ -98,18 +99,18 @@ static bool show_differences(struct out *out, const struct table *old, const str
 	for (size_t i = 0; i < old->keys.count; i++) {
 		const void *key = keyset_key(&old->keys, i);
 		size_t twin = keyset_find(&new->keys, key);
-		const void *values = twin == KEY_ABSENT ? NULL : table_values(new, twin);
+		const void *values = twin == KEY_ABSENT ? NULL : entry_set_values(new, twin);
 
-		if (values && values_equal(old->schema, table_values(old, i), values))
+		if (values && values_equal(old->schema, entry_set_values(old, i), values))
 			continue;
-		out_difference(out, old->schema, key, table_values(old, i), values);
+		out_difference(out, old->schema, key, entry_set_values(old, i), values);
 		any = true;
 	}
 	for (size_t i = 0; i < new->keys.count; i++) {
 		if (keyset_find(&old->keys, keyset_key(&new->keys, i)) != KEY_ABSENT)
 			continue;
 		out_difference(out, new->schema, keyset_key(&new->keys, i), NULL,
-			       table_values(new, i));
+			       entry_set_values(new, i));
 		any = true;
 	}
 	out_end(out);

@@ -21,7 +21,7 @@ struct dump {
 	struct error *err;
 	struct progress *progress;
 	enum entry_style style;
-	struct jw *jw;
+	struct json_writer *writer;
 };
 
 static int dump_entries(const struct dump *dump, const struct typed_map *typed);
@@ -33,7 +33,7 @@ static int open_by_id(struct typed_map *typed, uint32_t id, struct error *err)
 }
 
 /* In plain text each inner map is a block of its own, in the style that suits it. */
-static int dump_inner(const struct dump *outer, struct entries *entries, const void *key,
+static int dump_inner(const struct dump *outer, struct entry_output *entries, const void *key,
 		      const void *value)
 {
 	cleanup(typed_map_close) struct typed_map inner = TYPED_MAP_INIT;
@@ -42,73 +42,73 @@ static int dump_inner(const struct dump *outer, struct entries *entries, const v
 
 	if (ret)
 		return ret == -ENOENT ? 0 : ret;
-	if (dump.jw) {
-		entries_start(entries, key, value);
-		jw_key(dump.jw, "inner");
+	if (dump.writer) {
+		entry_output_start(entries, key, value);
+		json_write_key(dump.writer, "inner");
 	} else {
 		out_text(dump.out, "%s", entries->count++ ? "\n" : "");
 		out_key(dump.out, entries->schema, NULL, "key", key);
 		show_map_heading(dump.out, &inner.map.info);
 		out_text(dump.out, "\n");
 		dump.style = entry_style(dump.out, inner.schema.value_has_btf);
-		dump.jw = entry_style_writer(dump.out, dump.style);
+		dump.writer = entry_style_writer(dump.out, dump.style);
 	}
 	if (!map_check_walkable(&inner.map, dump.err)) {
 		ret = dump_entries(&dump, &inner);
 	} else {
 		log_warning("%s", dump.err->message);
-		if (dump.jw)
-			jw_null(dump.jw);
+		if (dump.writer)
+			json_write_null(dump.writer);
 	}
-	if (!ret && outer->jw)
-		entries_end(entries);
-	else if (!ret && dump.jw)
-		jw_newline(dump.jw);
+	if (!ret && outer->writer)
+		entry_output_end(entries);
+	else if (!ret && dump.writer)
+		json_write_newline(dump.writer);
 	return ret;
 }
 
-static int dump_batch(const struct dump *dump, struct entries *entries, const struct cursor *cursor,
-		      bool inner)
+static int dump_batch(const struct dump *dump, struct entry_output *entries,
+		      const struct cursor *cursor, bool inner)
 {
 	for (uint32_t i = 0; i < cursor->batch.count; i++) {
 		const void *key = cursor_key(cursor, i), *values = cursor_value(cursor, i);
 
 		if (cursor->batch.unreadable) {
-			entries_unreadable(entries, key, cursor->batch.unreadable);
+			entry_output_unreadable(entries, key, cursor->batch.unreadable);
 		} else if (inner) {
 			int ret = dump_inner(dump, entries, key, values);
 
 			if (ret)
 				return ret;
 		} else {
-			entries_start(entries, key, values);
-			entries_end(entries);
+			entry_output_start(entries, key, values);
+			entry_output_end(entries);
 		}
 	}
-	return ferror(dump->out->jw.file) ? out_flush(dump->out, dump->err) : 0;
+	return ferror(dump->out->writer.file) ? out_flush(dump->out, dump->err) : 0;
 }
 
 static int dump_entries(const struct dump *dump, const struct typed_map *typed)
 {
 	bool inner = dump->args->inner && map_is(&typed->map, MAP_OF_MAPS);
-	cleanup(entries_close) struct entries entries = {};
+	cleanup(entry_output_close) struct entry_output entries = {};
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, &typed->map, dump->err);
 
 	ret = ret   ?:
-		      entries_open(&entries, dump->out,
-				   inner && !dump->jw ? STYLE_HEX : dump->style, &typed->schema,
-				   dump->args->sum, dump->err);
+		      entry_output_open(&entries, dump->out,
+					inner && !dump->writer ? STYLE_HEX : dump->style,
+					&typed->schema, dump->args->sum, dump->err);
 	if (ret)
 		return ret;
 	cursor.progress = dump->progress;
 	cursor.with_unreadable = !dump->out->human;
-	if (dump->jw)
-		jw_array(dump->jw);
+	if (dump->writer)
+		json_write_array(dump->writer);
 	while (!ret && (ret = cursor_step(&cursor, dump->err)) > 0)
 		ret = dump_batch(dump, &entries, &cursor, inner);
-	if (!ret && dump->jw)
-		jw_end(dump->jw);
+	if (!ret && dump->writer)
+		json_write_end(dump->writer);
 	if (!ret && dump->style == STYLE_HEX && !inner)
 		out_text(dump->out, "Found %llu element%s\n", (unsigned long long)entries.count,
 			 entries.count == 1 ? "" : "s");
@@ -122,17 +122,17 @@ static int dump_with_heading(const struct dump *dump, const struct typed_map *ty
 	bool json = out->json;
 	int ret;
 
-	out->json = dump->jw;
+	out->json = dump->writer;
 	out_text(out, "%s", first ? "" : "\n");
 	out_object(out, NULL);
 	show_map_heading(out, &typed->map.info);
 	out_text(out, "\n");
 	out->json = json;
-	if (dump->jw)
-		jw_key(dump->jw, "elements");
+	if (dump->writer)
+		json_write_key(dump->writer, "elements");
 	ret = dump_entries(dump, typed);
-	if (!ret && dump->jw)
-		jw_end(dump->jw);
+	if (!ret && dump->writer)
+		json_write_end(dump->writer);
 	return ret;
 }
 
@@ -145,7 +145,7 @@ static void typed_maps_close(struct typed_maps *maps)
 {
 	vec_each(typed, maps)
 		typed_map_close(typed);
-	vec_free(maps);
+	vec_done(maps);
 }
 
 static int open_matches(struct typed_maps *maps, const struct selector *selector,
@@ -176,17 +176,17 @@ static int run(const void *parsed, const struct context *ctx)
 	if (ret)
 		return ret;
 	dump.style = entry_style(ctx->out, has_btf);
-	dump.jw = entry_style_writer(ctx->out, dump.style);
-	if (maps.len > 1 && dump.jw)
-		jw_array(dump.jw);
+	dump.writer = entry_style_writer(ctx->out, dump.style);
+	if (maps.len > 1 && dump.writer)
+		json_write_array(dump.writer);
 	vec_each(typed, &maps) {
 		ret = maps.len > 1 ? dump_with_heading(&dump, typed, typed == maps.at) :
 				     dump_entries(&dump, typed);
 		if (ret)
 			return ret;
 	}
-	if (maps.len > 1 && dump.jw)
-		jw_end(dump.jw);
+	if (maps.len > 1 && dump.writer)
+		json_write_end(dump.writer);
 	return 0;
 }
 

@@ -24,14 +24,15 @@ static int report_absence(const struct args *args, const struct context *ctx)
 static int show_entry(const struct args *args, const void *values, const struct context *ctx)
 {
 	const struct schema *schema = &args->map.typed->schema;
-	cleanup(entries_close) struct entries entries = {};
-	int ret = entries_open(&entries, ctx->out, entry_style(ctx->out, schema->value_has_btf),
-			       schema, args->sum, ctx->err);
+	cleanup(entry_output_close) struct entry_output entries = {};
+	int ret =
+		entry_output_open(&entries, ctx->out, entry_style(ctx->out, schema->value_has_btf),
+				  schema, args->sum, ctx->err);
 
 	if (ret)
 		return ret;
-	entries_start(&entries, args->key.key.bytes ?: (const void *)"", values);
-	entries_end(&entries);
+	entry_output_start(&entries, args->key.key.bytes ?: (const void *)"", values);
+	entry_output_end(&entries);
 	return 0;
 }
 

@@ -52,13 +52,13 @@ static int run(const void *parsed, const struct context *ctx)
 	struct update update = { &args->value.value,
 				 args->cpu.given ? (int)args->cpu.value : ALL_CPUS, args->flags };
 	cleanup(progress_end) struct progress_line line = {};
-	cleanup(table_free) struct table keys = {};
+	cleanup(entry_set_done) struct entry_set keys = {};
 	int ret = map_arg_open_to_write(&args->map, ctx->err) ?:
 			  check_cpu(&args->cpu, &typed->map, ctx->err);
 
 	if (ret)
 		return ret;
-	table_init(&keys, &typed->schema, &typed->map, progress_start(&line, false));
+	entry_set_init(&keys, &typed->schema, &typed->map, progress_start(&line, false));
 	ret = key_arg_read(&args->key, &keys, ctx->err);
 	ret = ret ?: store_update(&typed->map, &keys, &update, ctx->err);
 	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed->map.fd))

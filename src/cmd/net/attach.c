@@ -27,7 +27,7 @@ static int run_attach(const void *parsed, const struct context *ctx)
 static int run_detach(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(net_progs_free) struct net_progs net = {};
+	cleanup(net_progs_done) struct net_progs net = {};
 	int ret = device_detach(args->point, args->device, ctx->err);
 	struct error why;
 

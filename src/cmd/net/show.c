@@ -88,7 +88,7 @@ static void start_section(struct out *out, const char *name)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(net_progs_free) struct net_progs net = {};
+	cleanup(net_progs_done) struct net_progs net = {};
 	struct out *out = ctx->out;
 	int ret = net_progs_find(&net, args->device, ctx->err);
 

@@ -26,7 +26,7 @@ struct gate {
 };
 
 struct args {
-	struct contender_spec first, second;
+	struct bench_target_spec first, second;
 	struct input input;
 	const char *context, *save, *baseline;
 	struct restores restores;
@@ -41,7 +41,7 @@ static bool starts_target(const char *word)
 
 static int parse_target(struct parser *parser, const struct param *param, void *field)
 {
-	struct contender_spec *spec = field;
+	struct bench_target_spec *spec = field;
 	int ret;
 
 	if (!parser_take(parser, "file"))
@@ -79,7 +79,7 @@ static int parse_restore(struct parser *parser, const struct param *param, void 
 
 static const struct param_type param_restore = { .syntax = "MAP_NAME FILE",
 						 .parse = parse_restore,
-						 .release = vec_free };
+						 .release = vec_done };
 
 static int parse_gate(struct parser *parser, const struct param *param, void *field)
 {
@@ -98,7 +98,7 @@ static const struct param_type param_gate = { .syntax = "PERCENT", .parse = pars
 
 static int read_input(struct bench *bench, const struct args *args, struct error *err)
 {
-	cleanup(blob_free) struct blob packet = {};
+	cleanup(blob_done) struct blob packet = {};
 	int ret = args->context ? file_read(args->context, INPUT_LIMIT, &bench->context, err) : 0;
 
 	if (ret || !args->input.path)
@@ -117,34 +117,34 @@ static int read_input(struct bench *bench, const struct args *args, struct error
 
 static int check_maps(const struct bench *bench, struct error *err)
 {
-	const struct contender *first = &bench->results[0].contender;
-	const struct contender *last = &bench->results[bench->count - 1].contender;
+	const struct bench_target *first = &bench->results[0].target;
+	const struct bench_target *last = &bench->results[bench->count - 1].target;
 
 	vec_each(restore, bench->restores) {
-		const struct contender *object = first->spec->path ? first : last;
-		bool in_first = contender_has_map(first, restore->map);
+		const struct bench_target *object = first->spec->path ? first : last;
+		bool in_first = bench_target_has_map(first, restore->map);
 
 		if (!object->spec->path)
 			return fail_usage(
 				err,
 				"'restore' fills an object's maps, and never a loaded program's");
-		if (!in_first && !contender_has_map(last, restore->map))
+		if (!in_first && !bench_target_has_map(last, restore->map))
 			return object_file_map_fd(&object->file, restore->map, err);
-		if (in_first != contender_has_map(last, restore->map))
+		if (in_first != bench_target_has_map(last, restore->map))
 			log_warning("%s is restored only for the %s target", restore->map,
 				    in_first ? "first" : "second");
 	}
 	for (size_t i = 0; i < bench->count; i++)
-		if (!bench->results[i].contender.spec->path)
+		if (!bench->results[i].target.spec->path)
 			log_warning("%s is loaded, so these runs read and change its live maps",
-				    bench->results[i].contender.prog.name);
+				    bench->results[i].target.prog.name);
 	return 0;
 }
 
 static int warn_of_blind_spots(const struct bench *bench, struct error *err)
 {
 	for (size_t i = 0; i < bench->count; i++) {
-		const struct prog *prog = &bench->results[i].contender.prog;
+		const struct prog *prog = &bench->results[i].target.prog;
 		unsigned int spots = 0;
 		int ret = blind_spots_of_code(prog, &spots, err);
 
@@ -187,8 +187,8 @@ static int run(const void *parsed, const struct context *ctx)
 	int ret;
 
 	bench.count = args->second.path || args->second.prog.by ? 2 : 1;
-	bench.results[0].contender.spec = &args->first;
-	bench.results[1].contender.spec = &args->second;
+	bench.results[0].target.spec = &args->first;
+	bench.results[1].target.spec = &args->second;
 	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, USUAL_RESOLUTION) :
 					      USUAL_RESOLUTION;
 	bench.restores = &args->restores;
@@ -204,7 +204,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = ret				       ?:
 		      check_maps(&bench, err)	       ?:
 		      warn_of_blind_spots(&bench, err) ?:
-							 bench_rehearse(&bench, err);
+							 bench_dry_run(&bench, err);
 	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
 	if (ret)
 		return ret;

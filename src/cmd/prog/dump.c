@@ -32,7 +32,7 @@ static int write_raw(const char *path, const struct program_code *code, bool jit
 static int dump(const struct args *args, const struct prog *prog, bool jited, const char *key,
 		const struct symbols *symbols, const struct context *ctx)
 {
-	cleanup(program_code_free) struct program_code code = {};
+	cleanup(program_code_done) struct program_code code = {};
 	int ret = program_code_read(&code, prog, symbols, ctx->err);
 
 	if (!ret && jited && !code.image.funcs.len)
@@ -60,7 +60,7 @@ static int dump(const struct args *args, const struct prog *prog, bool jited, co
 
 static int dump_all(const struct args *args, bool jited, const struct context *ctx)
 {
-	cleanup(symbols_free) struct symbols symbols = { .with_programs = true };
+	cleanup(symbols_done) struct symbols symbols = { .with_programs = true };
 	cleanup(progs_close) struct progs progs = {};
 	struct error hidden;
 	int ret;
@@ -99,7 +99,7 @@ static int run_jited(const void *args, const struct context *ctx)
 	PARAM(NULL, param_prog, prog, REQUIRED, "the program"),                              \
 		PARAM("file", param_path, path, SHORTENS, "write the bytes there instead"),  \
 		PARAM("opcodes", param_flag, style.opcodes, SHORTENS, "show the bytes too"), \
-		PARAM("linum", param_flag, style.places, SHORTENS,                           \
+		PARAM("linum", param_flag, style.line_numbers, SHORTENS,                     \
 		      "show each line's file and number")
 
 const struct command cmd_prog_dump_xlated = {

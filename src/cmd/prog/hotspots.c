@@ -101,7 +101,7 @@ static int run(const void *parsed, const struct context *ctx)
 	if (ret)
 		return ret;
 	if (format)
-		format->write(file.stream ?: ctx->out->jw.file, &hotspots, by);
+		format->write(file.stream ?: ctx->out->writer.file, &hotspots, by);
 	if (file.stream && (ret = new_file_commit(&file, ctx->err)))
 		return ret;
 	if (!format || !to_stdout)

@@ -29,7 +29,7 @@ struct replacements {
 };
 
 struct args {
-	const char *object, *path, *map_folder;
+	const char *object, *path, *map_directory;
 	struct prog_type type;
 	struct replacements replacements;
 	unsigned int device;
@@ -78,7 +78,7 @@ static const struct param_type param_replacement = {
 	.syntax = "{idx N | name NAME} MAP",
 	.grammar = MAP_GRAMMAR,
 	.parse = parse_replacement,
-	.release = vec_free,
+	.release = vec_done,
 };
 
 /* The verifier may take such a map, or reject the program for it. */
@@ -170,18 +170,18 @@ static int pin_program(struct pinning *pinning, struct bpf_program *program, con
 	return pinning_add(pinning, bpf_link__fd(link), path, err);
 }
 
-static int pin_maps(struct pinning *pinning, const struct bpf_object *object, const char *folder,
+static int pin_maps(struct pinning *pinning, const struct bpf_object *object, const char *directory,
 		    struct error *err)
 {
 	struct bpf_map *map;
 
 	bpf_object__for_each_map(map, object) {
-		auto_free char *path = xasprintf("%s/%s", folder, bpf_map__name(map));
+		auto_free char *path = xasprintf("%s/%s", directory, bpf_map__name(map));
 		const char *pinned = bpf_map__pin_path(map);
 		int ret;
 
 		/* Names such as "fw.rodata" have a dot, which bpffs does not allow. */
-		for (char *dot = path + strlen(folder); (dot = strchr(dot, '.'));)
+		for (char *dot = path + strlen(directory); (dot = strchr(dot, '.'));)
 			*dot = '_';
 		if (bpf_map__fd(map) < 0 || (pinned && streq(pinned, path)))
 			continue;
@@ -234,8 +234,8 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 		if (!all)
 			break;
 	}
-	if (!ret && args->map_folder)
-		ret = pin_maps(&pinning, file.object, args->map_folder, err);
+	if (!ret && args->map_directory)
+		ret = pin_maps(&pinning, file.object, args->map_directory, err);
 	pinning.keep = !ret;
 	if (!ret)
 		warn_of_lost_tail_calls(file.object);
@@ -259,7 +259,7 @@ static const struct param params[] = {
 	PARAM("map", param_replacement, replacements, SHORTENS | REPEATS,
 	      "use an existing map for one of the object's"),
 	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
-	PARAM("pinmaps", param_path, map_folder, SHORTENS, "pin the maps in this folder",
+	PARAM("pinmaps", param_path, map_directory, SHORTENS, "pin the maps in this folder",
 	      .syntax = "FOLDER"),
 	PARAM("autoattach", param_flag, autoattach, SHORTENS,
 	      "attach by section name, and pin the link instead"),

@@ -49,11 +49,11 @@ void show_metadata(struct out *out, const struct ids *maps)
 		}
 		any = true;
 		if (out->json)
-			jw_key(&out->jw, field->name + strlen(PREFIX));
+			json_write_key(&out->writer, field->name + strlen(PREFIX));
 		out_string(out, NULL, "\n\t\t%s = ", field->name + strlen(PREFIX));
-		formatted_put(&out->jw, &(struct datum){ &typed.schema.value, bytes }, field,
+		formatted_put(&out->writer, &(struct datum){ &typed.schema.value, bytes }, field,
 			      !out->json);
-		out->jw.after_value = out->json;
+		out->writer.after_value = out->json;
 	}
 	if (any)
 		out_end(out);

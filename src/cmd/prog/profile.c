@@ -24,9 +24,9 @@ struct printer {
 	struct ids warned;
 };
 
-static void printer_free(struct printer *printer)
+static void printer_done(struct printer *printer)
 {
-	vec_free(&printer->warned);
+	vec_done(&printer->warned);
 }
 
 static void warn_once(struct printer *printer, const struct report *report)
@@ -65,7 +65,7 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
-	cleanup(printer_free) struct printer printer = { ctx->out, args->interval };
+	cleanup(printer_done) struct printer printer = { ctx->out, args->interval };
 	cleanup(question_close) struct question question = {
 		.method = args->method ? args->method - 1 : METHOD_AUTO,
 		.func = args->func,

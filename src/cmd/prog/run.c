@@ -31,10 +31,10 @@ struct flow {
 	struct new_file file;
 };
 
-static void flow_free(struct flow *flow)
+static void flow_done(struct flow *flow)
 {
-	blob_free(&flow->in);
-	blob_free(&flow->out);
+	blob_done(&flow->in);
+	blob_done(&flow->out);
 	new_file_close(&flow->file);
 }
 
@@ -133,7 +133,7 @@ static int test_run(const struct args *args, const struct prog *prog, struct flo
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(flow_free) struct flow data = {}, context = {};
+	cleanup(flow_done) struct flow data = {}, context = {};
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	int ret;
 

@@ -28,22 +28,22 @@ static void show_load_time(struct out *out, const struct bpf_prog_info *info)
 
 static void show_row(struct listing *listing, const struct prog *prog, const struct ids *maps)
 {
-	char places[256] = "";
+	char attached[256] = "";
 
-	vec_each_with(where, &listing->wheres.all, prog->info.id)
-		TEXT_LIST(places, where->text);
+	vec_each_with(where, &listing->attachments.all, prog->info.id)
+		TEXT_LIST(attached, where->text);
 	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
 		  prog->info.type);
 	grid_cellf(&listing->grid, "%s", *prog->name ? prog->name : "-");
 	grid_cellf(&listing->grid, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
 	grid_cellf(&listing->grid, "%zu", maps->len);
-	end_row(listing, prog->info.id, places);
+	end_row(listing, prog->info.id, attached);
 }
 
 static void show_places(struct listing *listing, uint32_t id)
 {
 	out_array(listing->out, "attached");
-	vec_each_with(where, &listing->wheres.all, id)
+	vec_each_with(where, &listing->attachments.all, id)
 		out_string(listing->out, "", NULL, where->text);
 	out_end(listing->out);
 }
@@ -92,7 +92,7 @@ static int run(const void *parsed, const struct context *ctx)
 	return list_objects(
 		ctx, &args->prog,
 		&(struct lister){
-			&prog_kind, show, { "name", "insns", "maps" }, .has_places = true });
+			&prog_kind, show, { "name", "insns", "maps" }, .has_attachments = true });
 }
 
 static const struct param params[] = {

@@ -31,7 +31,7 @@ static int run(const void *args, const struct context *ctx)
 		for (int i = 0; i < 1000 && getline(&line, &size, log) > 0; i++) {
 			out_string(ctx->out, "", NULL, line);
 			if (!ctx->out->json)
-				text_put_safely(ctx->out->jw.file, line, "\n\t");
+				text_put_safely(ctx->out->writer.file, line, "\n\t");
 		}
 		clearerr(log);
 		ret = out_flush(ctx->out, ctx->err);

@@ -31,7 +31,7 @@ void ops_maps_close(struct ops_maps *maps)
 {
 	vec_each(map, &maps->all)
 		map_close(map);
-	vec_free(&maps->all);
+	vec_done(&maps->all);
 	btf__free(take_ptr(maps->kernel));
 }
 

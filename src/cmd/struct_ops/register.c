@@ -23,7 +23,7 @@ static void links_destroy(struct links *links)
 {
 	vec_each(link, links)
 		bpf_link__destroy(*link);
-	vec_free(links);
+	vec_done(links);
 }
 
 static void tell(const char *what, const struct ops_maps *maps, const struct map *map,

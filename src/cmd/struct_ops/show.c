@@ -36,42 +36,44 @@ static int run_show(const void *parsed, const struct context *ctx)
 }
 
 /* Where the struct has a function's address, the map's value has a program's id. */
-static void put_operation(struct jw *jw, const struct btf *kernel, uint32_t proto, uint32_t prog_id)
+static void put_operation(struct json_writer *writer, const struct btf *kernel, uint32_t proto,
+			  uint32_t prog_id)
 {
 	auto_free char *prototype = prototype_text(kernel, proto),
 		       *name = prog_id ? prog_name_of(prog_id) : NULL;
 	auto_free char *text = name ? xasprintf("%s %s/prog_id:%u", prototype, name, prog_id) :
 				      xasprintf("%s %u", prototype, prog_id);
 
-	jw_string(jw, text);
+	json_write_string(writer, text);
 }
 
-static void put_field(struct jw *jw, const struct btf *kernel, uint32_t id,
+static void put_field(struct json_writer *writer, const struct btf *kernel, uint32_t id,
 		      const struct datum *datum, const struct field *field, bool plain)
 {
 	const struct btf_type *type = btf_resolved(kernel, id);
 
 	if (btf_is_ptr(type) && btf_is_func_proto(btf__type_by_id(kernel, type->type))) {
-		put_operation(jw, kernel, type->type, bits_load(datum->bytes, field->offset, 32));
+		put_operation(writer, kernel, type->type,
+			      bits_load(datum->bytes, field->offset, 32));
 	} else if (btf_is_struct(type) && field->type->n_members == btf_vlen(type)) {
-		jw_object(jw);
+		json_write_object(writer);
 		for (size_t i = 0; i < btf_vlen(type); i++) {
 			struct field member = field_in(field, &field->type->members[i]);
 
-			put_field(put_name(jw, &member), kernel, btf_members(type)[i].type, datum,
-				  &member, plain);
+			put_field(put_name(writer, &member), kernel, btf_members(type)[i].type,
+				  datum, &member, plain);
 		}
-		jw_end(jw);
+		json_write_end(writer);
 	} else {
-		formatted_put(jw, datum, field, plain);
+		formatted_put(writer, datum, field, plain);
 	}
 }
 
 /* {NAME: what the kernel has put in a buffer of its type ID} */
-static void put_typed(struct jw *jw, const struct btf *kernel, const char *name, uint32_t id,
-		      int map_fd, bool is_value, bool plain)
+static void put_typed(struct json_writer *writer, const struct btf *kernel, const char *name,
+		      uint32_t id, int map_fd, bool is_value, bool plain)
 {
-	cleanup(layout_free) struct layout layout = {};
+	cleanup(layout_done) struct layout layout = {};
 	auto_free unsigned char *bytes = NULL;
 	struct field all;
 	uint32_t size;
@@ -80,40 +82,40 @@ static void put_typed(struct jw *jw, const struct btf *kernel, const char *name,
 	bytes = xcalloc(1, layout.size);
 	size = layout.size;
 	all = whole(layout.type);
-	jw_object(jw);
-	jw_key(jw, name);
+	json_write_object(writer);
+	json_write_key(writer, name);
 	if (is_value ? bpf_map_lookup_elem(map_fd, &(int){ 0 }, bytes) :
 		       bpf_obj_get_info_by_fd(map_fd, bytes, &size))
-		jw_null(jw);
+		json_write_null(writer);
 	else
-		put_field(jw, kernel, id, &(struct datum){ &layout, bytes }, &all, plain);
-	jw_end(jw);
+		put_field(writer, kernel, id, &(struct datum){ &layout, bytes }, &all, plain);
+	json_write_end(writer);
 }
 
 static int run_dump(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(ops_maps_close) struct ops_maps maps = {};
-	struct jw *jw = &ctx->out->jw;
+	struct json_writer *writer = &ctx->out->writer;
 	bool plain = !ctx->out->json;
 	int ret = ops_maps_open(&maps, &args->map, ctx->err);
 
 	if (ret)
 		return ret;
-	jw->pretty |= plain;
-	jw_array(jw);
+	writer->pretty |= plain;
+	json_write_array(writer);
 	vec_each(map, &maps.all) {
 		uint32_t value = map->info.btf_vmlinux_value_type_id;
 
-		put_typed(jw, maps.kernel, "bpf_map_info",
+		put_typed(writer, maps.kernel, "bpf_map_info",
 			  btf__find_by_name_kind(maps.kernel, "bpf_map_info", BTF_KIND_STRUCT),
 			  map->fd, false, plain);
 		if (value < btf__type_cnt(maps.kernel) &&
 		    btf__resolve_size(maps.kernel, value) == map->info.value_size)
-			put_typed(jw, maps.kernel, ops_value_name(&maps, map), value, map->fd, true,
-				  plain);
+			put_typed(writer, maps.kernel, ops_value_name(&maps, map), value, map->fd,
+				  true, plain);
 	}
-	jw_end(jw);
+	json_write_end(writer);
 	return 0;
 }
 
