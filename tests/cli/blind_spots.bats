@@ -129,9 +129,10 @@ teardown() {
 	bpfgauge record -e "$OBJECTS/on_event.bpf.o" -e cycles -c 1000000 sh -c ': >started; while :; do :; done' >/dev/null 3>&- &
 	runner=$!
 	eventually test -e started
-	gauge -j prog profile 0.2 name on_sample instructions time
+	gauge -j prog profile 0.2 name on_sample instructions time hist
 	holds 'row("instructions") | .run_cnt > 0 and .per_run == null and (.unavailable | contains("stops the PMU"))'
-	holds 'row("time").per_run | near(1000; 30)'
+	# QEMU may switch to another CPU in the middle of a run, which only the median does not show.
+	holds 'row("time").p50 | near(1000; 30)'
 }
 
 # bats test_tags=arm64-6_1
