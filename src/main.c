@@ -31,7 +31,8 @@ int main(int argc, char **argv)
 	out_open(&out, options.json, options.pretty, options.human);
 	libbpf_log_start(options.debug);
 	if (!ret)
-		ret = dispatch(&cmd_root, &(struct context){ &options, &out, &err });
+		ret = dispatch(&cmd_root,
+			       &(struct context){ .options = &options, .out = &out, .err = &err });
 	out_finish(&out, ret < 0 ? &err : NULL);
 	if (ret < 0)
 		return err.usage ? STATUS_USAGE : err.no_key ? STATUS_NOT_FOUND : STATUS_FAILED;

@@ -75,7 +75,7 @@ static int find_devices(struct net_progs *net, unsigned int index, int socket)
 	for (int i = 0; ret == -EINTR && i < MOST_LISTS; i++)
 		ret = netlink_dump(socket, RTM_GETLINK, &(struct ifinfomsg){},
 				   sizeof(struct ifinfomsg), on_device,
-				   &(struct search){ net, index });
+				   &(struct search){ .net = net, .index = index });
 	vec_sort_unique(&net->devices, by_first_u64);
 	return ret == -EINTR ? 0 : ret;
 }

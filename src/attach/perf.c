@@ -38,7 +38,7 @@ int perf_progs_each(void (*visit)(void *context, const struct perf_prog *prog), 
 
 		process_list(&fds, *pid, "fd");
 		vec_each(fd, &fds) {
-			struct perf_prog prog = { *pid, *fd };
+			struct perf_prog prog = { .pid = *pid, .fd = *fd };
 
 			if (query(&prog, name, sizeof(name)))
 				visit(context, &prog);

@@ -4,18 +4,35 @@
 #include <linux/if_link.h>
 
 const struct attach_point socket_points[] = {
-	{ "sk_skb_stream_parser", "stream_parser", BPF_SK_SKB_STREAM_PARSER, BPF_PROG_TYPE_SK_SKB },
-	{ "sk_skb_stream_verdict", "stream_verdict", BPF_SK_SKB_STREAM_VERDICT,
-	  BPF_PROG_TYPE_SK_SKB },
-	{ "sk_msg_verdict", "msg_verdict", BPF_SK_MSG_VERDICT, BPF_PROG_TYPE_SK_MSG },
-	{ "flow_dissector", "flow_dissector", BPF_FLOW_DISSECTOR, BPF_PROG_TYPE_FLOW_DISSECTOR },
-	{ "sk_skb_verdict", "skb_verdict", BPF_SK_SKB_VERDICT, BPF_PROG_TYPE_SK_SKB },
+	{ .name = "sk_skb_stream_parser",
+	  .old_name = "stream_parser",
+	  .type = BPF_SK_SKB_STREAM_PARSER,
+	  .prog_type = BPF_PROG_TYPE_SK_SKB },
+	{ .name = "sk_skb_stream_verdict",
+	  .old_name = "stream_verdict",
+	  .type = BPF_SK_SKB_STREAM_VERDICT,
+	  .prog_type = BPF_PROG_TYPE_SK_SKB },
+	{ .name = "sk_msg_verdict",
+	  .old_name = "msg_verdict",
+	  .type = BPF_SK_MSG_VERDICT,
+	  .prog_type = BPF_PROG_TYPE_SK_MSG },
+	{ .name = "flow_dissector",
+	  .old_name = "flow_dissector",
+	  .type = BPF_FLOW_DISSECTOR,
+	  .prog_type = BPF_PROG_TYPE_FLOW_DISSECTOR },
+	{ .name = "sk_skb_verdict",
+	  .old_name = "skb_verdict",
+	  .type = BPF_SK_SKB_VERDICT,
+	  .prog_type = BPF_PROG_TYPE_SK_SKB },
 	{},
 };
 
 #define CGROUP(name, old_name, type, prog_type) \
 	{ "cgroup_" name, old_name, BPF_CGROUP_##type, BPF_PROG_TYPE_##prog_type }
-#define UNIX(name, type) { "cgroup_unix_" name, NULL, type, BPF_PROG_TYPE_CGROUP_SOCK_ADDR }
+#define UNIX(suffix, attach_type)        \
+	{ .name = "cgroup_unix_" suffix, \
+	  .type = (attach_type),         \
+	  .prog_type = BPF_PROG_TYPE_CGROUP_SOCK_ADDR }
 
 /* In the kernel's order, which is that of a listing. */
 const struct attach_point cgroup_points[] = {
@@ -42,7 +59,10 @@ const struct attach_point cgroup_points[] = {
 	CGROUP("inet4_getsockname", "getsockname4", INET4_GETSOCKNAME, CGROUP_SOCK_ADDR),
 	CGROUP("inet6_getsockname", "getsockname6", INET6_GETSOCKNAME, CGROUP_SOCK_ADDR),
 	CGROUP("inet_sock_release", "sock_release", INET_SOCK_RELEASE, CGROUP_SOCK),
-	{ "lsm_cgroup", NULL, BPF_LSM_CGROUP, BPF_PROG_TYPE_LSM },
+	{ .name = "lsm_cgroup",
+	  .old_name = NULL,
+	  .type = BPF_LSM_CGROUP,
+	  .prog_type = BPF_PROG_TYPE_LSM },
 	UNIX("connect", 49),
 	UNIX("sendmsg", 50),
 	UNIX("recvmsg", 51),
@@ -52,14 +72,35 @@ const struct attach_point cgroup_points[] = {
 };
 
 const struct attach_point device_points[] = {
-	{ "xdp", "xdp", 0, BPF_PROG_TYPE_XDP },
-	{ "xdpgeneric", "xdpgeneric", XDP_FLAGS_SKB_MODE, BPF_PROG_TYPE_XDP },
-	{ "xdpdrv", "xdpdrv", XDP_FLAGS_DRV_MODE, BPF_PROG_TYPE_XDP },
-	{ "xdpoffload", "xdpoffload", XDP_FLAGS_HW_MODE, BPF_PROG_TYPE_XDP },
-	{ "tcx_ingress", "tcx_ingress", ATTACH_TCX_INGRESS, BPF_PROG_TYPE_SCHED_CLS },
-	{ "tcx_egress", "tcx_egress", ATTACH_TCX_EGRESS, BPF_PROG_TYPE_SCHED_CLS },
-	{ "tc_ingress", NULL, BPF_TC_INGRESS, BPF_PROG_TYPE_SCHED_CLS },
-	{ "tc_egress", NULL, BPF_TC_EGRESS, BPF_PROG_TYPE_SCHED_CLS },
+	{ .name = "xdp", .old_name = "xdp", .type = 0, .prog_type = BPF_PROG_TYPE_XDP },
+	{ .name = "xdpgeneric",
+	  .old_name = "xdpgeneric",
+	  .type = XDP_FLAGS_SKB_MODE,
+	  .prog_type = BPF_PROG_TYPE_XDP },
+	{ .name = "xdpdrv",
+	  .old_name = "xdpdrv",
+	  .type = XDP_FLAGS_DRV_MODE,
+	  .prog_type = BPF_PROG_TYPE_XDP },
+	{ .name = "xdpoffload",
+	  .old_name = "xdpoffload",
+	  .type = XDP_FLAGS_HW_MODE,
+	  .prog_type = BPF_PROG_TYPE_XDP },
+	{ .name = "tcx_ingress",
+	  .old_name = "tcx_ingress",
+	  .type = ATTACH_TCX_INGRESS,
+	  .prog_type = BPF_PROG_TYPE_SCHED_CLS },
+	{ .name = "tcx_egress",
+	  .old_name = "tcx_egress",
+	  .type = ATTACH_TCX_EGRESS,
+	  .prog_type = BPF_PROG_TYPE_SCHED_CLS },
+	{ .name = "tc_ingress",
+	  .old_name = NULL,
+	  .type = BPF_TC_INGRESS,
+	  .prog_type = BPF_PROG_TYPE_SCHED_CLS },
+	{ .name = "tc_egress",
+	  .old_name = NULL,
+	  .type = BPF_TC_EGRESS,
+	  .prog_type = BPF_PROG_TYPE_SCHED_CLS },
 	{},
 };
 

@@ -118,7 +118,7 @@ static int find_under(struct search *search, const struct parents *parents, int 
 int tc_filters_find(struct net_progs *net, int socket, struct error *err)
 {
 	auto_free struct parents *qdiscs = xcalloc(net->devices.len, sizeof(*qdiscs));
-	struct search search = { net, qdiscs };
+	struct search search = { .net = net, .qdiscs = qdiscs };
 	int ret = dump(socket, RTM_GETQDISC, 0, 0, on_qdisc, &search);
 
 	for (size_t i = 0; i < net->devices.len; i++) {

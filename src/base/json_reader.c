@@ -72,7 +72,7 @@ static int take_string(struct json_reader *json, struct token *token)
 	if (at == json->end)
 		return fail_expected(json, "a closing quote");
 	json->at++;
-	*token = (struct token){ TOKEN_STRING, start, at - start };
+	*token = (struct token){ .kind = TOKEN_STRING, .text = start, .length = at - start };
 	return escapes ? decode_escapes(json, token) : 0;
 }
 
@@ -90,7 +90,7 @@ int json_read_scalar(struct json_reader *json, struct token *token)
 		return take_string(json, token);
 	for (at = json->at; at < json->end && is_bare(*at);)
 		at++;
-	*token = (struct token){ TOKEN_BARE, json->at, at - json->at };
+	*token = (struct token){ .kind = TOKEN_BARE, .text = json->at, .length = at - json->at };
 	if (!token->length || (*token->text > '9' && !token_is(token, "true") &&
 			       !token_is(token, "false") && !token_is(token, "null")))
 		return fail_expected(json, "a value");

@@ -59,7 +59,7 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 
 void baseline_write(const struct baseline *baseline, FILE *file)
 {
-	struct json_writer writer = { file, true };
+	struct json_writer writer = { .file = file, .pretty = true };
 
 	json_write_object(&writer);
 	json_write_string(json_write_key(&writer, "format"), BASELINE_FORMAT);

@@ -82,8 +82,10 @@ static bool add_round(struct bench *bench, const struct round *round)
 		own[i] = *vec_add(&result->own_rounds) = round->ns[i] - overhead;
 		*vec_add(&result->overhead_rounds) = overhead;
 		result->timing = (struct timing){
-			estimate_of(result->own_rounds.at, result->own_rounds.len),
-			estimate_of(result->overhead_rounds.at, result->overhead_rounds.len).mean
+			.own = estimate_of(result->own_rounds.at, result->own_rounds.len),
+			.overhead =
+				estimate_of(result->overhead_rounds.at, result->overhead_rounds.len)
+					.mean
 		};
 		result->timing.own.mean = fmax(result->timing.own.mean, 0);
 	}

@@ -39,14 +39,9 @@ struct bench {
 	struct change change;
 };
 
-#define BENCH_INIT                                \
-	{                                         \
-		{                                 \
-			{ BENCH_TARGET_INIT },    \
-			{                         \
-				BENCH_TARGET_INIT \
-			}                         \
-		}                                 \
+#define BENCH_INIT                                                                              \
+	{                                                                                       \
+		.results = { { .target = BENCH_TARGET_INIT }, { .target = BENCH_TARGET_INIT } } \
 	}
 
 /* Pins us to a CPU, and loads the programs. */

@@ -106,7 +106,7 @@ static void show_result(struct grid *grid, const struct bench_result *result)
 static void show_plain(struct out *out, const struct bench *bench, const struct baseline *baseline)
 {
 	const struct change *change = &bench->change;
-	struct grid grid = { out };
+	struct grid grid = { .out = out };
 
 	grid_heading(&grid, "program", "ns a run", "+/-99%", "overhead", " instructions",
 		     "verified", "    JIT", "returns");

@@ -5,7 +5,9 @@
 
 unsigned char *packets_add(struct packets *packets, size_t size)
 {
-	struct packet packet = { packets->bytes.len, size, packets->all.len + 1 };
+	struct packet packet = { .offset = packets->bytes.len,
+				 .size = size,
+				 .number = packets->all.len + 1 };
 
 	*vec_add(&packets->all) = packet;
 	return vec_add_many(&packets->bytes, size);

@@ -22,7 +22,8 @@ int run_packet(const struct bench *bench, const struct prog *like, int fd,
 	uint64_t start = untimed ? now_ns() : 0;
 	int ret;
 
-	*test = (struct bpf_test_run_opts){ sizeof(*test), .ctx_size_in = bench->context.size };
+	*test = (struct bpf_test_run_opts){ .sz = sizeof(*test),
+					    .ctx_size_in = bench->context.size };
 	test->ctx_in = copy ?: bench->context.size ? bench->context.data : NULL;
 	if (packet->size) {
 		test->data_in = bench->packets.bytes.at + packet->offset;

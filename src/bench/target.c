@@ -84,8 +84,8 @@ static int load_object(struct bench_target *target, const struct restores *resto
 
 static int load_empty(struct bench_target *target, struct error *err)
 {
-	static const struct bpf_insn insns[] = { { BPF_ALU64 | BPF_MOV | BPF_K },
-						 { BPF_JMP | BPF_EXIT } };
+	static const struct bpf_insn insns[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
+						 { .code = BPF_JMP | BPF_EXIT } };
 	/* BPF_NETFILTER is newer than our headers. */
 	static const int attach_types[] = {
 		[BPF_PROG_TYPE_SK_LOOKUP] = BPF_SK_LOOKUP, [PROG_TYPE_NETFILTER] = 45

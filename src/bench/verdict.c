@@ -24,7 +24,9 @@ static struct estimate trimmed_mean(const double *rounds, size_t count, size_t c
 	double sum = 0, all, squares = 0;
 
 	if (count < 2)
-		return (struct estimate){ count ? *rounds : NAN, NAN, NAN };
+		return (struct estimate){ .mean = count ? *rounds : NAN,
+					  .error = NAN,
+					  .spread = NAN };
 	qsort(sorted, count, sizeof(*sorted), by_double);
 	for (size_t i = cut; i < count - cut; i++)
 		sum += sorted[i];
@@ -34,9 +36,9 @@ static struct estimate trimmed_mean(const double *rounds, size_t count, size_t c
 				       all / (double)count,
 			       2);
 	return (struct estimate){
-		sum / (double)kept,
-		t_99(kept - 1) * sqrt(squares / (double)kept / (double)(kept - 1)),
-		sqrt(squares * (double)count / (double)kept / (double)(kept - 1))
+		.mean = sum / (double)kept,
+		.error = t_99(kept - 1) * sqrt(squares / (double)kept / (double)(kept - 1)),
+		.spread = sqrt(squares * (double)count / (double)kept / (double)(kept - 1))
 	};
 }
 
@@ -59,8 +61,11 @@ struct change change_of(const struct estimate *first, const struct estimate *dif
 {
 	double base = first->mean > LEAST_NS && !(first->mean <= first->error) ? first->mean : NAN;
 	double least = least_change(first->mean, resolution), size = fabs(difference->mean);
-	struct change change = { difference->mean, difference->error, 100 * difference->mean / base,
-				 100 * difference->error / base, VERDICT_INCONCLUSIVE };
+	struct change change = { .ns = difference->mean,
+				 .ns_error = difference->error,
+				 .percent = 100 * difference->mean / base,
+				 .percent_error = 100 * difference->error / base,
+				 .verdict = VERDICT_INCONCLUSIVE };
 
 	if (size > difference->error && size > least)
 		change.verdict = difference->mean > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
@@ -74,9 +79,9 @@ struct change change_since(const struct timing *then, const struct timing *now, 
 {
 	double drift = then->own.mean * fabs(now->overhead / then->overhead - 1);
 	struct estimate difference = {
-		now->own.mean - then->own.mean,
-		hypot(then->own.error, now->own.error) + hypot(then->own.spread, now->own.spread) +
-			drift,
+		.mean = now->own.mean - then->own.mean,
+		.error = hypot(then->own.error, now->own.error) +
+			 hypot(then->own.spread, now->own.spread) + drift,
 	};
 
 	return change_of(&then->own, &difference, resolution);

@@ -64,7 +64,10 @@ int options_parse(struct options *options, const struct command *root, int argc,
 	int ret = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++) {
-		names[i] = (struct option){ table[i].name, !!table[i].operand, 0, table[i].letter };
+		names[i] = (struct option){ .name = table[i].name,
+					    .has_arg = !!table[i].operand,
+					    .flag = 0,
+					    .val = table[i].letter };
 		TEXT_APPEND(letters, "%c%s", table[i].letter, table[i].operand ? ":" : "");
 	}
 	*options = (struct options){ .dashes = SIZE_MAX };

@@ -64,8 +64,10 @@ static int run_line(const struct strings *words, struct out *out, const struct c
 	options.base_btf = options.base_btf ?: outer->base_btf;
 	out->human |= options.human;
 	return ret   ?:
-		       dispatch(&cmd_root,
-				&(struct context){ &options, out, ctx->err, ctx->nesting + 1 });
+		       dispatch(&cmd_root, &(struct context){ .options = &options,
+							      .out = out,
+							      .err = ctx->err,
+							      .nesting = ctx->nesting + 1 });
 }
 
 /* A stream of documents becomes an array. One that is indented moves in by the two levels around
@@ -93,9 +95,10 @@ static void put_output(struct json_writer *writer, char *text, bool is_stream)
 static int run_command(const struct strings *words, const struct text_reader *input,
 		       const struct context *ctx)
 {
-	struct out *out = ctx->out, inner = { .writer = { out->writer.file, out->writer.pretty },
-					      .json = out->json,
-					      .human = out->human };
+	struct out *out = ctx->out,
+		   inner = { .writer = { .file = out->writer.file, .pretty = out->writer.pretty },
+			     .json = out->json,
+			     .human = out->human };
 	auto_free char *text = NULL;
 	size_t size;
 	int ret;

@@ -55,8 +55,11 @@ static void start_table(struct listing *listing, const struct lister *lister)
 int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister)
 {
-	cleanup(listing_done) struct listing listing = { ctx, ctx->out, lister->context,
-							 .grid = { ctx->out }, .details = -1 };
+	cleanup(listing_done) struct listing listing = { .ctx = ctx,
+							 .out = ctx->out,
+							 .context = lister->context,
+							 .grid = { .out = ctx->out },
+							 .details = -1 };
 	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
 	bool several;

@@ -114,7 +114,7 @@ static void add_word(void *context, const char *name)
 void metrics_help(struct out *out)
 {
 	out_text(out, "\nThis machine can count:\n");
-	each_countable("", add_word, &(struct paragraph){ out });
+	each_countable("", add_word, &(struct paragraph){ .out = out });
 	out_text(out, "\n");
 }
 

@@ -97,8 +97,9 @@ static int run(const void *parsed, const struct context *ctx)
 
 	recording_init(&recording);
 	recording.listener = out_record_listener(ctx->out);
-	recording.file_options = (struct file_options){ args->clang_flags, ctx->options->no_mount,
-							ctx->options->map_compat };
+	recording.file_options = (struct file_options){ .clang_flags = args->clang_flags,
+							.no_mount = ctx->options->no_mount,
+							.relaxed_maps = ctx->options->map_compat };
 	recording.sampling = (struct sampling){ args->hz.value, args->period.value,
 						args->call_chains, args->branches };
 	recording.whole_machine = args->whole_machine;

@@ -107,8 +107,10 @@ int parser_selector(struct parser *parser, const struct object_kind *kind,
 	{                                                                                      \
 		return parser_selector(parser, &(kind), field);                                \
 	}                                                                                      \
-	const struct param_type param_##name = { its_syntax, its_grammar, starts_##name,       \
-						 parse_##name }
+	const struct param_type param_##name = { .syntax = (its_syntax),                       \
+						 .grammar = (its_grammar),                     \
+						 .starts = starts_##name,                      \
+						 .parse = parse_##name }
 
 DEFINE_SELECTOR(prog, prog_kind, "PROG", PROG_GRAMMAR);
 DEFINE_SELECTOR(map, map_kind, "MAP", MAP_GRAMMAR);

@@ -162,7 +162,7 @@ static void show_native(void *context, const struct native_insn *insn)
 int out_jited(struct out *out, const char *key, const struct program_code *code,
 	      const struct code_style *style, struct error *err)
 {
-	struct native_printer printer = { out, code, style };
+	struct native_printer printer = { .out = out, .code = code, .style = style };
 	int ret = native_each(NULL, 0, 0, show_native, NULL, err);
 
 	if (ret)

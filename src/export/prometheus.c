@@ -71,16 +71,26 @@ static void put_total(struct family *family, const struct prog_total *totals, co
 static void put_programs(struct out *out, const struct prog_totals *prog_totals,
 			 const struct metrics *metrics)
 {
-	struct family runs = { out, "bpf_prog_runs_total", "Runs that were observed." };
-	struct family seconds = { out, "bpf_prog_run_seconds_total",
-				  "Time in those runs, less the overhead of measuring it.", 9 };
-	struct family events = { out, "bpf_prog_events_total",
-				 "Events in those runs, less the overhead of counting them." };
-	struct family observed = { out, "bpf_prog_observed_seconds_total",
-				   "Time for which the program was observed.", 6 };
+	struct family runs = { .out = out,
+			       .name = "bpf_prog_runs_total",
+			       .help = "Runs that were observed." };
+	struct family seconds = { .out = out,
+				  .name = "bpf_prog_run_seconds_total",
+				  .help = "Time in those runs, less the overhead of measuring it.",
+				  .decimals = 9 };
+	struct family events = {
+		.out = out,
+		.name = "bpf_prog_events_total",
+		.help = "Events in those runs, less the overhead of counting them."
+	};
+	struct family observed = { .out = out,
+				   .name = "bpf_prog_observed_seconds_total",
+				   .help = "Time for which the program was observed.",
+				   .decimals = 6 };
 	struct family disturbed = {
-		out, "bpf_prog_disturbed",
-		"Present while another tracer's cost is in the program's figures."
+		.out = out,
+		.name = "bpf_prog_disturbed",
+		.help = "Present while another tracer's cost is in the program's figures."
 	};
 
 	vec_each(totals, prog_totals)
@@ -93,7 +103,8 @@ static void put_programs(struct out *out, const struct prog_totals *prog_totals,
 	vec_each(totals, prog_totals)
 		put_total(&observed, totals, NULL, &totals->observed);
 	vec_each(totals, prog_totals)
-		put_total(&disturbed, totals, NULL, &(struct total){ 1, totals->disturbed });
+		put_total(&disturbed, totals, NULL,
+			  &(struct total){ .value = 1, .known = totals->disturbed });
 }
 
 static void put_blind_spots(struct out *out, const struct prog_totals *prog_totals)
@@ -128,12 +139,20 @@ static void put_level(struct family *family, const struct map_level *level, bool
 
 static void put_maps(struct out *out, const struct map_levels *maps)
 {
-	struct family entries = { out, "bpf_map_entries", "Entries in a map that can fill up." };
-	struct family age = { out, "bpf_map_entries_age_seconds",
-			      "Present where the entries were counted in an earlier period." };
-	struct family capacity = { out, "bpf_map_max_entries", "The map's capacity." };
-	struct family memory = { out, "bpf_map_memory_bytes",
-				 "The memory that the kernel reports for the map." };
+	struct family entries = { .out = out,
+				  .name = "bpf_map_entries",
+				  .help = "Entries in a map that can fill up." };
+	struct family age = {
+		.out = out,
+		.name = "bpf_map_entries_age_seconds",
+		.help = "Present where the entries were counted in an earlier period."
+	};
+	struct family capacity = { .out = out,
+				   .name = "bpf_map_max_entries",
+				   .help = "The map's capacity." };
+	struct family memory = { .out = out,
+				 .name = "bpf_map_memory_bytes",
+				 .help = "The memory that the kernel reports for the map." };
 
 	vec_each(level, &maps->all)
 		put_level(&entries, level, level->counted, (double)level->entries);

@@ -122,7 +122,9 @@ void write_flame_graph(FILE *file, const struct hotspots *hotspots, enum hot_by 
 		SIZE_MAX);
 	fputs("</text>\n", file);
 	if (stacks.len)
-		put_level(&(struct canvas){ file, hotspots, height - MARGIN - ROW_HEIGHT },
+		put_level(&(struct canvas){ .file = file,
+					    .hotspots = hotspots,
+					    .bottom = height - MARGIN - ROW_HEIGHT },
 			  stacks.at, stacks.at + stacks.len, 0, MARGIN);
 	fputs("</svg>\n", file);
 }

@@ -86,7 +86,9 @@ static int hottest_first(const void *a, const void *b)
 
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by)
 {
-	struct ranking ranking = { hotspots, by, rows, { sizeof(struct frame) } };
+	struct ranking ranking = {
+		.hotspots = hotspots, .by = by, .rows = rows, .keys = { sizeof(struct frame) }
+	};
 	bool enough = hotspots->total.samples >= ENOUGH_SAMPLES;
 
 	for (size_t call = 0; call < hotspots->counts.len; call++)

@@ -134,7 +134,7 @@ void out_hotspots(struct out *out, const struct hotspots *hotspots, enum hot_by 
 		[HOT_BY_INSN] = { "function", "instructions", "source" },
 	};
 	auto_vec struct hot_rows rows = {};
-	struct grid grid = { out };
+	struct grid grid = { .out = out };
 
 	hot_rows_rank(&rows, hotspots, by);
 	if (out->json) {

@@ -15,18 +15,21 @@ static void add_labels(struct stack *stack, const struct hotspots *hotspots, uin
 	if (call->caller != NONE)
 		add_labels(stack, hotspots, call->caller, by);
 	else if (call->frame.func != 0) /* the chain broke before the program's entry */
-		*vec_add(&stack->labels) = (struct label){ text_safe(source.image->name) };
+		*vec_add(&stack->labels) = (struct label){ .name = text_safe(source.image->name) };
 	if (stack->labels.len && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !source.image)))
 		return;
-	*vec_add(&stack->labels) = (struct label){ text_safe(source.func), NULL,
-						   source.image ? LABEL_FUNCTION : LABEL_KERNEL };
+	*vec_add(&stack->labels) =
+		(struct label){ .name = text_safe(source.func),
+				.source = NULL,
+				.kind = source.image ? LABEL_FUNCTION : LABEL_KERNEL };
 	if (!source.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
 		return;
 	line = by == HOT_BY_INSN && source.line ? xasprintf("insn %u", source.line->insn) :
 						  line_label(source.line, call->frame.insn);
 	*vec_add(&stack->labels) =
-		(struct label){ text_safe(line), source.line ? source.line->source : NULL,
-				LABEL_LINE };
+		(struct label){ .name = text_safe(line),
+				.source = source.line ? source.line->source : NULL,
+				.kind = LABEL_LINE };
 }
 
 static int by_labels(const void *a, const void *b)

@@ -8,7 +8,9 @@
 static enum bpf_perf_event_ret from_perf(void *context, int cpu, struct perf_event_header *header)
 {
 	struct event_stream *stream = context;
-	struct stream_record record = { header->type, cpu, stream->one_cpu ? stream->index : cpu };
+	struct stream_record record = { .type = header->type,
+					.cpu = cpu,
+					.index = stream->one_cpu ? stream->index : cpu };
 	const uint64_t *words = (const uint64_t *)(header + 1);
 
 	if (header->type == PERF_RECORD_SAMPLE) {

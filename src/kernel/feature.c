@@ -37,7 +37,7 @@ bool feature_map_type(uint32_t type, unsigned int device)
 /* The call has no arguments, so the verifier may refuse it. What matters is why. */
 bool feature_helper(uint32_t prog_type, int helper, unsigned int device)
 {
-	const struct bpf_insn insns[] = { { BPF_JMP | BPF_CALL, .imm = helper }, RETURN };
+	const struct bpf_insn insns[] = { { .code = BPF_JMP | BPF_CALL, .imm = helper }, RETURN };
 	char log[4096] = "";
 	LIBBPF_OPTS(bpf_prog_load_opts, opts, .prog_ifindex = device, .log_buf = log,
 		    .log_size = sizeof(log), .log_level = 1);
@@ -56,15 +56,15 @@ bool feature_of_isa(enum isa_feature feature, unsigned int device)
 	static const struct bpf_insn tests[][4] = {
 		[LARGE_PROGRAMS] = { SET_R0(0), SET_R0(0), SET_R0(0), RETURN },
 		[BOUNDED_LOOPS] = { SET_R0(3),
-				    { BPF_ALU64 | BPF_SUB | BPF_K, .imm = 1 },
-				    { BPF_JMP | BPF_JNE | BPF_K, .off = -2 },
+				    { .code = BPF_ALU64 | BPF_SUB | BPF_K, .imm = 1 },
+				    { .code = BPF_JMP | BPF_JNE | BPF_K, .off = -2 },
 				    RETURN },
 		[ISA_V2] = { SET_R0(0),
-			     { BPF_JMP | BPF_JLT | BPF_K, .off = 1 },
+			     { .code = BPF_JMP | BPF_JLT | BPF_K, .off = 1 },
 			     SET_R0(1),
 			     RETURN },
 		[ISA_V3] = { SET_R0(0),
-			     { BPF_JMP32 | BPF_JLT | BPF_K, .off = 1 },
+			     { .code = BPF_JMP32 | BPF_JLT | BPF_K, .off = 1 },
 			     SET_R0(1),
 			     RETURN },
 	};
@@ -80,7 +80,7 @@ bool feature_of_isa(enum isa_feature feature, unsigned int device)
 int feature_act_unprivileged(bool unprivileged)
 {
 	static const int capabilities[] = { CAP_SYS_ADMIN, CAP_NET_ADMIN, CAP_BPF, CAP_PERFMON };
-	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3];
 
 	if (syscall(SYS_capget, &header, sets))

@@ -26,7 +26,7 @@ static bool take_share(struct owner_search *search, struct share *share)
 		if (search->pid != getpid())
 			process_list(&search->fds, search->pid, "fd");
 	}
-	*share = (struct share){ search->pid };
+	*share = (struct share){ .pid = search->pid };
 	while (search->fds.len && share->count < ARRAY_SIZE(share->fds))
 		share->fds[share->count++] = search->fds.at[--search->fds.len];
 	pthread_mutex_unlock(&search->lock);
@@ -93,7 +93,7 @@ static void *search_aside(void *search)
 
 void owner_search_start(struct owner_search *search, const struct object_kind *kind)
 {
-	*search = (struct owner_search){ kind, .lock = PTHREAD_MUTEX_INITIALIZER };
+	*search = (struct owner_search){ .kind = kind, .lock = PTHREAD_MUTEX_INITIALIZER };
 	processes_list(&search->pids);
 	search->has_thread = thread_start_aside(&search->thread, search_aside, search);
 }
@@ -122,7 +122,8 @@ struct owners owners_of(struct owner_search *search, uint32_t id)
 	finish(search);
 	first = vec_count_up_to(&search->found, id - 1);
 	end = vec_count_up_to(&search->found, id);
-	return (struct owners){ end > first ? search->found.at + first : NULL, end - first };
+	return (struct owners){ .at = end > first ? search->found.at + first : NULL,
+				.len = end - first };
 }
 
 void owner_search_end(struct owner_search *search)

@@ -29,7 +29,7 @@ static void *mount_and_work(void *context)
 
 int with_tracefs(int (*work)(void *context), void *context)
 {
-	struct job job = { work, context };
+	struct job job = { .work = work, .context = context };
 	pthread_t thread;
 
 	if (!access(USUAL_PLACE "/events", F_OK) ||
@@ -73,7 +73,7 @@ static int open_file(void *context)
 FILE *tracefs_open(const char *name)
 {
 	auto_free char *path = xasprintf(USUAL_PLACE "/%s", name);
-	struct opening opening = { path };
+	struct opening opening = { .path = path };
 
 	errno = with_tracefs(open_file, &opening);
 	return opening.file;

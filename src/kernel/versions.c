@@ -17,28 +17,34 @@ struct addition {
 };
 
 static const struct addition map_types[] = {
-	{ 29, 29, "task_storage maps", "5.11" }, { 30, 30, "bloom_filter maps", "5.16" },
-	{ 31, 31, "user_ringbuf maps", "6.1" },	 { 32, 32, "cgrp_storage maps", "6.2" },
-	{ 33, 33, "arena maps", "6.9" },	 {},
+	{ .first = 29, .last = 29, .name = "task_storage maps", .version = "5.11" },
+	{ .first = 30, .last = 30, .name = "bloom_filter maps", .version = "5.16" },
+	{ .first = 31, .last = 31, .name = "user_ringbuf maps", .version = "6.1" },
+	{ .first = 32, .last = 32, .name = "cgrp_storage maps", .version = "6.2" },
+	{ .first = 33, .last = 33, .name = "arena maps", .version = "6.9" },
+	{},
 };
 
 static const struct addition prog_types[] = {
-	{ 31, 31, "syscall programs", "5.14" },
-	{ 32, 32, "netfilter programs", "6.4" },
+	{ .first = 31, .last = 31, .name = "syscall programs", .version = "5.14" },
+	{ .first = 32, .last = 32, .name = "netfilter programs", .version = "6.4" },
 	{},
 };
 
 static const struct addition attach_types[] = {
-	{ 38, 38, "sk_skb verdict programs", "5.13" },
-	{ 40, 40, "socket migration for reuseport programs", "5.14" },
-	{ 42, 42, "multi-kprobes", "5.18" },
-	{ 43, 43, "LSM programs on cgroups", "6.0" },
-	{ 46, 47, "tcx", "6.6" },
-	{ 48, 48, "multi-uprobes", "6.6" },
-	{ 49, 53, "cgroup hooks for Unix sockets", "6.7" },
-	{ 54, 55, "netkit", "6.7" },
-	{ 56, 56, "kprobe sessions", "6.10" },
-	{ 57, 57, "uprobe sessions", "6.13" },
+	{ .first = 38, .last = 38, .name = "sk_skb verdict programs", .version = "5.13" },
+	{ .first = 40,
+	  .last = 40,
+	  .name = "socket migration for reuseport programs",
+	  .version = "5.14" },
+	{ .first = 42, .last = 42, .name = "multi-kprobes", .version = "5.18" },
+	{ .first = 43, .last = 43, .name = "LSM programs on cgroups", .version = "6.0" },
+	{ .first = 46, .last = 47, .name = "tcx", .version = "6.6" },
+	{ .first = 48, .last = 48, .name = "multi-uprobes", .version = "6.6" },
+	{ .first = 49, .last = 53, .name = "cgroup hooks for Unix sockets", .version = "6.7" },
+	{ .first = 54, .last = 55, .name = "netkit", .version = "6.7" },
+	{ .first = 56, .last = 56, .name = "kprobe sessions", .version = "6.10" },
+	{ .first = 57, .last = 57, .name = "uprobe sessions", .version = "6.13" },
 	{},
 };
 

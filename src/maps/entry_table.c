@@ -86,7 +86,7 @@ static void put_side(struct entry_table *table, enum part part, const struct dat
 void entry_table_open(struct entry_table *table, struct out *out, const struct schema *schema,
 		      bool by_cpu)
 {
-	*table = (struct entry_table){ { out }, schema, by_cpu };
+	*table = (struct entry_table){ .grid = { .out = out }, .schema = schema, .by_cpu = by_cpu };
 	table->cell.file = must(open_memstream(&table->text, &table->size));
 	if (schema->value.type->section) {
 		put_label(table, "variable");
@@ -110,7 +110,7 @@ void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
 		put_side(table, ROWS, value, "value");
 		return;
 	}
-	put_side(table, CELLS, &(struct datum){ key_layout, key }, "key");
+	put_side(table, CELLS, &(struct datum){ .layout = key_layout, .bytes = key }, "key");
 	TEXT_APPEND(number, "%u", cpu);
 	if (table->by_cpu)
 		put_label(table, number);

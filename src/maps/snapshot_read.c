@@ -230,7 +230,7 @@ static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
 int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err)
 {
 	const struct schema *then = snapshot->has_header ? &snapshot->schema : NULL;
-	cleanup(reader_done) struct snapshot_reader reader = { entries->schema };
+	cleanup(reader_done) struct snapshot_reader reader = { .schema = entries->schema };
 	cleanup(json_reader_done) struct json_reader json = { .at = snapshot->pending, .err = err };
 	struct text_reader *input = &snapshot->input;
 	size_t size = snapshot->pending_size;

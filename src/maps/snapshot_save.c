@@ -92,7 +92,7 @@ static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 		    struct cursor *cursor, struct error *err)
 {
 	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
-	struct sink sink = { file };
+	struct sink sink = { .file = file };
 	struct json_writer writer = {};
 	int ret;
 

@@ -158,13 +158,13 @@ static void follow_nesting(struct text_reader *input, struct nesting *nesting)
 		else if (*at != '\\')
 			depth += *at == '{' || *at == '[' ? 1 : -1;
 	}
-	*nesting = (struct nesting){ at - start, depth, in_string };
+	*nesting = (struct nesting){ .length = at - start, .depth = depth, .in_string = in_string };
 }
 
 int text_reader_object(struct text_reader *input, const char **text, size_t *size,
 		       struct error *err)
 {
-	struct nesting nesting = { 1, 1 };
+	struct nesting nesting = { .length = 1, .depth = 1 };
 	int ret = find_object(input, err);
 
 	if (ret <= 0)

@@ -192,7 +192,7 @@ static int attach(void *context)
 int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err)
 {
 	const char *section = bpf_program__section_name(program);
-	struct attachment attachment = { program };
+	struct attachment attachment = { .program = program };
 	int ret;
 
 	/* Without these, libbpf would make a probe in tracefs, which a kill would leave there. */

@@ -162,8 +162,9 @@ static int open_on_cpu(struct counters *counters, int cpu, bool witnessed)
 
 	memset(fds, -1, 2 * count * sizeof(*fds));
 	for (size_t i = 0; i < count; i++) {
-		struct perf_event_attr clock = { PERF_TYPE_SOFTWARE, sizeof(clock),
-						 PERF_COUNT_SW_CPU_CLOCK };
+		struct perf_event_attr clock = { .type = PERF_TYPE_SOFTWARE,
+						 .size = sizeof(clock),
+						 .config = PERF_COUNT_SW_CPU_CLOCK };
 		int leader = roles[i] == ROLE_JOINS ? hardware_leader : -1;
 		int *event = &fds[2 * i], *witness = event + 1;
 

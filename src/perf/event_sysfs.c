@@ -74,7 +74,7 @@ static int fail_no_term(const struct pmu *pmu, const char *term, struct error *e
 	cleanup(listing_done) struct listing formats = list(pmu, "format"),
 					     events = list(pmu, "events");
 	int ret = fail_usage(err, "the PMU %s has no event or term '%s'", pmu->name, term);
-	struct near_names near = { term };
+	struct near_names near = { .word = term };
 	char terms[512] = "";
 
 	for (int i = 0; i < events.count; i++)

@@ -24,7 +24,7 @@ static bool start(void)
 int vendor_event_parse(struct event *event, const char *name, const struct pmus *pmus)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr) };
-	struct perf_encoding encoding = { &attr, .size = sizeof(encoding) };
+	struct perf_encoding encoding = { .attr = &attr, .size = sizeof(encoding) };
 	auto_free char *spelt = must(strdup(name));
 	struct event_code *code = event->codes;
 

@@ -3,12 +3,12 @@
 #include <stddef.h>
 
 const struct extra_field extra_fields[N_EXTRA_FIELDS] = {
-	{ PERF_SAMPLE_WEIGHT, "weight" },
-	{ PERF_SAMPLE_DATA_SRC, "data_src" },
-	{ PERF_SAMPLE_TRANSACTION, "txn" },
-	{ PERF_SAMPLE_PHYS_ADDR, "phys_addr" },
-	{ PERF_SAMPLE_DATA_PAGE_SIZE, "data_pgsz" },
-	{ PERF_SAMPLE_CODE_PAGE_SIZE, "code_pgsz" },
+	{ .bit = PERF_SAMPLE_WEIGHT, .name = "weight" },
+	{ .bit = PERF_SAMPLE_DATA_SRC, .name = "data_src" },
+	{ .bit = PERF_SAMPLE_TRANSACTION, .name = "txn" },
+	{ .bit = PERF_SAMPLE_PHYS_ADDR, .name = "phys_addr" },
+	{ .bit = PERF_SAMPLE_DATA_PAGE_SIZE, .name = "data_pgsz" },
+	{ .bit = PERF_SAMPLE_CODE_PAGE_SIZE, .name = "code_pgsz" },
 };
 
 uint64_t record_time(const struct perf_event_header *record)

@@ -11,7 +11,7 @@ int perf_ring_map(struct perf_ring *ring, int fd, size_t bytes, int *epoll)
 {
 	size_t mapped = getpagesize() + bytes;
 	/* Edge-triggered, or the event of a CPU that went offline would always be ready. */
-	struct epoll_event wakes = { EPOLLIN | EPOLLET };
+	struct epoll_event wakes = { .events = EPOLLIN | EPOLLET };
 	void *memory;
 
 	if (*epoll < 0 && (*epoll = epoll_create1(EPOLL_CLOEXEC)) < 0)

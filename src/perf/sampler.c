@@ -139,12 +139,13 @@ int sampler_follow_programs(struct sampler *sampler, struct error *err)
 	int n_cpus = cpus_online(&online, err);
 
 	for (int cpu = 0; cpu < n_cpus; cpu++) {
-		struct perf_event_attr attr = {
-			PERF_TYPE_SOFTWARE,    sizeof(attr),
-			PERF_COUNT_SW_DUMMY,   .sample_type = PERF_SAMPLE_TIME,
-			.sample_id_all = true, .ksymbol = true,
-			.bpf_event = true
-		};
+		struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+						.size = sizeof(attr),
+						.config = PERF_COUNT_SW_DUMMY,
+						.sample_type = PERF_SAMPLE_TIME,
+						.sample_id_all = true,
+						.ksymbol = true,
+						.bpf_event = true };
 		int ret = cpus_hold(&online, cpu) ?
 				  add_ring(sampler, NULL, &attr, cpu, OF_CHANGES) :
 				  0;

@@ -3,7 +3,7 @@
 void deferred_output_start(struct deferred_output *deferred, struct out *out)
 {
 	json_write_flush(&out->writer);
-	*deferred = (struct deferred_output){ out, out->writer.file };
+	*deferred = (struct deferred_output){ .out = out, .destination = out->writer.file };
 	out->writer.file = must(open_memstream(&deferred->text, &deferred->size));
 }
 
@@ -20,8 +20,10 @@ void deferred_output_finish(struct deferred_output *deferred,
 			    void *context)
 {
 	struct json_writer *writer = &deferred->out->writer;
-	struct out filling = { { deferred->destination, writer->pretty, .after_value = true },
-			       deferred->out->json };
+	struct out filling = { .writer = { .file = deferred->destination,
+					   .pretty = writer->pretty,
+					   .after_value = true },
+			       .json = deferred->out->json };
 	size_t done = 0;
 
 	json_write_flush(writer);

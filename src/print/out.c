@@ -10,7 +10,9 @@ void out_open(struct out *out, bool json, bool pretty, bool human)
 {
 	static char buffer[1 << 16];
 
-	*out = (struct out){ .writer = { stdout, pretty }, .json = json, .human = human };
+	*out = (struct out){ .writer = { .file = stdout, .pretty = pretty },
+			     .json = json,
+			     .human = human };
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 }
 

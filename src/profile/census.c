@@ -13,7 +13,7 @@
 #define SURVEY_PERIOD (5 * SECOND)
 #define CALIBRATION_PERIOD (10 * SECOND)
 
-static const struct load unknown = { NAN, NAN, NAN };
+static const struct load unknown = { .runs_per_sec = NAN, .ns_per_run = NAN, .cpu_percent = NAN };
 
 static int by_id(const void *id, const void *resident)
 {
@@ -145,7 +145,7 @@ static void follow_callbacks(struct census *census)
 /* Moves the program from the old list to the new, with its counts as they are now. */
 static int count_program(struct census *census, struct census *old, int fd, struct error *err)
 {
-	cleanup(prog_close) struct prog prog = { fd };
+	cleanup(prog_close) struct prog prog = { .fd = fd };
 	struct resident *known, *resident;
 	uint64_t time = now_ns();
 	struct run_stats now;

@@ -85,7 +85,9 @@ bool metrics_ratio(const struct metrics *metrics, size_t index, struct ratio *ra
 			continue;
 		for (size_t base = 0; base < metrics->len; base++) {
 			if (is_generic(&metrics->at[base], ratios[r].base)) {
-				*ratio = (struct ratio){ base, ratios[r].scale, ratios[r].label };
+				*ratio = (struct ratio){ .base = base,
+							 .scale = ratios[r].scale,
+							 .label = ratios[r].label };
 				return true;
 			}
 		}

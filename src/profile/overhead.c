@@ -46,11 +46,12 @@ struct overhead batches_overhead(const struct batches *batches)
 		kept++;
 	}
 	if (!kept)
-		return (struct overhead){ NAN, NAN };
+		return (struct overhead){ .mean = NAN, .error = NAN };
 	offset = sum / runs;
 	return (struct overhead){
-		median + offset,
-		interval_95((squares / runs - offset * offset) * kept / MAX(kept - 1, 1), kept),
+		.mean = median + offset,
+		.error = interval_95((squares / runs - offset * offset) * kept / MAX(kept - 1, 1),
+				     kept),
 	};
 }
 

@@ -5,7 +5,7 @@
 
 #include "kernel/btf.h"
 
-#define NO_SIDE ((struct probe_side){ -1, -1 })
+#define NO_SIDE ((struct probe_side){ .prog = -1, .link = -1 })
 
 /* A task's count of context switches is added to a window's value, and stays below this. */
 #define WINDOW_STEP (UINT64_C(1) << 40)

@@ -24,7 +24,7 @@ static int collect(const struct probe *probe, struct series *series, struct batc
 		   struct error *err)
 {
 	const struct probe_template *template = probe->template;
-	cleanup(tally_done) struct tally tally = { template->n_metrics };
+	cleanup(tally_done) struct tally tally = { .n_metrics = template->n_metrics };
 	int ret = probe_read(probe, false, &tally, err);
 
 	for (uint32_t i = 0; i < template->config.n_readings; i++) {

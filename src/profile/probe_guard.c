@@ -40,7 +40,7 @@ static int fail_traced(const struct prog *prog, struct error *err)
 static int take_lock(const struct prog *prog, struct error *err)
 {
 	auto_close int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-	struct sockaddr_un address = { AF_UNIX };
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
 
 	snprintf(address.sun_path + 1, sizeof(address.sun_path) - 1, "bpfgauge/probe/%u",
 		 prog->info.id);

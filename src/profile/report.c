@@ -186,7 +186,7 @@ static int add_target(struct report *report, struct profile *profile, struct tar
 			continue;
 		section.grouped = group_of(cells.at[first], by, &section.group);
 		add_section(report, profile, section,
-			    &(struct cells){ cells.at + first, end - first });
+			    &(struct cells){ .at = cells.at + first, .len = end - first });
 		first = end;
 	}
 	return 0;

@@ -13,13 +13,7 @@ struct stats_calibration {
 	} xdp, other;
 };
 
-#define STATS_CALIBRATION_INIT     \
-	{                          \
-		{ EMPTY_INIT },    \
-		{                  \
-			EMPTY_INIT \
-		}                  \
-	}
+#define STATS_CALIBRATION_INIT { .xdp.empty = EMPTY_INIT, .other.empty = EMPTY_INIT }
 
 /* From now on, programs of this type are calibrated for. */
 int stats_calibration_include(struct stats_calibration *calibration, uint32_t prog_type,

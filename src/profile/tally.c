@@ -69,7 +69,7 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier)
 {
-	*since = (struct tally){ now->n_metrics };
+	*since = (struct tally){ .n_metrics = now->n_metrics };
 	vec_each(cell, &now->cells) {
 		const struct cell *before = same_cell(earlier, cell);
 		struct cell *change = tally_add_cell(since, cell->cpu);

@@ -26,7 +26,7 @@ static int open_or_compile(struct source_file *source, struct error *err)
 
 static int open_object(struct bpf_file *file, const struct file_options *options, struct error *err)
 {
-	struct source_file source = { file->spec.path, &options->clang_flags };
+	struct source_file source = { .path = file->spec.path, .flags = &options->clang_flags };
 	auto_close int fd = open_or_compile(&source, err);
 	auto_free char *compiled = memory_file_path(fd);
 	cleanup(strings_done) struct strings names = {};

@@ -23,9 +23,9 @@ static void emit(const struct record_sink *sink, const void *head, size_t size, 
 /* "7f00-7f10 r-xp 00026000 fe:01 1234    /usr/lib/libc.so.6" */
 static void emit_mapping(pid_t pid, char *line, const struct record_sink *sink)
 {
-	struct mmap2_record record = { { PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER },
-				       pid,
-				       pid,
+	struct mmap2_record record = { .header = { PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER },
+				       .pid = pid,
+				       .tid = pid,
 				       .protection = PROT_READ | PROT_EXEC,
 				       .flags = MAP_PRIVATE };
 
@@ -52,7 +52,9 @@ static void emit_process(pid_t pid, const struct record_sink *sink)
 	process_list(&threads, pid, "task");
 	vec_each(thread, &threads) {
 		auto_free char *name = file_line("/proc/%d/task/%d/comm", pid, *thread);
-		struct comm_record record = { { PERF_RECORD_COMM }, pid, *thread };
+		struct comm_record record = { .header = { PERF_RECORD_COMM },
+					      .pid = pid,
+					      .tid = *thread };
 
 		if (name)
 			emit(sink, &record, sizeof(record), name);

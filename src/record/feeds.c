@@ -29,7 +29,10 @@ int feeds_add(struct feeds *feeds, enum feed_kind kind, int fd, const char *name
 	struct feed *feed = *vec_add(&feeds->all) = xcalloc(1, sizeof(*feed));
 	struct map map = MAP_INIT;
 
-	*feed = (struct feed){ kind, name, feeds, { pass_on, feed } };
+	*feed = (struct feed){ .kind = kind,
+			       .name = name,
+			       .feeds = feeds,
+			       .stream = { .deliver = pass_on, .context = feed } };
 	return map_adopt(&map, fd, err)				   ?:
 		       event_stream_open(&feed->stream, &map, err) ?:
 		       feeds_wake_on(feeds, event_stream_fd(&feed->stream), err);

@@ -76,8 +76,10 @@ static const struct filter_term {
 
 /* An operator comes before any that starts it. */
 static const struct named operators[] = {
-	{ "==", IS },	{ "!=", IS_NOT }, { "<=", AT_MOST },	{ ">=", AT_LEAST },
-	{ "<", BELOW }, { ">", ABOVE },	  { "&", SHARES_BITS },
+	{ .name = "==", .value = IS },	       { .name = "!=", .value = IS_NOT },
+	{ .name = "<=", .value = AT_MOST },    { .name = ">=", .value = AT_LEAST },
+	{ .name = "<", .value = BELOW },       { .name = ">", .value = ABOVE },
+	{ .name = "&", .value = SHARES_BITS },
 };
 
 struct reader {
@@ -183,7 +185,7 @@ static int parse_condition(struct reader *reader, struct filter *filter)
 
 int filter_parse(struct filter *filter, const char *text, struct error *err)
 {
-	struct reader reader = { text, text, .err = err };
+	struct reader reader = { .text = text, .at = text, .err = err };
 	bool goes_on = true;
 
 	while (goes_on) {

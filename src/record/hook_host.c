@@ -14,7 +14,7 @@ struct last_seen {
 
 void hook_host_init(struct hook_host *host, const struct object_file *file, bool no_mount)
 {
-	*host = (struct hook_host){ file, no_mount };
+	*host = (struct hook_host){ .file = file, .no_mount = no_mount };
 	variables_find(&host->variables, file->object);
 	vec_each(variable, &host->variables) {
 		size_t size;

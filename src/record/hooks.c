@@ -70,7 +70,7 @@ static int await_reply(struct hooks *hooks, const char *hook, struct watch *watc
 	       errno == EAGAIN) {
 		/* timeout(1) signals us and then our group, so the hook gets a second to finish. */
 		if (watch->interruptions > interruptions &&
-		    !poll(&(struct pollfd){ hooks->line, POLLIN }, 1, 1000))
+		    !poll(&(struct pollfd){ .fd = hooks->line, .events = POLLIN }, 1, 1000))
 			return fail(err, -EINTR, "the hook %s of %s was interrupted", hook,
 				    hooks->host.file->path);
 		watch_readable(watch, hooks->line, NEVER);

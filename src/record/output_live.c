@@ -141,6 +141,9 @@ static int flush(void *out, struct error *err)
 struct recording_listener out_record_listener(struct out *out)
 {
 	out_start_lines(out);
-	return (struct recording_listener){ out, out->json ? show_sample : NULL, show_printk,
-					    show_record, flush };
+	return (struct recording_listener){ .context = out,
+					    .sample = out->json ? show_sample : NULL,
+					    .printk = show_printk,
+					    .record = show_record,
+					    .flush = flush };
 }

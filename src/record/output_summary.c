@@ -42,7 +42,7 @@ static void show_counts(struct out *out, const struct sampled *sampled, bool who
 static void show_functions(struct out *out, const struct recording *recording, size_t event)
 {
 	uint64_t total = recording->tap.events.at[event].samples, rest = total;
-	struct grid grid = { out };
+	struct grid grid = { .out = out };
 	size_t shown = 0;
 
 	vec_each(row, &recording->functions.rows) {
@@ -125,7 +125,7 @@ void out_branches(struct out *out, const struct branches *branches,
 		  const struct symbolizer *symbolizer)
 {
 	const struct ranking *pairs = &branches->pairs;
-	struct grid grid = { out };
+	struct grid grid = { .out = out };
 
 	if (pairs->total && !out->json)
 		grid_heading(&grid, "  share", "branches", "mispredicted", "from", "to");

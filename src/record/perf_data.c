@@ -62,8 +62,10 @@ void perf_data_add(struct perf_data *data, const struct perf_event_header *recor
 
 int perf_data_end_round(struct perf_data *data, struct error *err)
 {
-	perf_data_add(data, &(struct perf_event_header){ FINISHED_ROUND, 0,
-							 sizeof(struct perf_event_header) });
+	perf_data_add(data,
+		      &(struct perf_event_header){ .type = FINISHED_ROUND,
+						   .misc = 0,
+						   .size = sizeof(struct perf_event_header) });
 	if (fflush(data->file.stream) || ferror(data->file.stream))
 		return fail_sys(err, -errno, "cannot write %s", data->file.path);
 	return 0;
@@ -96,7 +98,7 @@ static const struct sampled *event_at(const struct writer *writer, size_t index)
 
 static struct section put_attrs(const struct writer *writer)
 {
-	struct section ids = { ftell(writer->file) }, attrs;
+	struct section ids = { .offset = ftell(writer->file) }, attrs;
 
 	for (size_t i = 0; i < writer->events->len; i++)
 		fwrite(event_at(writer, i)->ids.at, sizeof(uint64_t), event_at(writer, i)->ids.len,
@@ -192,7 +194,7 @@ int perf_data_commit(struct perf_data *data, const struct sampled_events *events
 				 sizeof(header),
 				 ATTR_SIZE + sizeof(struct section),
 				 .records = { sizeof(header), data->size } };
-	struct writer writer = { data->file.stream, events, pmus };
+	struct writer writer = { .file = data->file.stream, .events = events, .pmus = pmus };
 	struct section table[ARRAY_SIZE(features)] = {};
 	long table_at = (long)(sizeof(header) + data->size);
 	size_t first = 1;

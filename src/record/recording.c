@@ -130,8 +130,9 @@ static int load(struct recording *recording, struct error *err)
 static int open_tap(struct recording *recording, struct error *err)
 {
 	bool follows_command = recording->command && !recording->whole_machine && !recording->pid;
-	struct tap_target target = { follows_command ? recording->watch.child : recording->pid,
-				     follows_command };
+	struct tap_target target = { .pid = follows_command ? recording->watch.child :
+							      recording->pid,
+				     .on_exec = follows_command };
 	int ret = tap_open(&recording->tap, &target, err);
 	struct error hidden;
 
@@ -149,7 +150,8 @@ static int open_tap(struct recording *recording, struct error *err)
 	if (recording->path)
 		existing_kernel_code(&recording->symbolizer.code,
 				     &(struct record_sink){ write_record, &recording->data });
-	existing_processes(target.pid, &(struct record_sink){ take_record, recording });
+	existing_processes(target.pid,
+			   &(struct record_sink){ .take = take_record, .context = recording });
 	return 0;
 }
 
@@ -214,7 +216,7 @@ static bool goes_on(struct recording *recording)
 {
 	return watch_readable(&recording->watch, recording->feeds.epoll,
 			      now_ns() + EVENT_STREAM_POLL) &&
-	       poll(&(struct pollfd){ recording->pid_fd, POLLIN }, 1, 0) == 0;
+	       poll(&(struct pollfd){ .fd = recording->pid_fd, .events = POLLIN }, 1, 0) == 0;
 }
 
 int recording_run(struct recording *recording, struct error *err)

@@ -33,7 +33,7 @@ static struct piece after(struct piece previous)
 			end += *end == '\\' && end[1] ? 2 : 1;
 		end += *end != '\0';
 	}
-	return (struct piece){ at, end - at };
+	return (struct piece){ .at = at, .length = end - at };
 }
 
 static bool opens(struct piece token)
@@ -51,7 +51,7 @@ static struct piece group_at(struct piece token)
 		depth += opens(token);
 		depth -= token.length == 1 && strchr(")]}", *token.at);
 	}
-	return (struct piece){ start, token.at + token.length - start };
+	return (struct piece){ .at = start, .length = token.at + token.length - start };
 }
 
 #define each_token(token, whole)                                       \
@@ -65,7 +65,8 @@ static void read_attribute(struct declaration *declaration, struct piece group)
 
 		if ((is(token, "section") || is(token, "__section__")) && *name.at == '"' &&
 		    name.length > 1)
-			declaration->section = (struct piece){ name.at + 1, name.length - 2 };
+			declaration->section =
+				(struct piece){ .at = name.at + 1, .length = name.length - 2 };
 	}
 }
 
@@ -78,7 +79,7 @@ static bool is_annotation(struct piece token)
 /* Reads from TOKEN to a comma, a semicolon or the end of a function's body, and returns that. */
 static struct piece read_declaration(struct declaration *declaration, struct piece token)
 {
-	struct piece previous = { "" }, constant = {};
+	struct piece previous = { .at = "" }, constant = {};
 	bool initialising = false, is_volatile = false;
 	size_t nested = 0;
 
@@ -164,7 +165,7 @@ void source_split_find(struct source_split *split, const char *preprocessed)
 	size_t first = 0;
 
 	split->text = preprocessed;
-	for (struct piece token = after((struct piece){ preprocessed }); token.length;) {
+	for (struct piece token = after((struct piece){ .at = preprocessed }); token.length;) {
 		struct declaration *declaration = vec_add(&split->declarations);
 		struct piece last = read_declaration(declaration, token);
 

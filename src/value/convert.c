@@ -81,7 +81,7 @@ int convert(struct patch *patch, const struct layout *from, const unsigned char 
 			err, -EINVAL,
 			"its bytes have no readable form, so they cannot be carried into another layout");
 	writer.file = must(open_memstream(&text, &size));
-	readable_put_field(&writer, &(struct datum){ from, bytes }, &all);
+	readable_put_field(&writer, &(struct datum){ .layout = from, .bytes = bytes }, &all);
 	fclose(writer.file);
 	json.at = text;
 	json.end = text + size;

@@ -49,7 +49,7 @@ static int encode_object(struct encoder *encoder, const struct field *field)
 /* The elements that are left out become zero. */
 static int encode_array(struct encoder *encoder, const struct field *field)
 {
-	static const struct type byte = { KIND_INT, .size = 1 };
+	static const struct type byte = { .kind = KIND_INT, .size = 1 };
 	struct type bytes = { KIND_ARRAY, .element = &byte, .count = field->type->size };
 	struct field array = { "", field->offset, 0, field->type };
 	struct error *err = encoder->json->err;

@@ -88,7 +88,7 @@ void formatted_put(struct json_writer *writer, const struct datum *datum, const 
 	struct datum unsummed;
 
 	if (datum->n_parts && type->form != FORM_PLAIN) {
-		unsummed = (struct datum){ datum->layout, datum->bytes };
+		unsummed = (struct datum){ .layout = datum->layout, .bytes = datum->bytes };
 		datum = &unsummed;
 	}
 	if (type->kind == KIND_STRUCT) {

@@ -224,5 +224,8 @@ void layout_from_btf(struct layout *layout, const struct btf *btf, uint32_t type
 {
 	auto_free const struct type **compiled = xcalloc(btf__type_cnt(btf), sizeof(struct type *));
 
-	layout_set_type(layout, compile(&(struct compiler){ layout, btf, compiled }, type_id));
+	layout_set_type(
+		layout,
+		compile(&(struct compiler){ .layout = layout, .btf = btf, .compiled = compiled },
+			type_id));
 }

@@ -26,7 +26,7 @@ int parse_integer(const struct token *token, struct integer *integer)
 	unsigned int base = 10;
 	bool too_large = false, leading_zero;
 
-	*integer = (struct integer){ at < end && *at == '-' };
+	*integer = (struct integer){ .negative = at < end && *at == '-' };
 	at += at < end && (*at == '-' || *at == '+');
 	if (end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x') {
 		base = 16;

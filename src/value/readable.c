@@ -121,7 +121,7 @@ void readable_put_field(struct json_writer *writer, const struct datum *datum,
 		}
 		json_write_end(writer);
 	} else if (type->kind == KIND_ARRAY) {
-		struct datum unsummed = { datum->layout, datum->bytes };
+		struct datum unsummed = { .layout = datum->layout, .bytes = datum->bytes };
 
 		if (type->form == FORM_TEXT && put_text(writer, bytes, type->size))
 			return;

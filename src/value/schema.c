@@ -140,7 +140,7 @@ char *schema_key_text(const struct schema *schema, const void *key)
 {
 	char *text;
 	size_t size;
-	struct json_writer writer = { must(open_memstream(&text, &size)) };
+	struct json_writer writer = { .file = must(open_memstream(&text, &size)) };
 
 	readable_put(&writer, &(struct datum){ &schema->key, key });
 	fclose(writer.file);

@@ -9,12 +9,16 @@
 static int encode_word(struct patch *patch, const struct field *field, const char *word,
 		       struct error *err)
 {
-	cleanup(json_reader_done) struct json_reader json = { word, word + strlen(word), err };
+	cleanup(json_reader_done) struct json_reader json = { .at = word,
+							      .end = word + strlen(word),
+							      .err = err };
 	int ret;
 
 	if (!*word || !strchr("{[\"", *word))
-		return patch_set_token(patch, field,
-				       &(struct token){ TOKEN_WORD, word, strlen(word) }, err);
+		return patch_set_token(
+			patch, field,
+			&(struct token){ .kind = TOKEN_WORD, .text = word, .length = strlen(word) },
+			err);
 	ret = field->type == patch->layout->type ? encode_json(patch, &json) :
 						   encode_json_field(patch, field, &json);
 	return ret ?: json_read_expect_end(&json);
@@ -62,7 +66,7 @@ int field_follow(struct field *field, const char *path, size_t length, struct er
 	const char *end = path + length;
 
 	while (path < end) {
-		struct token step = { TOKEN_WORD, path + 1 };
+		struct token step = { .kind = TOKEN_WORD, .text = path + 1 };
 		int ret = *path == '.' && path[1] == '[' ? 0 :
 			  *path == '.'			 ? follow_name(field, &step, end, err) :
 			  *path == '['			 ? follow_index(field, &step, end, err) :

@@ -26,8 +26,8 @@ static void walk_layout(const struct btf *btf, uint32_t id, struct json_writer *
 		return;
 	bytes = memset(xcalloc(1, layout.size), (int)id, layout.size);
 	all = whole(layout.type);
-	readable_put(writer, &(struct datum){ &layout, bytes });
-	formatted_put(writer, &(struct datum){ &layout, bytes }, &all, false);
+	readable_put(writer, &(struct datum){ .layout = &layout, .bytes = bytes });
+	formatted_put(writer, &(struct datum){ .layout = &layout, .bytes = bytes }, &all, false);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

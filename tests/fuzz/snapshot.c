@@ -6,10 +6,10 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	cleanup(schema_done) struct schema untyped = { BPF_MAP_TYPE_HASH };
+	cleanup(schema_done) struct schema untyped = { .map_type = BPF_MAP_TYPE_HASH };
 	cleanup(snapshot_close) struct snapshot snapshot = {};
 	cleanup(entry_set_done) struct entry_set entries = {};
-	struct json_writer writer = { fuzz_sink() };
+	struct json_writer writer = { .file = fuzz_sink() };
 	struct error err;
 	auto_close int fd = memory_file(data, size, &err);
 	auto_free char *path = memory_file_path(fd);

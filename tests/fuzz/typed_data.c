@@ -17,9 +17,9 @@ static void check_round_trip(const struct patch *given)
 	auto_free char *text = NULL;
 	struct error err;
 	size_t size;
-	struct json_writer writer = { must(open_memstream(&text, &size)) };
+	struct json_writer writer = { .file = must(open_memstream(&text, &size)) };
 
-	readable_put(&writer, &(struct datum){ given->layout, given->bytes });
+	readable_put(&writer, &(struct datum){ .layout = given->layout, .bytes = given->bytes });
 	fclose(writer.file);
 	patch_init(&again, given->layout);
 	fuzz_assert(encode_words(&again, &text, 1, &err) == 1);

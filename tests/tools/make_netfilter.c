@@ -15,13 +15,19 @@
 
 int main(int argc, char **argv)
 {
-	const struct bpf_insn insns[] = { { BPF_ALU64 | BPF_MOV | BPF_K, .imm = 1 },
-					  { BPF_JMP | BPF_EXIT } };
+	const struct bpf_insn insns[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K, .imm = 1 },
+					  { .code = BPF_JMP | BPF_EXIT } };
 	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = ATTACH_TYPE);
 	int prog = bpf_prog_load(PROG_TYPE, "on_output", "GPL", insns, 2, &opts);
 	struct {
 		int prog, target, attach_type, flags, family, hook, priority;
-	} request = { prog, 0, ATTACH_TYPE, 0, AF_INET, LOCAL_OUT, 7 };
+	} request = { .prog = prog,
+		      .target = 0,
+		      .attach_type = ATTACH_TYPE,
+		      .flags = 0,
+		      .family = AF_INET,
+		      .hook = LOCAL_OUT,
+		      .priority = 7 };
 	int link = (int)syscall(SYS_bpf, BPF_LINK_CREATE, &request, sizeof(request));
 
 	return argc != 3 || link < 0 || bpf_obj_pin(prog, argv[1]) || bpf_obj_pin(link, argv[2]);

@@ -69,7 +69,7 @@ static void any_bytes_make_a_valid_json_string(void **state)
 		bool ascii = round % 2;
 		char bytes[6];
 		size_t size;
-		struct json_writer writer = { open_memstream(&text, &size) };
+		struct json_writer writer = { .file = open_memstream(&text, &size) };
 
 		for (size_t i = 0; i < sizeof(bytes); i++)
 			bytes[i] = (char)(rand_r(&seed) % (ascii ? 128 : 256));

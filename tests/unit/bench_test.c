@@ -59,9 +59,10 @@ static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 	};
 
 	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
-		struct change change = change_of(&(struct estimate){ 100, 1 },
-						 &(struct estimate){ cases[i].ns, cases[i].error },
-						 USUAL_RESOLUTION);
+		struct change change = change_of(
+			&(struct estimate){ .mean = 100, .error = 1 },
+			&(struct estimate){ .mean = cases[i].ns, .error = cases[i].error },
+			USUAL_RESOLUTION);
 
 		assert_int_equal(change.verdict, cases[i].verdict);
 		assert_int_equal(change_exceeds(&change, 5), cases[i].beyond_5);
@@ -70,8 +71,9 @@ static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 
 static void nothing_is_a_percentage_of_an_empty_program(void **state)
 {
-	struct change change = change_of(&(struct estimate){ 0.2, 0.5 },
-					 &(struct estimate){ 20, 1 }, USUAL_RESOLUTION);
+	struct change change =
+		change_of(&(struct estimate){ .mean = 0.2, .error = 0.5 },
+			  &(struct estimate){ .mean = 20, .error = 1 }, USUAL_RESOLUTION);
 
 	assert_true(isnan(change.percent));
 	assert_true(change_exceeds(&change, 5));
@@ -79,7 +81,7 @@ static void nothing_is_a_percentage_of_an_empty_program(void **state)
 
 static void a_slower_machine_is_no_slower_program(void **state)
 {
-	struct timing then = { { 100, 1, 2 }, 50 };
+	struct timing then = { .own = { .mean = 100, .error = 1, .spread = 2 }, .overhead = 50 };
 
 	assert_int_equal(
 		change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }, USUAL_RESOLUTION)

@@ -23,7 +23,7 @@ static struct figures figures(const struct tally *tally)
 
 static void each_cpu_is_scaled_by_itself(void **state)
 {
-	cleanup(tally_done) struct tally tally = { 1 };
+	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	/* 100 runs of 10, all counted, and 100 runs of 1,000, of which a tenth were. */
 	add(&tally, 0, 100, (struct sums){ 100, 1000, 10000, .overhead = { 4 } });
@@ -36,7 +36,7 @@ static void each_cpu_is_scaled_by_itself(void **state)
 
 static void nothing_counted_is_no_figure(void **state)
 {
-	cleanup(tally_done) struct tally tally = { 1 };
+	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	add(&tally, 0, 100, (struct sums){ .enabled = 5000 });
 	assert_true(isnan(figures(&tally).own) && isnan(figures(&tally).value_scaled));
@@ -44,7 +44,7 @@ static void nothing_counted_is_no_figure(void **state)
 
 static void a_cost_is_never_negative(void **state)
 {
-	cleanup(tally_done) struct tally tally = { 1 };
+	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	add(&tally, 0, 10, (struct sums){ 10, 260, .overhead = { 27 } });
 	assert_true(figures(&tally).own == 0);
@@ -53,7 +53,7 @@ static void a_cost_is_never_negative(void **state)
 
 static void the_interval_is_students(void **state)
 {
-	cleanup(tally_done) struct tally tally = { 1 };
+	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	/* 2, 4, 4, 4, 5, 5, 7 and 9: s is 2.138, and t for 7 degrees of freedom is 2.365. */
 	add(&tally, 0, 8, (struct sums){ 8, 40, 232 });

@@ -160,13 +160,14 @@ static void make_places(struct symbolizer *symbolizer)
 static void branch_records_are_decoded_and_ranked(void **state)
 {
 	cleanup(symbolizer_close) struct symbolizer symbolizer = {};
-	struct branch_message message = { .size = 5 * 24,
-					  .entries = {
-						  { HELPER_AT + 9, 0x1000 },
-						  { PROGRAM_AT + 4, HELPER_AT, .mispred = 1 },
-						  { PROGRAM_AT + 4, HELPER_AT, .predicted = 1 },
-						  { PROGRAM_AT + 8, HELPER_AT, .predicted = 1 },
-						  { PROGRAM_AT + 8, HELPER_AT, .predicted = 1 } } };
+	struct branch_message message = {
+		.size = 5 * 24,
+		.entries = { { .from = HELPER_AT + 9, .to = 0x1000 },
+			     { .from = PROGRAM_AT + 4, .to = HELPER_AT, .mispred = 1 },
+			     { .from = PROGRAM_AT + 4, .to = HELPER_AT, .predicted = 1 },
+			     { .from = PROGRAM_AT + 8, .to = HELPER_AT, .predicted = 1 },
+			     { .from = PROGRAM_AT + 8, .to = HELPER_AT, .predicted = 1 } }
+	};
 	static const int other_sizes[] = { 0, 0, -ENOENT, 25, 6 * 24 };
 	size_t sent = offsetof(struct branch_message, entries) + message.size + 4, size;
 	struct branches branches = {};

@@ -131,10 +131,10 @@ static char *printed(const struct layout *layout, const unsigned char *bytes)
 {
 	char *text;
 	size_t size;
-	struct json_writer writer = { open_memstream(&text, &size) };
+	struct json_writer writer = { .file = open_memstream(&text, &size) };
 
 	if (bytes)
-		readable_put(&writer, &(struct datum){ layout, bytes });
+		readable_put(&writer, &(struct datum){ .layout = layout, .bytes = bytes });
 	else
 		layout_to_json(&writer, layout);
 	fclose(writer.file);
@@ -196,11 +196,11 @@ static void wide_enums_have_the_right_name_and_sign(void **state)
 		uint64_t value;
 		const char *text;
 	} cases[] = {
-		{ false, UINT64_C(1) << 32, "\"HIGH\"" },
-		{ false, 0, "0" },
-		{ true, -2, "-2" },
-		{ false, -2, "\"18446744073709551614\"" },
-		{ true, -1, "\"ALL\"" },
+		{ .is_signed = false, .value = UINT64_C(1) << 32, .text = "\"HIGH\"" },
+		{ .is_signed = false, .value = 0, .text = "0" },
+		{ .is_signed = true, .value = -2, .text = "-2" },
+		{ .is_signed = false, .value = -2, .text = "\"18446744073709551614\"" },
+		{ .is_signed = true, .value = -1, .text = "\"ALL\"" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {

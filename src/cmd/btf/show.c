@@ -81,7 +81,9 @@ static int run(const void *parsed, const struct context *ctx)
 
 	return ret   ?:
 		       list_objects(ctx, &args->btf,
-				    &(struct lister){ &btf_object_kind, show, .context = &users });
+				    &(struct lister){ .kind = &btf_object_kind,
+						      .show = show,
+						      .context = &users });
 }
 
 static const struct param params[] = {

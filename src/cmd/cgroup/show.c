@@ -58,7 +58,7 @@ static void show_heading(const struct printer *printer)
 static int run_show(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	struct printer printer = { ctx->out, args->effective };
+	struct printer printer = { .out = ctx->out, .effective = args->effective };
 	auto_close int fd = cgroup_open(args->path, ctx->err);
 	auto_vec struct cgroup_progs progs = {};
 	int ret = fd < 0 ? fd : cgroup_progs_find(&progs, fd, args->effective, ctx->err);
@@ -103,7 +103,7 @@ static void show_cgroup(void *context, const char *path, int level,
 static int run_tree(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	struct printer printer = { ctx->out, args->effective };
+	struct printer printer = { .out = ctx->out, .effective = args->effective };
 	int ret = cgroups_walk(args->path, args->effective, show_cgroup, &printer, ctx->err);
 
 	if (ret)

@@ -117,7 +117,8 @@ static void show_isa(struct feature_printer *printer, unsigned int device)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	struct feature_printer printer = { ctx->out, args->macros && !ctx->out->json ?
+	struct feature_printer printer = { .out = ctx->out,
+					   .prefix = args->macros && !ctx->out->json ?
 							     args->prefix ?: "" :
 							     NULL };
 	bool has_syscall = bpf_prog_get_next_id(0, &(uint32_t){ 0 }) != -ENOSYS;

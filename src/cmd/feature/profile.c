@@ -35,7 +35,7 @@ static int try_method(const char *name, struct error *err)
 static int try_event(const char *name, struct error *err)
 {
 	cleanup(metrics_done) struct metrics metrics = {};
-	cleanup(counters_done) struct counters counters = { &metrics.pmus };
+	cleanup(counters_done) struct counters counters = { .pmus = &metrics.pmus };
 	int ret = metrics_parse(&metrics, &name, 1, err);
 
 	vec_add(&counters.list)->event = &metrics.at->event;
@@ -52,8 +52,8 @@ static int try_sampling(const char *name, struct error *err)
 {
 	cleanup(pmus_done) struct pmus pmus = {};
 	struct sampling sampling = { .branches = streq(name, "branch records") };
-	cleanup(sampled_done) struct sampled sampled = { sampling.branches ? "cycles" :
-									     "cpu-clock" };
+	cleanup(sampled_done) struct sampled sampled = { .name = sampling.branches ? "cycles" :
+										     "cpu-clock" };
 	struct perf_event_attr attr;
 	auto_close int fd = -1;
 	int ret = sampling.branches ? 0 : filter_parse(&sampled.filter, "pid > 0", err),

@@ -123,9 +123,11 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 
-	return list_objects(
-		ctx, &args->link,
-		&(struct lister){ &link_kind, show, { "program" }, .has_attachments = true });
+	return list_objects(ctx, &args->link,
+			    &(struct lister){ .kind = &link_kind,
+					      .show = show,
+					      .columns = { "program" },
+					      .has_attachments = true });
 }
 
 static const struct param params[] = {

@@ -120,7 +120,8 @@ static bool show_differences(struct out *out, const struct entry_set *old,
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(side_close) struct side old = { TYPED_MAP_INIT }, new = { TYPED_MAP_INIT };
+	cleanup(side_close) struct side old = { .typed = TYPED_MAP_INIT },
+					new = { .typed = TYPED_MAP_INIT };
 	cleanup(progress_end) struct progress_line line = {};
 	struct progress *progress = progress_start(&line, false);
 	const struct schema *schema;

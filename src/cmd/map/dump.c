@@ -169,7 +169,10 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(typed_maps_close) struct typed_maps maps = {};
 	cleanup(progress_end) struct progress_line line = {};
-	struct dump dump = { args, ctx->out, ctx->err, progress_start(&line, true) };
+	struct dump dump = { .args = args,
+			     .out = ctx->out,
+			     .err = ctx->err,
+			     .progress = progress_start(&line, true) };
 	bool has_btf;
 	int ret = open_matches(&maps, &args->map, &has_btf, ctx->err);
 

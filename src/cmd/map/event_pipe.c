@@ -56,7 +56,8 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
-	cleanup(event_stream_close) struct event_stream stream = { show_record, ctx->out };
+	cleanup(event_stream_close) struct event_stream stream = { .deliver = show_record,
+								   .context = ctx->out };
 	bool goes_on = true;
 	int ret;
 

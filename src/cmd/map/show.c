@@ -74,8 +74,9 @@ static int run(const void *parsed, const struct context *ctx)
 
 	return list_objects(
 		ctx, &args->map,
-		&(struct lister){
-			&map_kind, show, { "name", "key", "value", "max_entries", "memory" } });
+		&(struct lister){ .kind = &map_kind,
+				  .show = show,
+				  .columns = { "name", "key", "value", "max_entries", "memory" } });
 }
 
 static const struct param params[] = {

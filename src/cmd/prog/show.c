@@ -89,10 +89,11 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 
-	return list_objects(
-		ctx, &args->prog,
-		&(struct lister){
-			&prog_kind, show, { "name", "insns", "maps" }, .has_attachments = true });
+	return list_objects(ctx, &args->prog,
+			    &(struct lister){ .kind = &prog_kind,
+					      .show = show,
+					      .columns = { "name", "insns", "maps" },
+					      .has_attachments = true });
 }
 
 static const struct param params[] = {

@@ -88,7 +88,8 @@ static void put_typed(struct json_writer *writer, const struct btf *kernel, cons
 		       bpf_obj_get_info_by_fd(map_fd, bytes, &size))
 		json_write_null(writer);
 	else
-		put_field(writer, kernel, id, &(struct datum){ &layout, bytes }, &all, plain);
+		put_field(writer, kernel, id, &(struct datum){ .layout = &layout, .bytes = bytes },
+			  &all, plain);
 	json_write_end(writer);
 }
 
