@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/complete.h"
 #include "cli/dispatch.h"
+#include "cli/options.h"
 #include "cmd/commands.h"
 #include "kernel/libbpf_log.h"
 

@@ -1,7 +1,7 @@
 /* The BPF filters and actions of tc. */
 #pragma once
 
-#include "attach/net.h"
+#include "attach/net_progs.h"
 #include "attach/netlink.h"
 
 /* Adds them to each of the devices, which are in the order of their indices. */

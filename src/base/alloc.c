@@ -8,15 +8,6 @@
 #include "base/log.h"
 #include "base/memory.h"
 
-void *must(void *allocated)
-{
-	if (!allocated) {
-		fputs("Error: out of memory\n", stderr);
-		_exit(EXIT_FAILURE);
-	}
-	return allocated;
-}
-
 /* malloc() succeeds for memory that is not there, and the kernel then kills some process for it. */
 static void check_spare(size_t count, size_t size)
 {
@@ -41,18 +32,6 @@ void *xmemdup(const void *data, size_t size)
 	void *copy = xcalloc(1, size);
 
 	return size ? memcpy(copy, data, size) : copy;
-}
-
-char *xasprintf(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
-	va_end(args);
-	return must(text);
 }
 
 void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)

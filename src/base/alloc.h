@@ -8,14 +8,10 @@
 #include <stddef.h>
 
 #include "base/cleanup.h"
+#include "base/text.h"
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-
-/* Returns an allocator's result, unless that is NULL. */
-void *must(void *allocated) __attribute__((returns_nonnull));
 void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xmemdup(const void *data, size_t size) __attribute__((returns_nonnull));
-char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* An array that grows. All zeroes is an empty one. */
 #define VEC(type)                \

@@ -5,6 +5,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns an allocator's result. If that is NULL, the process ends. */
+__attribute__((returns_nonnull)) static inline void *must(void *allocated)
+{
+	if (!allocated) {
+		fputs("Error: out of memory\n", stderr);
+		_exit(EXIT_FAILURE);
+	}
+	return allocated;
+}
+
 #define cleanup(function) __attribute__((cleanup(function)))
 
 /* Defines RELEASEp(), for use in cleanup(), from a function that takes a non-null TYPE. */

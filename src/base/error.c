@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 #include "base/text.h"
 
 #define TAIL_LINES 12

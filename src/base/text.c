@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <sys/param.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 
 #define NEAR_MAX_LENGTH 64
 
@@ -95,7 +95,7 @@ char *text_safe(const char *text)
 	while (text[size] >= ' ' && text[size] < 0x7f)
 		size++;
 	if (!text[size])
-		return xmemdup(text, size + 1);
+		return must(strdup(text));
 	file = must(open_memstream(&safe, &size));
 	text_put_safely(file, text, "\t");
 	fclose(file);
@@ -162,4 +162,16 @@ void near_names_consider(struct near_names *near, const char *name)
 	near->distance = distance;
 	if (!listed(near->list, name))
 		TEXT_LIST(near->list, name);
+}
+
+char *xasprintf(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	va_end(args);
+	return must(text);
 }

@@ -27,6 +27,9 @@ static inline const char *text_after_bom(const char *text)
 	return starts_with(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
 }
 
+/* Formats into a new string, which the caller frees. */
+char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
 /* Appends to the string in BUFFER as much as fits. */
 void text_append(char *buffer, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));

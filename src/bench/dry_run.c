@@ -1,6 +1,7 @@
 #include <bpf/libbpf.h>
 #include <string.h>
 
+#include "bench/bench.h"
 #include "bench/round.h"
 
 #define TIMED_PACKETS 4096

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "bench/bench.h"
 #include "bench/round.h"
 #include "profile/report.h"
 

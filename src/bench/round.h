@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "bench/bench.h"
+#include "bench/state.h"
 
 /* Programs 0 and 1 are the contenders, and 2 and 3 their empty ones. */
 struct round {

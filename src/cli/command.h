@@ -3,8 +3,8 @@
 
 #include <stddef.h>
 
+#include "base/alloc.h"
 #include "base/error.h"
-#include "cli/options.h"
 #include "print/out.h"
 
 struct param;
@@ -51,6 +51,17 @@ struct param {
 	  .offset = offsetof(struct args, field),        \
 	  .flags = (param_flags),                        \
 	  .help = __VA_ARGS__ }
+
+/* The global options, and the words that are left. */
+struct options {
+	bool json, pretty, human, debug, help, version;
+	bool show_pins, no_mount, map_compat, legacy;
+	const char *base_btf;
+
+	VEC(char *) words; /* the rest, and after them a NULL */
+	size_t dashes;	   /* how many of the words stood before "--", or SIZE_MAX */
+	bool raw; /* the first word is a command with flags of its own, which are among the words */
+};
 
 struct context {
 	const struct options *options;

@@ -2,7 +2,8 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
-#include "cli/parser.h"
+#include "cli/grammar.h"
+#include "cli/options.h"
 
 static void offer_options(struct parser *parser)
 {
@@ -29,5 +30,5 @@ void complete(const struct command *root, int argc, char **argv, struct out *out
 	if (*parser.cursor == '-' && options.dashes == SIZE_MAX && !options.raw)
 		offer_options(&parser);
 	else
-		parser_run(&parser, root);
+		grammar_parse(&parser, root);
 }

@@ -2,8 +2,8 @@
 
 #include "base/input.h"
 #include "base/signals.h"
+#include "cli/grammar.h"
 #include "cli/help.h"
-#include "cli/parser.h"
 
 static int parse_and_run(const struct command *root, const struct context *ctx)
 {
@@ -16,7 +16,7 @@ static int parse_and_run(const struct command *root, const struct context *ctx)
 		parser.words = version;
 		parser.count = 1;
 	}
-	ret = parser_run(&parser, root);
+	ret = grammar_parse(&parser, root);
 	if (ret)
 		return ret;
 	if (parser.wants_help) {

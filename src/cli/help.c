@@ -2,6 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
+#include "cli/options.h"
 
 #define WIDTH 80
 #define INDENT 11

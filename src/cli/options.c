@@ -4,7 +4,6 @@
 #include <getopt.h>
 
 #include "base/text.h"
-#include "cli/command.h"
 
 #define FIELD(name) offsetof(struct options, name)
 

@@ -26,7 +26,6 @@ struct parser {
 };
 
 void parser_init(struct parser *parser, const struct options *options, struct error *err);
-int parser_run(struct parser *parser, const struct command *root);
 void parser_done(struct parser *parser);
 
 /* The rest is for the param types. */

@@ -6,6 +6,7 @@
 #include "base/split.h"
 #include "base/text.h"
 #include "cli/dispatch.h"
+#include "cli/options.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "maps/text_reader.h"

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "kernel/bpffs.h"
 #include "kernel/container.h"
 #include "kernel/descriptors.h"
 

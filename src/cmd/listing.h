@@ -3,8 +3,8 @@
 
 #include "attach/attachments.h"
 #include "cli/command.h"
-#include "kernel/bpffs.h"
 #include "kernel/owners.h"
+#include "kernel/pins.h"
 #include "kernel/prog.h"
 #include "print/deferred_output.h"
 #include "print/grid.h"

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "cli/params.h"
 #include "cli/parser.h"
-#include "kernel/bpffs.h"
 #include "kernel/btf_object.h"
 #include "kernel/link.h"
 #include "kernel/map.h"
+#include "kernel/pins.h"
 #include "kernel/prog.h"
 
 static const char *const way_words[] = {

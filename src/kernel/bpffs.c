@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "kernel/container.h"
 
-#define USUAL_PLACE "/sys/fs/bpf"
+#define USUAL_MOUNT "/sys/fs/bpf"
 
 bool bpffs_holds(const char *path)
 {
@@ -38,12 +38,12 @@ int bpffs_check_mounted(const char *path, struct error *err)
 	auto_free char *other = NULL;
 	int ret;
 
-	if (!starts_with(path, USUAL_PLACE "/") || bpffs_holds(USUAL_PLACE))
+	if (!starts_with(path, USUAL_MOUNT "/") || bpffs_holds(USUAL_MOUNT))
 		return 0;
 	ret = fail(err, -ENOENT, "nothing is pinned at %s: bpffs is not mounted there", path);
 	other = any_mount_point();
 	return other ? hint(err, ret, "there is one at %s", other) :
-		       hint(err, ret, "in a container, " PASS_IN(USUAL_PLACE));
+		       hint(err, ret, "in a container, " PASS_IN(USUAL_MOUNT));
 }
 
 void warn_if_pins_hidden(void)
@@ -52,48 +52,7 @@ void warn_if_pins_hidden(void)
 
 	if (!mount_point && in_container())
 		log_warning(
-			"pins may be missing: this container has no bpffs; " PASS_IN(USUAL_PLACE));
-}
-
-static void find_under(struct pins *pins, const struct object_kind *kind, char *directory)
-{
-	cleanup(fts_closep) FTS *tree = fts_open((char *[]){ directory, NULL },
-						 FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
-	FTSENT *entry;
-
-	while (tree && (entry = fts_read(tree))) {
-		auto_close int fd = entry->fts_info == FTS_F ? bpf_obj_get(entry->fts_path) : -1;
-		struct identity identity;
-
-		if (fd >= 0 && object_is(kind, fd) && !kind->identify(fd, false, &identity))
-			*vec_add(pins) = (struct pin){ identity.id, must(strdup(entry->fts_path)) };
-	}
-}
-
-static bool searched(const struct pins *pins, const char *directory)
-{
-	vec_each(pin, pins)
-		if (starts_with(pin->path, directory) && pin->path[strlen(directory)] == '/')
-			return true;
-	return false;
-}
-
-void pins_find(struct pins *pins, const struct object_kind *kind)
-{
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
-	struct mntent *mount;
-
-	/* One mount may cover another at the same place. */
-	while (mounts && (mount = getmntent(mounts)))
-		if (streq(mount->mnt_type, "bpf") && !searched(pins, mount->mnt_dir))
-			find_under(pins, kind, mount->mnt_dir);
-}
-
-void pins_done(struct pins *pins)
-{
-	vec_each(pin, pins)
-		free(pin->path);
-	vec_done(pins);
+			"pins may be missing: this container has no bpffs; " PASS_IN(USUAL_MOUNT));
 }
 
 /* PATH if it exists, or else the nearest folder above it that does. */
@@ -118,20 +77,20 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 		return fail_bpf(err, -errno, "cannot pin at %s", path);
 	if (bpffs_holds(existing))
 		return 0;
-	if (!streq(existing, USUAL_PLACE))
+	if (!streq(existing, USUAL_MOUNT))
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: that is not in bpffs", path),
-			    "pin under " USUAL_PLACE ", or first run: mount -t bpf bpf FOLDER");
+			    "pin under " USUAL_MOUNT ", or first run: mount -t bpf bpf FOLDER");
 	if (pinning->no_mount)
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: bpffs is not mounted", path),
-			    "leave out --nomount, or run: mount -t bpf bpf " USUAL_PLACE);
-	if (mount("bpf", USUAL_PLACE, "bpf", MS_NOSUID | MS_NODEV | MS_NOEXEC, "mode=0700"))
+			    "leave out --nomount, or run: mount -t bpf bpf " USUAL_MOUNT);
+	if (mount("bpf", USUAL_MOUNT, "bpf", MS_NOSUID | MS_NODEV | MS_NOEXEC, "mode=0700"))
 		return explain_privilege(
-			err, hint(err, fail_sys(err, -errno, "cannot mount bpffs at " USUAL_PLACE),
-				  "in a container, " PASS_IN(USUAL_PLACE)));
+			err, hint(err, fail_sys(err, -errno, "cannot mount bpffs at " USUAL_MOUNT),
+				  "in a container, " PASS_IN(USUAL_MOUNT)));
 	if (in_container())
 		log_warning(
 			"the pin is in a new bpffs, which ends with this container; to keep it, " PASS_IN(
-				USUAL_PLACE));
+				USUAL_MOUNT));
 	return 0;
 }
 

@@ -1,7 +1,8 @@
-/* Pins: finding them, and making them all or not at all. */
+/* bpffs, and making pins in it: all of a command's pins, or none. */
 #pragma once
 
-#include "kernel/object.h"
+#include "base/alloc.h"
+#include "kernel/privilege.h"
 
 bool bpffs_holds(const char *path);
 
@@ -10,18 +11,6 @@ int bpffs_check_mounted(const char *path, struct error *err);
 
 /* Warns if we are in a container that was not given the host's bpffs. */
 void warn_if_pins_hidden(void);
-
-struct pins {
-	struct pin {
-		uint32_t id;
-		char *path;
-	} *at;
-	size_t len, cap;
-};
-
-/* Every pin of KIND that we can open, in every bpffs that is mounted. */
-void pins_find(struct pins *pins, const struct object_kind *kind);
-void pins_done(struct pins *pins);
 
 /* The pins and folders that a command has made. They go again unless it keeps them. */
 struct pinning {

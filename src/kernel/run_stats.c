@@ -15,7 +15,9 @@ static struct run_stats since_load(int prog_fd)
 	struct bpf_prog_info info;
 
 	prog_read_info(prog_fd, &info);
-	return (struct run_stats){ info.run_cnt, info.run_time_ns, info.recursion_misses };
+	return (struct run_stats){ .runs = info.run_cnt,
+				   .time_ns = info.run_time_ns,
+				   .skipped = info.recursion_misses };
 }
 
 void run_counter_open(struct run_counter *counter, int prog_fd)

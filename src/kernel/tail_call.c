@@ -1,8 +1,8 @@
 #include "kernel/tail_call.h"
 
-#include "kernel/bpffs.h"
 #include "kernel/map.h"
 #include "kernel/owners.h"
+#include "kernel/pins.h"
 
 /* Appends the programs in the map, if it is a program array. Returns 1 if it is, and otherwise 0.
  */

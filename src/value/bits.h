@@ -1,9 +1,9 @@
 /* Integers of up to 128 bits, at any bit of a key or value. */
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
-
-#include "value/layout.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bitfields are laid out little-endian");
 
@@ -75,26 +75,6 @@ static inline void bits_store(unsigned char *bytes, uint64_t offset, uint64_t wi
 
 		*bytes = (*bytes & ~mask) | ((unsigned int)(value >> done) << offset & mask);
 	}
-}
-
-/* The number that an integer field holds: in host order, and sign-extended if it is signed. */
-static inline u128 field_load(const unsigned char *bytes, const struct field *field)
-{
-	u128 value = bits_load(bytes, field->offset, field_width(field));
-
-	if (field->type->form == FORM_BIG_ENDIAN)
-		value = bytes_reversed(value, field->type->size);
-	return field->type->is_signed ? (u128)sign_extended(value, field_width(field)) : value;
-}
-
-static inline double float_load(const unsigned char *bytes, const struct field *field)
-{
-	double wide;
-	float narrow;
-
-	if (field->type->size == sizeof(wide))
-		return *(double *)memcpy(&wide, bytes + field->offset / 8, sizeof(wide));
-	return *(float *)memcpy(&narrow, bytes + field->offset / 8, sizeof(narrow));
 }
 
 /* The bits of VALUE as a float of SIZE bytes. */

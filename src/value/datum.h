@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "value/bits.h"
+#include "value/layout.h"
 
 struct datum {
 	const struct layout *layout;

@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "value/bits.h"
 
 #define LAYOUT_MAX_DEPTH 64
 
@@ -132,4 +133,24 @@ static inline struct field element_of(const struct field *array, size_t index)
 static inline uint64_t field_width(const struct field *field)
 {
 	return field->bits ?: 8 * (uint64_t)field->type->size;
+}
+
+/* The number that an integer field holds: in host order, and sign-extended if it is signed. */
+static inline u128 field_load(const unsigned char *bytes, const struct field *field)
+{
+	u128 value = bits_load(bytes, field->offset, field_width(field));
+
+	if (field->type->form == FORM_BIG_ENDIAN)
+		value = bytes_reversed(value, field->type->size);
+	return field->type->is_signed ? (u128)sign_extended(value, field_width(field)) : value;
+}
+
+static inline double float_load(const unsigned char *bytes, const struct field *field)
+{
+	double wide;
+	float narrow;
+
+	if (field->type->size == sizeof(wide))
+		return *(double *)memcpy(&wide, bytes + field->offset / 8, sizeof(wide));
+	return *(float *)memcpy(&narrow, bytes + field->offset / 8, sizeof(narrow));
 }

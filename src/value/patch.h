@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_reader.h"
-#include "value/bits.h"
+#include "value/layout.h"
 
 struct patch {
 	const struct layout *layout;

@@ -80,3 +80,10 @@ squeezed() {
 	done
 	[[ $(tr -cd '|' <<<"$above" | wc -c) == $(find "$TOP/src" -mindepth 1 -maxdepth 1 -type d | wc -l) ]]
 }
+
+# bats test_tags=user
+@test "no two modules include each other, directly or through others" {
+	cd "$TOP/src"
+	grep -r '^#include "' . | sed -E 's,^\./(.*)\.[ch]:#include "(.*)\.h",\1 \2,' | tsort >"$BATS_TEST_TMPDIR/order"
+	grep -qx base/error "$BATS_TEST_TMPDIR/order"
+}

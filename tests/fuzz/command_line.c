@@ -2,8 +2,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "cli/complete.h"
+#include "cli/grammar.h"
 #include "cli/help.h"
-#include "cli/parser.h"
 #include "cmd/commands.h"
 #include "kernel/feature.h"
 #include "kernel/libbpf_log.h"
@@ -27,7 +27,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (options_parse(&options, &cmd_root, (int)words.len, words.at, &err))
 		return 0;
 	parser_init(&parser, &options, &err);
-	if (parser_run(&parser, &cmd_root))
+	if (grammar_parse(&parser, &cmd_root))
 		fuzz_assert(*err.message);
 	else if (parser.wants_help && !parser.command->more_help)
 		help_show(&out, parser.command, parser.path);

@@ -23,7 +23,7 @@ enum map_part {
 static const char *const source_words[] = { "map", "prog", "id", "file", NULL };
 static const char *const part_words[] = { "key", "value", "kv", "all", NULL };
 
-struct text_reader {
+struct btf_source {
 	enum source_kind kind;
 	struct selector object;
 	enum map_part part;
@@ -31,7 +31,7 @@ struct text_reader {
 };
 
 struct args {
-	struct text_reader source;
+	struct btf_source source;
 	int format;
 };
 
@@ -42,12 +42,12 @@ static bool starts_source(const char *word)
 
 static int parse_source(struct parser *parser, const struct param *param, void *field)
 {
-	struct text_reader *source = field;
+	struct btf_source *source = field;
 	int ret = parser_choice(parser, source_words, SHORTENS);
 
 	if (ret < 0)
 		return ret;
-	*source = (struct text_reader){ ret, .part = KEY_AND_VALUE };
+	*source = (struct btf_source){ ret, .part = KEY_AND_VALUE };
 	if (source->kind == FROM_FILE)
 		return param_path.parse(parser, &(struct param){ .type = &param_path },
 					&source->path);
@@ -80,7 +80,7 @@ static int fail_no_btf(const char *name, struct error *err)
 	return hint(err, fail(err, -ENOENT, "%s has no BTF", name), "compile it with -g");
 }
 
-static int open_map(struct split_btf *split, const struct text_reader *source, struct ids *roots,
+static int open_map(struct split_btf *split, const struct btf_source *source, struct ids *roots,
 		    struct error *err)
 {
 	cleanup(map_close) struct map map = MAP_INIT;
@@ -95,7 +95,7 @@ static int open_map(struct split_btf *split, const struct text_reader *source, s
 	return split_btf_open_id(split, map.info.btf_id, err);
 }
 
-static int open_source(struct split_btf *split, const struct text_reader *source, struct ids *roots,
+static int open_source(struct split_btf *split, const struct btf_source *source, struct ids *roots,
 		       struct error *err)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
