@@ -15,7 +15,7 @@ static void add(struct attachments *attachments, uint32_t prog_id, char *text)
 
 	if (!prog_id || !text)
 		return;
-	*vec_add(&attachments->all) = (struct attachment){ prog_id, text };
+	*vec_add(&attachments->all) = (struct attachment){ .prog_id = prog_id, .text = text };
 	strings_add(&attachments->texts, take_ptr(owned));
 }
 

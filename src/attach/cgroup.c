@@ -39,8 +39,9 @@ static int find_at(struct cgroup_progs *progs, int cgroup, const struct attach_p
 
 	for (uint32_t i = 0; !ret && i < query.prog_cnt; i++)
 		*vec_add(progs) =
-			(struct cgroup_prog){ ids[i], own_flags ? flags[i] : query.attach_flags,
-					      point };
+			(struct cgroup_prog){ .id = ids[i],
+					      .flags = own_flags ? flags[i] : query.attach_flags,
+					      .point = point };
 	/* This kernel has no such point. */
 	return ret == -EINVAL || ret == -E2BIG ? 0 : ret;
 }

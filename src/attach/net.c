@@ -27,17 +27,22 @@ static int find_tcx(struct net_device *device, uint32_t type)
 		uint64_t prog_ids;
 		uint32_t count, padding;
 		uint64_t prog_flags, link_ids, link_flags, revision;
-	} query = { (uint32_t)device->index, type, .prog_ids = (uintptr_t)prog_ids,
-		    .count = MAX_TCX, .link_ids = (uintptr_t)link_ids };
+	} query = { .device = (uint32_t)device->index,
+		    .type = type,
+		    .prog_ids = (uintptr_t)prog_ids,
+		    .count = MAX_TCX,
+		    .link_ids = (uintptr_t)link_ids };
 
 	if (syscall(SYS_bpf, BPF_PROG_QUERY, &query, sizeof(query)))
 		return errno == EINVAL || errno == ENODEV ? 0 : -errno;
 	for (uint32_t i = 0; i < query.count; i++) {
 		struct tc_prog *each = vec_add(&device->tc);
 
-		*each = (struct tc_prog){
-			"", { prog_ids[i], prog_name_of(prog_ids[i]) }, true, link_ids[i]
-		};
+		*each = (struct tc_prog){ .kind = "",
+					  .prog = { .id = prog_ids[i],
+						    .name = prog_name_of(prog_ids[i]) },
+					  .is_tcx = true,
+					  .link_id = link_ids[i] };
 		TEXT_APPEND(each->kind, "tcx/%s",
 			    type == ATTACH_TCX_INGRESS ? "ingress" : "egress");
 	}

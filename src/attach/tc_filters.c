@@ -67,8 +67,8 @@ static struct named_prog prog_in(const struct rtattr *options, uint16_t id, uint
 {
 	const struct rtattr *text = attr_inside(options, name);
 
-	return (struct named_prog){ attr_u32(attr_inside(options, id)),
-				    text ? must(strdup(attr_text(text))) : NULL };
+	return (struct named_prog){ .id = attr_u32(attr_inside(options, id)),
+				    .name = text ? must(strdup(attr_text(text))) : NULL };
 }
 
 static void on_filter(const struct nlmsghdr *message, void *context)

@@ -105,7 +105,7 @@ size_t keyset_add(struct keyset *set, const void *key)
 	slot = slot_for(set, key, &hash);
 	if (!slot->number) {
 		memcpy(vec_add_many(&set->keys, set->key_size), key, set->key_size);
-		*slot = (struct keyset_slot){ hash, ++set->count };
+		*slot = (struct keyset_slot){ .hash = hash, .number = ++set->count };
 	}
 	return slot->number - 1;
 }

@@ -127,7 +127,8 @@ static bool await_event(struct watch *watch, int fd, uint64_t deadline)
 				{ .fd = fd, .events = POLLIN } };
 	uint64_t now = now_ns();
 	uint64_t left = deadline > now ? deadline - now : 0;
-	struct timespec timeout = { (time_t)(left / SECOND), (long)(left % SECOND) };
+	struct timespec timeout = { .tv_sec = (time_t)(left / SECOND),
+				    .tv_nsec = (long)(left % SECOND) };
 
 	ppoll(fds, ARRAY_SIZE(fds), deadline == NEVER ? NULL : &timeout, NULL);
 	read_signals(watch);

@@ -22,8 +22,8 @@ static void stir_memory(struct bench *bench)
 	int *slot = bench->ballast.len < MOST_BALLAST ? vec_add(&bench->ballast) : NULL;
 
 	for (uint32_t i = 0; i < count; i++)
-		insns[i] = (struct bpf_insn){ i + 1 < count ? BPF_ALU64 | BPF_MOV | BPF_K :
-							      BPF_JMP | BPF_EXIT };
+		insns[i] = (struct bpf_insn){ .code = i + 1 < count ? BPF_ALU64 | BPF_MOV | BPF_K :
+								      BPF_JMP | BPF_EXIT };
 	if (!slot)
 		closep(slot = &bench->ballast.at[arc4random_uniform(MOST_BALLAST)]);
 	*slot = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, OWN_PREFIX "stir", "GPL", insns, count,

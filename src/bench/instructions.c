@@ -32,7 +32,9 @@ static int count(const struct bench *bench, struct bench_result *result, struct 
 
 	if (!ret && !question.metrics.pmus.n_core)
 		return fail(err, -ENOENT, "this machine has no PMU");
-	ret = ret ?: progs_add(&question.progs, &(struct selector){ BY_ID, prog->info.id }, err);
+	ret = ret   ?:
+		      progs_add(&question.progs,
+				&(struct selector){ .by = BY_ID, .id = prog->info.id }, err);
 	ret = ret ?: profile_open(&profile, &question, err);
 	ret = ret ?: profile_resume(&profile, err);
 	if (!ret)

@@ -127,6 +127,6 @@ int question_open(struct question *question, const struct prog_selection *progs,
 	vec_each(selector, &progs->selectors)
 		ret = ret ?: progs_add(&question->progs, selector, err);
 	if (!ret && progs->all)
-		ret = progs_add(&question->progs, &(struct selector){ BY_NOTHING }, err);
+		ret = progs_add(&question->progs, &(struct selector){ .by = BY_NOTHING }, err);
 	return ret;
 }

@@ -100,8 +100,10 @@ static int run(const void *parsed, const struct context *ctx)
 	recording.file_options = (struct file_options){ .clang_flags = args->clang_flags,
 							.no_mount = ctx->options->no_mount,
 							.relaxed_maps = ctx->options->map_compat };
-	recording.sampling = (struct sampling){ args->hz.value, args->period.value,
-						args->call_chains, args->branches };
+	recording.sampling = (struct sampling){ .hz = args->hz.value,
+						.period = args->period.value,
+						.call_chains = args->call_chains,
+						.branches = args->branches };
 	recording.whole_machine = args->whole_machine;
 	recording.pid = (pid_t)args->pid.value;
 	recording.command = args->command;

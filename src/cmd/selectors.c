@@ -74,7 +74,7 @@ int parser_selector(struct parser *parser, const struct object_kind *kind,
 
 	if (ret < 0)
 		return ret;
-	*selector = (struct selector){ BY_ID, .kind = kind };
+	*selector = (struct selector){ .by = BY_ID, .kind = kind };
 	while (way_words[selector->by] != words[ret])
 		selector->by++;
 	if (parser_at_cursor(parser) && selector->by == BY_PIN)

@@ -145,7 +145,11 @@ void out_flow_graph(struct out *out, const struct program_code *code,
 {
 	auto_free bool *starts_func = xcalloc(code->insns.len + 2, sizeof(bool));
 	auto_free uint32_t *block_at = xcalloc(code->insns.len + 2, sizeof(uint32_t));
-	struct graph graph = { out, code, style, starts_func, block_at };
+	struct graph graph = { .out = out,
+			       .code = code,
+			       .style = style,
+			       .starts_func = starts_func,
+			       .block_at = block_at };
 
 	find_starts(&graph);
 	out_text(out, "digraph \"DOT graph for eBPF program\" {\n");

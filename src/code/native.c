@@ -54,10 +54,12 @@ int native_each(const unsigned char *code, size_t size, uint64_t address,
 	DYNAMIC(cs_option)(handle, CS_OPT_SKIPDATA, CS_OPT_ON);
 	count = DYNAMIC(cs_disasm)(handle, code, size, 0, 0, &insns);
 	for (size_t i = 0; i < count; i++)
-		visit(context,
-		      &(struct native_insn){ insns[i].address, insns[i].size, insns[i].mnemonic,
-					     insns[i].op_str,
-					     target_of(&insns[i], address, size, &constant) });
+		visit(context, &(struct native_insn){
+				       .offset = insns[i].address,
+				       .size = insns[i].size,
+				       .operation = insns[i].mnemonic,
+				       .operands = insns[i].op_str,
+				       .target = target_of(&insns[i], address, size, &constant) });
 	if (count)
 		DYNAMIC(cs_free)(insns, count);
 	DYNAMIC(cs_close)(&handle);

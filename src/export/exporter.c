@@ -24,8 +24,9 @@ static int ascending(const void *a, const void *b)
 static int open_progs(const struct exporter *exporter, struct progs *progs, bool must_match,
 		      struct error *err)
 {
-	int ret =
-		exporter->n_selectors ? 0 : progs_add(progs, &(struct selector){ BY_NOTHING }, err);
+	int ret = exporter->n_selectors ?
+			  0 :
+			  progs_add(progs, &(struct selector){ .by = BY_NOTHING }, err);
 
 	for (size_t i = 0; !ret && i < exporter->n_selectors; i++) {
 		ret = progs_add(progs, &exporter->selectors[i], err);
@@ -141,8 +142,9 @@ static int take_stock(struct exporter *exporter, struct error *err)
 	auto_vec struct ids prog_ids = {}, map_ids = {};
 	int ret = exporter->n_selectors ?
 			  open_progs(exporter, &progs, false, err) :
-		  object_find(&prog_kind, &(struct selector){ BY_NOTHING }, &prog_ids, err) ?:
-			  object_find(&map_kind, &(struct selector){ BY_NOTHING }, &map_ids, err);
+		  object_find(&prog_kind, &(struct selector){ .by = BY_NOTHING }, &prog_ids, err) ?:
+			  object_find(&map_kind, &(struct selector){ .by = BY_NOTHING }, &map_ids,
+				      err);
 
 	vec_each(prog, &progs) {
 		*vec_add(&prog_ids) = prog->info.id;

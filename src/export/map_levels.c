@@ -33,8 +33,10 @@ static int add_level(struct map_levels *levels, struct map_levels *old, uint32_t
 		old->all.at[at - 1].name = NULL;
 	} else {
 		map_kind.identify(map.fd, true, &identity);
-		*level = (struct map_level){ id, map.info.type, map.info.max_entries,
-					     must(strdup(identity.name)) };
+		*level = (struct map_level){ .id = id,
+					     .type = map.info.type,
+					     .max_entries = map.info.max_entries,
+					     .name = must(strdup(identity.name)) };
 		level->can_fill = map_is(&map, MAP_WALKABLE) && !map_is(&map, MAP_INDEXED) &&
 				  map.info.max_entries && map.info.type != BPF_MAP_TYPE_STRUCT_OPS;
 	}

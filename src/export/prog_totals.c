@@ -16,7 +16,8 @@ static struct prog_total *totals_of(struct prog_totals *prog_totals, uint32_t id
 	vec_add(prog_totals);
 	memmove(prog_totals->at + at + 1, prog_totals->at + at,
 		(prog_totals->len - at - 1) * sizeof(*prog_totals->at));
-	prog_totals->at[at] = (struct prog_total){ id, type, must(strdup(name)) };
+	prog_totals->at[at] =
+		(struct prog_total){ .id = id, .type = type, .name = must(strdup(name)) };
 	return &prog_totals->at[at];
 }
 

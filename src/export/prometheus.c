@@ -61,8 +61,12 @@ static void put_sample(struct family *family, const struct labels *labels, doubl
 static void put_total(struct family *family, const struct prog_total *totals, const char *event,
 		      const struct total *total)
 {
-	struct labels labels = { totals->id,   totals->name, libbpf_bpf_prog_type_str(totals->type),
-				 totals->type, event,	     total->estimate };
+	struct labels labels = { .id = totals->id,
+				 .name = totals->name,
+				 .type_name = libbpf_bpf_prog_type_str(totals->type),
+				 .type = totals->type,
+				 .event = event,
+				 .estimate = total->estimate };
 
 	if (total->known)
 		put_sample(family, &labels, total->value);
@@ -132,8 +136,10 @@ static void put_level(struct family *family, const struct map_level *level, bool
 {
 	if (known)
 		put_sample(family,
-			   &(struct labels){ level->id, level->name,
-					     libbpf_bpf_map_type_str(level->type), level->type },
+			   &(struct labels){ .id = level->id,
+					     .name = level->name,
+					     .type_name = libbpf_bpf_map_type_str(level->type),
+					     .type = level->type },
 			   value);
 }
 

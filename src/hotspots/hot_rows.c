@@ -30,8 +30,10 @@ static struct frame key_of(const struct ranking *ranking, struct frame frame,
 		frame.line = first_piece(source);
 	if (ranking->by == HOT_BY_LINE || ranking->by == HOT_BY_INSN)
 		return frame;
-	return (struct frame){ frame.image, ranking->by == HOT_BY_FUNC ? frame.func : 0,
-			       ranking->by == HOT_BY_HELPER ? helper : NONE, NONE };
+	return (struct frame){ .image = frame.image,
+			       .func = ranking->by == HOT_BY_FUNC ? frame.func : 0,
+			       .line = ranking->by == HOT_BY_HELPER ? helper : NONE,
+			       .insn = NONE };
 }
 
 /* CALLEE is the kernel's frame that FRAME called, or NULL. */
@@ -46,8 +48,9 @@ static void credit(struct ranking *ranking, size_t call, const struct frame *fra
 
 	if (index == ranking->rows->len) {
 		*vec_add(ranking->rows) = (struct hot_row){
-			source, callee ? hotspots_frame_source(hotspots, callee).func : NULL,
-			frame->insn
+			.source = source,
+			.helper = callee ? hotspots_frame_source(hotspots, callee).func : NULL,
+			.insn = frame->insn
 		};
 		*vec_add(&ranking->last_call) = SIZE_MAX;
 	}
@@ -86,9 +89,10 @@ static int hottest_first(const void *a, const void *b)
 
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by)
 {
-	struct ranking ranking = {
-		.hotspots = hotspots, .by = by, .rows = rows, .keys = { sizeof(struct frame) }
-	};
+	struct ranking ranking = { .hotspots = hotspots,
+				   .by = by,
+				   .rows = rows,
+				   .keys = { .key_size = sizeof(struct frame) } };
 	bool enough = hotspots->total.samples >= ENOUGH_SAMPLES;
 
 	for (size_t call = 0; call < hotspots->counts.len; call++)

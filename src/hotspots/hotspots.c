@@ -28,7 +28,8 @@ static void on_sample(void *context, const struct sample *sample)
 		return;
 	}
 	for (size_t i = 0; i < count; i++) {
-		call = keyset_add(&hotspots->calls, &(struct call){ call, frames[i] });
+		call = keyset_add(&hotspots->calls,
+				  &(struct call){ .caller = call, .frame = frames[i] });
 		if (call == hotspots->counts.len)
 			vec_add(&hotspots->counts);
 	}
@@ -58,8 +59,11 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	int ret;
 
 	pmus_read(&hotspots->pmus, PMU_DIRECTORY);
-	hotspots->sampler =
-		(struct sampler){ &hotspots->pmus, on_sample, on_change, hotspots, .epoll = -1 };
+	hotspots->sampler = (struct sampler){ .pmus = &hotspots->pmus,
+					      .on_sample = on_sample,
+					      .on_change = on_change,
+					      .context = hotspots,
+					      .epoll = -1 };
 	hotspots->calls.key_size = sizeof(struct call);
 	hotspots->hz = hz ?: sampler_usual_frequency();
 	hotspots->everything = !progs;
@@ -172,6 +176,8 @@ struct frame_source hotspots_frame_source(const struct hotspots *hotspots,
 		return (struct frame_source){ .func = symbols_name(&hotspots->code.symbols,
 								   frame->func) };
 	image = &hotspots->code.images.at[frame->image];
-	return (struct frame_source){ image, image->funcs.at[frame->func].name,
-				      frame->line == NONE ? NULL : &image->lines.at[frame->line] };
+	return (struct frame_source){ .image = image,
+				      .func = image->funcs.at[frame->func].name,
+				      .line = frame->line == NONE ? NULL :
+								    &image->lines.at[frame->line] };
 }

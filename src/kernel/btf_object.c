@@ -12,8 +12,8 @@ int btf_read_details(int fd, struct btf_details *details)
 {
 	uint32_t size = sizeof(details->info);
 
-	*details = (struct btf_details){ { .name = (uintptr_t)details->name,
-					   .name_len = sizeof(details->name) } };
+	*details = (struct btf_details){ .info = { .name = (uintptr_t)details->name,
+						   .name_len = sizeof(details->name) } };
 	return bpf_obj_get_info_by_fd(fd, &details->info, &size);
 }
 
@@ -37,7 +37,8 @@ const struct object_kind btf_object_kind = {
 
 int split_btf_open_id(struct split_btf *split, uint32_t id, struct error *err)
 {
-	auto_close int fd = object_open(&btf_object_kind, &(struct selector){ BY_ID }, id, err);
+	auto_close int fd =
+		object_open(&btf_object_kind, &(struct selector){ .by = BY_ID }, id, err);
 	struct btf_details details;
 
 	if (fd < 0)

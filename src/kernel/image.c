@@ -28,8 +28,9 @@ static int add_funcs(struct image *image, const struct prog *prog, const uint64_
 			     i		   ? xasprintf("subprogram %u", i) :
 					     xasprintf("%s", image->name);
 
-		*vec_add(&image->funcs) =
-			(struct image_func){ addresses[i], sizes[i], offset, name };
+		*vec_add(&image->funcs) = (struct image_func){
+			.address = addresses[i], .size = sizes[i], .offset = offset, .name = name
+		};
 	}
 	return ret;
 }

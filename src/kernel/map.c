@@ -91,7 +91,7 @@ int map_adopt(struct map *map, int fd, struct error *err)
 {
 	int ret, cpus;
 
-	*map = (struct map){ fd };
+	*map = (struct map){ .fd = fd };
 	if (fd < 0)
 		return fd;
 	ret = map_read_info(fd, &map->info);

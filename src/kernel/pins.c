@@ -15,7 +15,8 @@ static void find_under(struct pins *pins, const struct object_kind *kind, char *
 		struct identity identity;
 
 		if (fd >= 0 && object_is(kind, fd) && !kind->identify(fd, false, &identity))
-			*vec_add(pins) = (struct pin){ identity.id, must(strdup(entry->fts_path)) };
+			*vec_add(pins) = (struct pin){ .id = identity.id,
+						       .path = must(strdup(entry->fts_path)) };
 	}
 }
 

@@ -53,8 +53,9 @@ int prog_funcs(const struct prog *prog, struct funcs *funcs, struct error *err)
 		return fail_bpf(err, -errno, "cannot read the BTF of program %u", prog->info.id);
 	for (uint32_t i = 0; i < count; i++)
 		*vec_add(funcs) =
-			(struct func){ records[i].type_id, records[i].insn_off,
-				       must(strdup(btf_name_of(btf, records[i].type_id))) };
+			(struct func){ .btf_type = records[i].type_id,
+				       .first_insn = records[i].insn_off,
+				       .name = must(strdup(btf_name_of(btf, records[i].type_id))) };
 	return 0;
 }
 

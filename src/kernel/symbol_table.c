@@ -37,7 +37,9 @@ static int by_address(const void *a, const void *b)
 void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, const char *name,
 		 size_t length)
 {
-	*vec_add(&symbols->all) = (struct symbol){ address, symbols->names.len, longest };
+	*vec_add(&symbols->all) = (struct symbol){ .address = address,
+						   .name = symbols->names.len,
+						   .longest = longest };
 	memcpy(vec_add_many(&symbols->names, length + 1), name, length);
 }
 

@@ -26,7 +26,7 @@ void out_difference(struct out *out, const struct schema *schema, const void *ke
 	out_object(out, NULL);
 	if (out->json)
 		readable_put(json_write_key(&out->writer, "key"),
-			     &(struct datum){ &schema->key, key });
+			     &(struct datum){ .layout = &schema->key, .bytes = key });
 	put_side(out, schema, "old", '-', key, old);
 	put_side(out, schema, "new", '+', key, new);
 	out_end(out);

@@ -25,7 +25,10 @@ struct json_writer *entry_style_writer(struct out *out, enum entry_style style)
 int entry_output_open(struct entry_output *entries, struct out *out, enum entry_style style,
 		      const struct schema *schema, bool sum, struct error *err)
 {
-	*entries = (struct entry_output){ out, style, schema, entry_style_writer(out, style) };
+	*entries = (struct entry_output){ .out = out,
+					  .style = style,
+					  .schema = schema,
+					  .writer = entry_style_writer(out, style) };
 	if (sum && schema->n_cpus) {
 		entries->total = xcalloc(1, schema->value.size);
 		if (!schema->value_has_btf &&
@@ -152,7 +155,7 @@ static void put_members(struct entry_output *entries, const void *key, const voi
 
 	if (key) {
 		JSON_KEY(writer, "key");
-		put(entries, &(struct datum){ &schema->key, key });
+		put(entries, &(struct datum){ .layout = &schema->key, .bytes = key });
 	}
 	if (value) {
 		JSON_KEY(writer, "value");
@@ -249,7 +252,7 @@ void out_key(struct out *out, const struct schema *schema, const char *name, con
 		json_write_null(json_write_key(&out->writer, name));
 	} else if (out->json && out->human) {
 		readable_put(json_write_key(&out->writer, name),
-			     &(struct datum){ &schema->key, key });
+			     &(struct datum){ .layout = &schema->key, .bytes = key });
 	} else if (out->json) {
 		json_write_hex_bytes(json_write_key(&out->writer, name), key, schema->key.size);
 	} else if (!key || out->human) {

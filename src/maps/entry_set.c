@@ -12,8 +12,11 @@
 void entry_set_init(struct entry_set *entries, const struct schema *schema,
 		    const struct map *destination, struct progress *progress)
 {
-	*entries = (struct entry_set){ schema, destination, progress,
-				       .keys = { schema->key.size, schema->key.is_prefix } };
+	*entries = (struct entry_set){ .schema = schema,
+				       .destination = destination,
+				       .progress = progress,
+				       .keys = { .key_size = schema->key.size,
+						 .prefixes = schema->key.is_prefix } };
 }
 
 void entry_set_done(struct entry_set *entries)
@@ -124,7 +127,7 @@ static int add_converted(struct entry_set *entries, struct converter *converter,
 
 int entry_set_add_map(struct entry_set *entries, const struct typed_map *source, struct error *err)
 {
-	cleanup(converter_done) struct converter converter = { &source->schema };
+	cleanup(converter_done) struct converter converter = { .from = &source->schema };
 	cleanup(cursor_close) struct cursor cursor = {};
 	bool as_they_are = schemas_agree(entries->schema, &source->schema);
 	int ret = cursor_open(&cursor, &source->map, err);

@@ -92,10 +92,10 @@ void entry_table_open(struct entry_table *table, struct out *out, const struct s
 		put_label(table, "variable");
 		put_label(table, "value");
 	} else {
-		put_side(table, HEADINGS, &(struct datum){ &schema->key }, "key");
+		put_side(table, HEADINGS, &(struct datum){ .layout = &schema->key }, "key");
 		if (by_cpu)
 			put_label(table, "cpu");
-		put_side(table, HEADINGS, &(struct datum){ &schema->value }, "value");
+		put_side(table, HEADINGS, &(struct datum){ .layout = &schema->value }, "value");
 	}
 	grid_end_row(&table->grid);
 }

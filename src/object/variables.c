@@ -37,8 +37,11 @@ void variables_find(struct variables *variables, const struct bpf_object *object
 			const struct btf_var_secinfo *secinfo = btf_var_secinfos(section) + i;
 
 			*vec_add(variables) = (struct variable){
-				btf_name_of(btf, secinfo->type), map, secinfo->offset,
-				secinfo->size, is_folded(btf, btf__type_by_id(btf, secinfo->type))
+				.name = btf_name_of(btf, secinfo->type),
+				.map = map,
+				.offset = secinfo->offset,
+				.size = secinfo->size,
+				.folded = is_folded(btf, btf__type_by_id(btf, secinfo->type))
 			};
 		}
 	}

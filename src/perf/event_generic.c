@@ -64,13 +64,15 @@ static bool generic_at(size_t index, struct event *event)
 	*event = (struct event){};
 	if (index < ARRAY_SIZE(named)) {
 		TEXT_APPEND(event->generic, "%s", named[index].name);
-		event->codes[0] =
-			(struct event_code){ NULL, named[index].type, { named[index].config } };
+		event->codes[0] = (struct event_code){ .pmu = NULL,
+						       .type = named[index].type,
+						       .config = { named[index].config } };
 	} else if (cache < ARRAY_SIZE(caches)) {
 		TEXT_APPEND(event->generic, "%s-%s", caches[cache], accesses[access]);
-		event->codes[0] = (struct event_code){
-			NULL, PERF_TYPE_HW_CACHE, { cache | access / 2 << 8 | access % 2 << 16 }
-		};
+		event->codes[0] = (struct event_code){ .pmu = NULL,
+						       .type = PERF_TYPE_HW_CACHE,
+						       .config = { cache | access / 2 << 8 |
+								   access % 2 << 16 } };
 	}
 	event->n_codes = *event->generic != '\0';
 	return event->n_codes;
@@ -88,7 +90,8 @@ int generic_event_parse(struct event *event, const char *name)
 			return 0;
 	if (*name != 'r' || parse_u64(name + 1, 16, UINT64_MAX, &raw))
 		return -ENOENT;
-	event->codes[event->n_codes++] = (struct event_code){ NULL, PERF_TYPE_RAW, { raw } };
+	event->codes[event->n_codes++] =
+		(struct event_code){ .pmu = NULL, .type = PERF_TYPE_RAW, .config = { raw } };
 	return 0;
 }
 

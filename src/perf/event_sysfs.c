@@ -146,7 +146,7 @@ static int add_code(struct event *event, const struct pmu *pmu, const char *term
 	    (event->n_codes && !(pmu->core && event->codes[0].pmu->core)))
 		return 0;
 	event->n_codes++;
-	*code = (struct event_code){ pmu, pmu->type };
+	*code = (struct event_code){ .pmu = pmu, .type = pmu->type };
 	/* Some PMUs have just one event, as in "ibs_op//". */
 	return *copy ? apply_terms(code, copy, true, err) : 0;
 }

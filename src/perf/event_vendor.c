@@ -34,7 +34,9 @@ int vendor_event_parse(struct event *event, const char *name, const struct pmus 
 	    DYNAMIC(pfm_get_os_event_encoding)(spelt, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT,
 					       &encoding) != PFM_SUCCESS)
 		return -ENOENT;
-	*code = (struct event_code){ NULL, attr.type, { attr.config, attr.config1, attr.config2 } };
+	*code = (struct event_code){ .pmu = NULL,
+				     .type = attr.type,
+				     .config = { attr.config, attr.config1, attr.config2 } };
 	/* A code means this event only on the kind of core that it is for. */
 	vec_each(pmu, pmus)
 		if (pmu->type == attr.type)

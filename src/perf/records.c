@@ -26,7 +26,7 @@ void sample_parse(const struct perf_event_header *record, const struct perf_even
 	const uint64_t *word = (const void *)(head + 1);
 	const uint64_t *end = (const void *)((const char *)record + record->size);
 
-	*sample = (struct parsed_sample){ head, attr->sample_period };
+	*sample = (struct parsed_sample){ .head = head, .period = attr->sample_period };
 	if (attr->sample_type & PERF_SAMPLE_PERIOD)
 		sample->period = *word++;
 	if (attr->sample_type & PERF_SAMPLE_CALLCHAIN) {

@@ -19,7 +19,7 @@ int perf_ring_map(struct perf_ring *ring, int fd, size_t bytes, int *epoll)
 	memory = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	if (memory == MAP_FAILED)
 		return -errno;
-	*ring = (struct perf_ring){ memory, mapped };
+	*ring = (struct perf_ring){ .page = memory, .mapped = mapped };
 	return epoll_ctl(*epoll, EPOLL_CTL_ADD, fd, &wakes) ? -errno : 0;
 }
 

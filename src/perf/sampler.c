@@ -72,7 +72,7 @@ static int add_ring(struct sampler *sampler, const struct event *source,
 	if (fd < 0)
 		return fd;
 	ring = vec_add(&sampler->rings);
-	*ring = (struct ring){ fd, event, .scale = 1 };
+	*ring = (struct ring){ .fd = fd, .event = event, .scale = 1 };
 	return perf_ring_map(&ring->records, fd, bytes, &sampler->epoll);
 }
 
@@ -167,9 +167,11 @@ void sampler_enable(struct sampler *sampler, bool on)
 static void deliver_sample(const struct sampler *sampler, const struct ring *ring,
 			   const uint64_t *words)
 {
-	struct sample sample = { ring->event, words[0],
-				 (uint64_t)((double)words[1] * ring->scale + 0.5), words + 3,
-				 words[2] };
+	struct sample sample = { .event = ring->event,
+				 .time = words[0],
+				 .weight = (uint64_t)((double)words[1] * ring->scale + 0.5),
+				 .chain = words + 3,
+				 .depth = words[2] };
 
 	while (sample.depth && *sample.chain >= (uint64_t)PERF_CONTEXT_MAX) {
 		sample.chain++;

@@ -12,7 +12,8 @@ void deferred_output_leave_gap(struct deferred_output *deferred, uint32_t id)
 	struct json_writer *writer = &deferred->out->writer;
 
 	json_write_flush(writer);
-	*vec_add(&deferred->gaps) = (struct gap){ ftell(writer->file), writer->depth, id };
+	*vec_add(&deferred->gaps) =
+		(struct gap){ .offset = ftell(writer->file), .depth = writer->depth, .id = id };
 }
 
 void deferred_output_finish(struct deferred_output *deferred,

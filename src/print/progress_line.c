@@ -31,7 +31,8 @@ struct progress *progress_start(struct progress_line *line, bool beside_output)
 {
 	bool wanted = isatty(STDERR_FILENO) && !(beside_output && isatty(STDOUT_FILENO));
 
-	*line = (struct progress_line){ { wanted ? show : NULL }, now_ns() + PERIOD };
+	*line = (struct progress_line){ .progress = { .show = wanted ? show : NULL },
+					.next = now_ns() + PERIOD };
 	return &line->progress;
 }
 

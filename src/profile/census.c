@@ -153,7 +153,7 @@ static int count_program(struct census *census, struct census *old, int fd, stru
 
 	if (prog_read_info(fd, &prog.info) || starts_with(prog.info.name, OWN_PREFIX))
 		return 0;
-	now = (struct run_stats){ prog.info.run_cnt, prog.info.run_time_ns };
+	now = (struct run_stats){ .runs = prog.info.run_cnt, .time_ns = prog.info.run_time_ns };
 	known = find(old, prog.info.id);
 	if (!known && prog_adopt(&prog, fd, err))
 		return -EIO;
@@ -164,9 +164,9 @@ static int count_program(struct census *census, struct census *old, int fd, stru
 		known->history = NULL;
 	} else {
 		*resident =
-			(struct resident){ prog.info.id,
-					   prog.info.type,
-					   must(strdup(prog.name)),
+			(struct resident){ .id = prog.info.id,
+					   .type = prog.info.type,
+					   .name = must(strdup(prog.name)),
 					   .load = unknown,
 					   .history = xcalloc(CENSUS_HISTORY, sizeof(struct load)),
 					   .seen_at = census->opened_at };

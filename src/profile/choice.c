@@ -34,8 +34,9 @@ static int try_method(struct chooser *chooser, enum method_id id, struct target 
 		return fail(err, -EOPNOTSUPP, "%s is offloaded: it runs on a device, not on a CPU",
 			    target->prog->name);
 	if (!method->ops) {
-		*method =
-			(struct method){ implementations[id], profile->question, &profile->events };
+		*method = (struct method){ .ops = implementations[id],
+					   .question = profile->question,
+					   .events = &profile->events };
 		chooser->open_result[id] = method->ops->open(method, &chooser->open_error[id]);
 	}
 	if (chooser->open_result[id]) {

@@ -35,7 +35,7 @@ static int probing_open(struct method *method, struct error *err)
 	const struct func *func;
 	int ret;
 
-	*probing = (struct probing){ EMPTY_INIT };
+	*probing = (struct probing){ .empty = EMPTY_INIT };
 	ret = empty_load(&probing->empty, method->question->func ? EMPTY_FUNCTION : EMPTY_PROGRAM,
 			 err);
 	if (ret)

@@ -50,8 +50,11 @@ static int sampling_open(struct method *method, struct error *err)
 	struct event clock;
 	int ret;
 
-	sampling->sampler =
-		(struct sampler){ &metrics->pmus, on_sample, NULL, method, .epoll = -1 };
+	sampling->sampler = (struct sampler){ .pmus = &metrics->pmus,
+					      .on_sample = on_sample,
+					      .on_change = NULL,
+					      .context = method,
+					      .epoll = -1 };
 	sampling->stats = -1;
 	sampling->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
 	ret = event_lookup(&clock, "cpu-clock", "event", &metrics->pmus, err);

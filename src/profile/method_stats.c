@@ -14,7 +14,7 @@ static int stats_open(struct method *method, struct error *err)
 {
 	struct stats *stats = method->state = xcalloc(1, sizeof(*stats));
 
-	*stats = (struct stats){ -1, STATS_CALIBRATION_INIT };
+	*stats = (struct stats){ .enabled = -1, .calibration = STATS_CALIBRATION_INIT };
 	stats->enabled = run_stats_enable(err);
 	return stats->enabled < 0 ? stats->enabled : 0;
 }

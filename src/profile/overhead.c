@@ -12,7 +12,7 @@ void batches_add(struct batches *batches, uint64_t total, uint64_t runs)
 {
 	if (runs)
 		batches->at[batches->added++ % MAX_BATCHES] =
-			(struct batch){ (double)total / (double)runs, runs };
+			(struct batch){ .mean = (double)total / (double)runs, .runs = runs };
 }
 
 double batches_median(const struct batches *batches)

@@ -76,8 +76,12 @@ int probe_open(struct probe *probe, const struct probe_template *template,
 	struct retval_slot retval = {};
 	int ret;
 
-	*probe = (struct probe){ template,   target,	       btf_type,
-				 { -1, -1 }, .enter = NO_SIDE, .exit = NO_SIDE };
+	*probe = (struct probe){ .template = template,
+				 .target = target,
+				 .btf_type = btf_type,
+				 .maps = { .cpus = -1, .hist = -1 },
+				 .enter = NO_SIDE,
+				 .exit = NO_SIDE };
 	ret = template->config.by_retval ? locate_retval(probe, &retval, err) : 0;
 	ret = ret ?: probe_template_make_maps(template, &probe->maps, err);
 	if (ret)

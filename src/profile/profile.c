@@ -17,7 +17,8 @@ static void plan_event(struct event_plan *plan, const struct metrics *metrics, s
 		       bool follows)
 {
 	plan->metric_of[plan->counters.list.len] = index;
-	*vec_add(&plan->counters.list) = (struct counter){ &metrics->at[index].event, follows };
+	*vec_add(&plan->counters.list) =
+		(struct counter){ .event = &metrics->at[index].event, .follows = follows };
 	follows = true;
 	for (size_t i = 0; i < metrics->len; i++) {
 		struct ratio ratio;
@@ -225,7 +226,7 @@ int profile_recalibrate(struct profile *profile, struct error *err)
 int profile_take(struct profile *profile, struct target *target, struct tally *tally,
 		 uint64_t *observed_ns, struct error *err)
 {
-	cleanup(tally_done) struct tally now = { profile->question->metrics.len };
+	cleanup(tally_done) struct tally now = { .n_metrics = profile->question->metrics.len };
 	struct method *method = target->method;
 	uint64_t observed = target->observed_ns;
 	struct tally earlier = target->reported;

@@ -180,7 +180,8 @@ static int add_target(struct report *report, struct profile *profile, struct tar
 		cells.at[cells.len++] = cell;
 	qsort_r(cells.at, cells.len, sizeof(const struct cell *), by_group, &by);
 	for (size_t end = 1; end <= cells.len; end++) {
-		struct section section = { target, .seconds = (double)observed_ns / SECOND };
+		struct section section = { .target = target,
+					   .seconds = (double)observed_ns / SECOND };
 
 		if (end < cells.len && !by_group(&cells.at[first], &cells.at[end], &by))
 			continue;

@@ -114,7 +114,9 @@ int schedule_run(const struct schedule *schedule, struct profile *profile, struc
 		 struct error *err)
 {
 	uint64_t now = now_ns();
-	struct timeline line = { schedule, profile, .random = { now, now >> 16, now >> 32 } };
+	struct timeline line = { .schedule = schedule,
+				 .profile = profile,
+				 .random = { now, now >> 16, now >> 32 } };
 	int ret = switch_window(&line, err);
 
 	now = line.start = line.reported = line.next_poll = now_ns();

@@ -23,7 +23,8 @@ static void emit(const struct record_sink *sink, const void *head, size_t size, 
 /* "7f00-7f10 r-xp 00026000 fe:01 1234    /usr/lib/libc.so.6" */
 static void emit_mapping(pid_t pid, char *line, const struct record_sink *sink)
 {
-	struct mmap2_record record = { .header = { PERF_RECORD_MMAP2, PERF_RECORD_MISC_USER },
+	struct mmap2_record record = { .header = { .type = PERF_RECORD_MMAP2,
+						   .misc = PERF_RECORD_MISC_USER },
 				       .pid = pid,
 				       .tid = pid,
 				       .protection = PROT_READ | PROT_EXEC,
@@ -52,7 +53,7 @@ static void emit_process(pid_t pid, const struct record_sink *sink)
 	process_list(&threads, pid, "task");
 	vec_each(thread, &threads) {
 		auto_free char *name = file_line("/proc/%d/task/%d/comm", pid, *thread);
-		struct comm_record record = { .header = { PERF_RECORD_COMM },
+		struct comm_record record = { .header = { .type = PERF_RECORD_COMM },
 					      .pid = pid,
 					      .tid = *thread };
 
@@ -82,7 +83,12 @@ static void emit_kernel_mapping(uint64_t start, uint64_t length, uint64_t offset
 		struct perf_event_header header;
 		int32_t pid, tid;
 		uint64_t start, length, offset;
-	} record = { { PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL }, -1, 0, start, length, offset };
+	} record = { .header = { .type = PERF_RECORD_MMAP, .misc = PERF_RECORD_MISC_KERNEL },
+		     .pid = -1,
+		     .tid = 0,
+		     .start = start,
+		     .length = length,
+		     .offset = offset };
 
 	if (start)
 		emit(sink, &record, sizeof(record), name);
@@ -115,10 +121,10 @@ void existing_kernel_code(const struct code_map *code, const struct record_sink 
 	vec_each(image, &code->images) {
 		vec_each(func, &image->funcs) {
 			auto_free char *name = xasprintf("bpf_prog_%.200s", func->name);
-			struct ksymbol_record record = { { PERF_RECORD_KSYMBOL },
-							 func->address,
-							 func->size,
-							 PERF_RECORD_KSYMBOL_TYPE_BPF };
+			struct ksymbol_record record = { .header = { .type = PERF_RECORD_KSYMBOL },
+							 .address = func->address,
+							 .size = func->size,
+							 .type = PERF_RECORD_KSYMBOL_TYPE_BPF };
 
 			emit(sink, &record, sizeof(record), name);
 		}

@@ -12,7 +12,7 @@ int feeds_open(struct feeds *feeds, struct error *err)
 
 int feeds_wake_on(struct feeds *feeds, int fd, struct error *err)
 {
-	if (epoll_ctl(feeds->epoll, EPOLL_CTL_ADD, fd, &(struct epoll_event){ EPOLLIN }))
+	if (epoll_ctl(feeds->epoll, EPOLL_CTL_ADD, fd, &(struct epoll_event){ .events = EPOLLIN }))
 		return fail_sys(err, -errno, "cannot wait for records");
 	return 0;
 }

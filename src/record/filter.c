@@ -177,7 +177,10 @@ static int parse_condition(struct reader *reader, struct filter *filter)
 	while (!take_mark(reader, operator->name))
 		if (++operator== operators + ARRAY_SIZE(operators))
 			return fail_here(reader, "an operator is expected", "== != < <= > >= &");
-	*condition = (struct condition){ term->mask, 0, term->field, operator->value };
+	*condition = (struct condition){ .mask = term->mask,
+					 .value = 0,
+					 .field = term->field,
+					 .comparison = operator->value };
 	filter->count++;
 	filter->needs |= term->needs;
 	return parse_value(reader, term, &condition->value);

@@ -21,8 +21,9 @@ void hook_host_init(struct hook_host *host, const struct object_file *file, bool
 		const char *initial = bpf_map__initial_value(variable->map, &size);
 
 		*vec_add(&host->seen) =
-			(struct last_seen){ xmemdup(initial + variable->offset, variable->size),
-					    xcalloc(1, variable->size) };
+			(struct last_seen){ .in_kernel = xmemdup(initial + variable->offset,
+								 variable->size),
+					    .on_host = xcalloc(1, variable->size) };
 	}
 }
 

@@ -105,8 +105,8 @@ static struct section put_attrs(const struct writer *writer)
 		       writer->file);
 	attrs.offset = ftell(writer->file);
 	for (size_t i = 0; i < writer->events->len; i++) {
-		ids = (struct section){ ids.offset + ids.size,
-					event_at(writer, i)->ids.len * sizeof(uint64_t) };
+		ids = (struct section){ .offset = ids.offset + ids.size,
+					.size = event_at(writer, i)->ids.len * sizeof(uint64_t) };
 		put_attr(writer, event_at(writer, i));
 		fwrite(&ids, sizeof(ids), 1, writer->file);
 	}
@@ -190,10 +190,10 @@ int perf_data_commit(struct perf_data *data, const struct sampled_events *events
 {
 	static const enum feature features[] = { TRACING_DATA, HOSTNAME, OS_RELEASE, ARCH,
 						 EVENT_NAMES };
-	struct header header = { { 'P', 'E', 'R', 'F', 'I', 'L', 'E', '2' },
-				 sizeof(header),
-				 ATTR_SIZE + sizeof(struct section),
-				 .records = { sizeof(header), data->size } };
+	struct header header = { .magic = { 'P', 'E', 'R', 'F', 'I', 'L', 'E', '2' },
+				 .size = sizeof(header),
+				 .attr_size = ATTR_SIZE + sizeof(struct section),
+				 .records = { .offset = sizeof(header), .size = data->size } };
 	struct writer writer = { .file = data->file.stream, .events = events, .pmus = pmus };
 	struct section table[ARRAY_SIZE(features)] = {};
 	long table_at = (long)(sizeof(header) + data->size);

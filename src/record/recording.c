@@ -35,10 +35,10 @@ static void on_tap(void *context, const struct perf_event_header *record, struct
 	if (recording->listener.sample) {
 		recording->listener.sample(recording->listener.context, recording, source, &sample);
 	} else if (!recording->path) {
-		struct ranked_key key = { source - recording->tap.events.at,
-					  symbolizer_locate(&recording->symbolizer,
-							    sample.head->pid, sample.head->ip,
-							    sample.head->time) };
+		struct ranked_key key = { .event = source - recording->tap.events.at,
+					  .from = symbolizer_locate(
+						  &recording->symbolizer, sample.head->pid,
+						  sample.head->ip, sample.head->time) };
 
 		key.from.frame.line = key.from.frame.insn = NONE;
 		ranking_count(&recording->functions, &key);
@@ -64,9 +64,11 @@ static void on_feed(void *context, const struct feed *feed, const struct stream_
 
 void recording_init(struct recording *recording)
 {
-	*recording = (struct recording){ .feeds = { on_feed, recording, -1 },
-					 .watch = WATCH_INIT,
-					 .pid_fd = -1 };
+	*recording = (struct recording){
+		.feeds = { .deliver = on_feed, .context = recording, .epoll = -1 },
+		.watch = WATCH_INIT,
+		.pid_fd = -1
+	};
 	pmus_read(&recording->pmus, PMU_DIRECTORY);
 	cpus_watch_look(&recording->cpus);
 	tap_init(&recording->tap, &recording->pmus);
@@ -148,8 +150,9 @@ static int open_tap(struct recording *recording, struct error *err)
 	if (symbolizer_open(&recording->symbolizer, &hidden))
 		log_warning("the kernel's functions will have no names: %s", hidden.message);
 	if (recording->path)
-		existing_kernel_code(&recording->symbolizer.code,
-				     &(struct record_sink){ write_record, &recording->data });
+		existing_kernel_code(
+			&recording->symbolizer.code,
+			&(struct record_sink){ .take = write_record, .context = &recording->data });
 	existing_processes(target.pid,
 			   &(struct record_sink){ .take = take_record, .context = recording });
 	return 0;

@@ -10,7 +10,7 @@
 static int list_slots(const struct term *term, uint32_t count, const char *limit,
 		      struct entry_set *slots, struct error *err)
 {
-	const struct slot_range all = { 0, count - 1 };
+	const struct slot_range all = { .first = 0, .last = count - 1 };
 	const struct slot_range *ranges = term->slots.len ? term->slots.at : &all;
 	int ret = 0;
 
@@ -42,7 +42,9 @@ static int set_values(const struct typed_map *typed, const struct term *term,
 	ret = list_slots(term, typed->map.info.max_entries, "slots", slots, err);
 	return ret   ?:
 		       store_update(&typed->map, slots,
-				    &(struct update){ &value, ALL_CPUS, BPF_ANY }, err);
+				    &(struct update){
+					    .value = &value, .cpu = ALL_CPUS, .flags = BPF_ANY },
+				    err);
 }
 
 /* The map keeps the event for as long as the object is open. */

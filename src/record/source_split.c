@@ -54,8 +54,8 @@ static struct piece group_at(struct piece token)
 	return (struct piece){ .at = start, .length = token.at + token.length - start };
 }
 
-#define each_token(token, whole)                                       \
-	for (struct piece token = after((struct piece){ (whole).at }); \
+#define each_token(token, whole)                                             \
+	for (struct piece token = after((struct piece){ .at = (whole).at }); \
 	     token.length && token.at < (whole).at + (whole).length; token = after(token))
 
 static void read_attribute(struct declaration *declaration, struct piece group)

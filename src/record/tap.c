@@ -34,7 +34,7 @@ void tap_init(struct tap *tap, const struct pmus *pmus)
 	};
 	struct sampled *both;
 
-	*tap = (struct tap){ pmus, .epoll = -1 };
+	*tap = (struct tap){ .pmus = pmus, .epoll = -1 };
 	both = vec_add_many(&tap->events, N_WATCHING_EVENTS);
 	both[0] = both[1] = watching;
 	both[0].attr.ksymbol = both[0].attr.bpf_event = both[0].attr.watermark = true;
@@ -79,7 +79,7 @@ static int open_one(struct tap *tap, struct sampled *sampled, pid_t thread, int 
 		return fail_sys(err, -errno, "cannot set up %s", sampled->name);
 	*owner = *owner < 0 ? fd : *owner;
 	*vec_add(&sampled->ids) = id;
-	*vec_add(&tap->ids) = (struct event_id){ id, sampled - tap->events.at };
+	*vec_add(&tap->ids) = (struct event_id){ .id = id, .event = sampled - tap->events.at };
 	return 0;
 }
 
@@ -162,7 +162,8 @@ void tap_drain(struct tap *tap, uint64_t until)
 	vec_each(ring, &tap->rings) {
 		perf_ring_refresh(ring);
 		while ((record = perf_ring_peek(ring, &room)) && record_time(record) < until) {
-			*vec_add(&queue) = (struct queued){ record_time(record), words.len };
+			*vec_add(&queue) =
+				(struct queued){ .time = record_time(record), .at = words.len };
 			memcpy(vec_add_many(&words, record->size / sizeof(uint64_t)), record,
 			       record->size);
 			perf_ring_pop(ring, record);

@@ -19,8 +19,12 @@ static void add_span(struct code_map *map, uint32_t image, uint32_t func, uint64
 {
 	const struct image_func *code = &map->images.at[image].funcs.at[func];
 
-	*vec_add(&map->spans) =
-		(struct span){ code->address, from, NEVER, code->size, image, func };
+	*vec_add(&map->spans) = (struct span){ .address = code->address,
+					       .from = from,
+					       .until = NEVER,
+					       .size = code->size,
+					       .image = image,
+					       .func = func };
 	map->sorted = false;
 }
 
@@ -78,8 +82,10 @@ static void add_function(struct code_map *map, const struct code_change *change)
 		map->unnamed = map->images.len;
 	}
 	image = &map->images.at[map->unnamed - 1];
-	*vec_add(&image->funcs) =
-		(struct image_func){ change->address, change->size, 0, xasprintf("%s", name) };
+	*vec_add(&image->funcs) = (struct image_func){ .address = change->address,
+						       .size = change->size,
+						       .offset = 0,
+						       .name = xasprintf("%s", name) };
 	add_span(map, map->unnamed - 1, image->funcs.len - 1, change->time);
 }
 
@@ -159,14 +165,19 @@ static struct frame frame_at(const struct code_map *map, const struct span *span
 	const struct image_line *line;
 
 	if (!span)
-		return (struct frame){ NONE, symbols_find(&map->symbols, address), NONE, NONE };
+		return (struct frame){ .image = NONE,
+				       .func = symbols_find(&map->symbols, address),
+				       .line = NONE,
+				       .insn = NONE };
 	image = &map->images.at[span->image];
 	func = &image->funcs.at[span->func];
 	line = image_line_at(image, func, address);
-	return (struct frame){ span->image, span->func, line ? line - image->lines.at : NONE,
-			       line || !image->n_insns ?
-				       NONE :
-				       image_estimate_insn(image, func, address) };
+	return (struct frame){ .image = span->image,
+			       .func = span->func,
+			       .line = line ? line - image->lines.at : NONE,
+			       .insn = line || !image->n_insns ?
+					       NONE :
+					       image_estimate_insn(image, func, address) };
 }
 
 struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t time)

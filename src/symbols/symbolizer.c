@@ -71,14 +71,16 @@ static void follow_mmap(struct symbolizer *symbolizer, const struct mmap2_record
 		file++;
 	if (file == symbolizer->files.len)
 		*vec_add(&symbolizer->files) =
-			(struct mapped_file){ must(strdup(mmap->path)), mmap->inode };
+			(struct mapped_file){ .path = must(strdup(mmap->path)),
+					      .inode = mmap->inode };
 	vec_each(old, &process->mappings)
 		if (old->start < mmap->start ||
 		    old->start + old->length > mmap->start + mmap->length)
 			process->mappings.at[kept++] = *old;
 	process->mappings.len = kept;
-	*vec_add(&process->mappings) =
-		(struct mapping){ mmap->start, mmap->length, mmap->offset, file };
+	*vec_add(&process->mappings) = (struct mapping){
+		.start = mmap->start, .length = mmap->length, .offset = mmap->offset, .file = file
+	};
 }
 
 void symbolizer_follow(struct symbolizer *symbolizer, const struct perf_event_header *record)
@@ -110,12 +112,16 @@ static const struct symbols *symbols_of(struct mapped_file *file, uint32_t pid)
 struct location symbolizer_locate(struct symbolizer *symbolizer, uint32_t pid, uint64_t address,
 				  uint64_t time)
 {
-	struct location location = { NONE, { NONE, NO_SYMBOL, NONE, NONE } };
+	struct location location = {
+		.file = NONE,
+		.frame = { .image = NONE, .func = NO_SYMBOL, .line = NONE, .insn = NONE }
+	};
 	const struct thread *process = thread_of(symbolizer, pid);
 
 	if ((int64_t)address < 0)
-		return (struct location){ IN_KERNEL,
-					  code_map_locate(&symbolizer->code, address, time) };
+		return (struct location){ .file = IN_KERNEL,
+					  .frame = code_map_locate(&symbolizer->code, address,
+								   time) };
 	for (size_t i = process->mappings.len; location.file == NONE && i--;) {
 		const struct mapping *mapping = &process->mappings.at[i];
 
@@ -139,18 +145,20 @@ struct location_names symbolizer_names(const struct symbolizer *symbolizer,
 		frame->image == NONE ? NULL : &symbolizer->code.images.at[frame->image];
 
 	if (image)
-		return (struct location_names){ image->funcs.at[frame->func].name, "[bpf]",
-						frame->line == NONE ?
-							NULL :
-							&image->lines.at[frame->line] };
-	return (struct location_names){ frame->func == NO_SYMBOL ?
-						NULL :
-						symbols_name(file ? &file->symbols :
-								    &symbolizer->code.symbols,
-							     frame->func),
-					file			    ? file->path :
-					location->file == IN_KERNEL ? "[kernel]" :
-								      "[unknown]" };
+		return (struct location_names){ .symbol = image->funcs.at[frame->func].name,
+						.object = "[bpf]",
+						.line = frame->line == NONE ?
+								NULL :
+								&image->lines.at[frame->line] };
+	return (struct location_names){
+		.symbol = frame->func == NO_SYMBOL ?
+				  NULL :
+				  symbols_name(file ? &file->symbols : &symbolizer->code.symbols,
+					       frame->func),
+		.object = file			      ? file->path :
+			  location->file == IN_KERNEL ? "[kernel]" :
+							"[unknown]"
+	};
 }
 
 const char *symbolizer_thread_name(const struct symbolizer *symbolizer, uint32_t tid)

@@ -30,8 +30,8 @@ static int check_field(const struct field *from, const struct field *to, struct 
 			    "the field '%s' would be cut: its new float has less precision",
 			    to->name);
 	if (old->kind == KIND_ARRAY && new->kind == KIND_ARRAY && old->form != FORM_ADDRESS) {
-		a = (struct field){ from->name, .type = old->element };
-		b = (struct field){ to->name, .type = new->element };
+		a = (struct field){ .name = from->name, .type = old->element };
+		b = (struct field){ .name = to->name, .type = new->element };
 		return check_field(&a, &b, err);
 	}
 	for (size_t i = 0; !ret && readable_has_fields(old) && i < old->n_fields; i++) {
@@ -57,8 +57,8 @@ int convert_check(const struct layout *from, const struct layout *to, struct err
 		return fail(
 			err, -EINVAL,
 			"the fields of the trie's key have changed, and with them what each prefix matches");
-	return check_field(&(struct field){ "(all of it)", .type = from->type },
-			   &(struct field){ "(all of it)", .type = to->type }, err);
+	return check_field(&(struct field){ .name = "(all of it)", .type = from->type },
+			   &(struct field){ .name = "(all of it)", .type = to->type }, err);
 }
 
 int convert(struct patch *patch, const struct layout *from, const unsigned char *bytes,

@@ -65,7 +65,11 @@ static void add_up(struct datum *datum, const struct field *field, unsigned char
 struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_parts,
 		       size_t stride, unsigned char *total)
 {
-	struct datum datum = { layout, memset(total, 0, layout->size), parts, n_parts, stride };
+	struct datum datum = { .layout = layout,
+			       .bytes = memset(total, 0, layout->size),
+			       .parts = parts,
+			       .n_parts = n_parts,
+			       .stride = stride };
 	struct field all = whole(layout->type);
 
 	add_up(&datum, &all, total);

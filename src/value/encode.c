@@ -50,8 +50,10 @@ static int encode_object(struct encoder *encoder, const struct field *field)
 static int encode_array(struct encoder *encoder, const struct field *field)
 {
 	static const struct type byte = { .kind = KIND_INT, .size = 1 };
-	struct type bytes = { KIND_ARRAY, .element = &byte, .count = field->type->size };
-	struct field array = { "", field->offset, 0, field->type };
+	struct type bytes = { .kind = KIND_ARRAY, .element = &byte, .count = field->type->size };
+	struct field array = {
+		.name = "", .offset = field->offset, .bits = 0, .type = field->type
+	};
 	struct error *err = encoder->json->err;
 	size_t count;
 	int ret;

@@ -151,7 +151,7 @@ void layout_set_type(struct layout *layout, const struct type *type)
 
 void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size)
 {
-	struct type *type = layout_copy_type(layout, &(struct type){ kind, .size = size });
+	struct type *type = layout_copy_type(layout, &(struct type){ .kind = kind, .size = size });
 
 	type_finish(type);
 	layout_set_type(layout, type);

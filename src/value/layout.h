@@ -112,22 +112,27 @@ const struct field *type_field(const struct type *type, const char *name, size_t
 /* The whole of a type, as a field with no name. */
 static inline struct field whole(const struct type *type)
 {
-	return (struct field){ "", 0, 0, type };
+	return (struct field){ .name = "", .offset = 0, .bits = 0, .type = type };
 }
 
 /* A member or an element of OUTER, with its offset from the start of the layout. */
 static inline struct field field_in(const struct field *outer, const struct field *member)
 {
-	return (struct field){ member->name, outer->offset + member->offset, member->bits,
-			       member->type, member->plain_length };
+	return (struct field){ .name = member->name,
+			       .offset = outer->offset + member->offset,
+			       .bits = member->bits,
+			       .type = member->type,
+			       .plain_length = member->plain_length };
 }
 
 static inline struct field element_of(const struct field *array, size_t index)
 {
 	const struct type *element = array->type->element;
 
-	return (struct field){ "", array->offset + 8 * (uint64_t)element->size * index, 0,
-			       element };
+	return (struct field){ .name = "",
+			       .offset = array->offset + 8 * (uint64_t)element->size * index,
+			       .bits = 0,
+			       .type = element };
 }
 
 static inline uint64_t field_width(const struct field *field)

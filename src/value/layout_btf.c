@@ -80,10 +80,10 @@ static struct field compile_member(struct compiler *compiler, const struct btf_t
 {
 	const struct btf_member *member = btf_members(parent) + i;
 	const struct btf_type *declared = btf_resolved(compiler->btf, member->type);
-	struct field field = { name_at(compiler, member->name_off),
-			       btf_member_bit_offset(parent, i),
-			       btf_member_bitfield_size(parent, i),
-			       compile(compiler, member->type) };
+	struct field field = { .name = name_at(compiler, member->name_off),
+			       .offset = btf_member_bit_offset(parent, i),
+			       .bits = btf_member_bitfield_size(parent, i),
+			       .type = compile(compiler, member->type) };
 
 	/* The older encoding keeps a bitfield's place in its integer type. */
 	if (!btf_kflag(parent) && btf_is_int(declared) &&
@@ -100,8 +100,10 @@ static struct field compile_variable(struct compiler *compiler, const struct btf
 	const struct btf_var_secinfo *secinfo = btf_var_secinfos(section) + i;
 	const struct btf_type *variable = btf__type_by_id(compiler->btf, secinfo->type);
 
-	return (struct field){ name_at(compiler, variable->name_off), 8 * (uint64_t)secinfo->offset,
-			       0, compile(compiler, variable->type) };
+	return (struct field){ .name = name_at(compiler, variable->name_off),
+			       .offset = 8 * (uint64_t)secinfo->offset,
+			       .bits = 0,
+			       .type = compile(compiler, variable->type) };
 }
 
 static void compile_members(struct compiler *compiler, const struct btf_type *from,
@@ -145,14 +147,16 @@ static void compile_enum(struct compiler *compiler, const struct btf_type *from,
 		const struct btf_enum *narrow = btf_enum(from) + i;
 
 		if (btf_is_enum64(from))
-			all[i] = (struct enumerator){ name_at(compiler,
-							      btf_enum64(from)[i].name_off),
-						      btf_enum64_value(btf_enum64(from) + i) };
+			all[i] = (struct enumerator){
+				.name = name_at(compiler, btf_enum64(from)[i].name_off),
+				.value = btf_enum64_value(btf_enum64(from) + i)
+			};
 		else
-			all[i] = (struct enumerator){ name_at(compiler, narrow->name_off),
-						      type->is_signed ?
-							      (uint64_t)(int64_t)narrow->val :
-							      (uint32_t)narrow->val };
+			all[i] = (struct enumerator){
+				.name = name_at(compiler, narrow->name_off),
+				.value = type->is_signed ? (uint64_t)(int64_t)narrow->val :
+							   (uint32_t)narrow->val
+			};
 	}
 	type->enumerators = all;
 	type->n_enumerators = btf_vlen(from);
@@ -209,12 +213,13 @@ static const struct type *compile(struct compiler *compiler, uint32_t id)
 	if (compiler->compiled[id])
 		return compiler->compiled[id];
 	size = (uint32_t)MAX(btf__resolve_size(compiler->btf, id), 0);
-	type = layout_copy_type(compiler->layout, &(struct type){ KIND_BYTES, .size = size });
+	type = layout_copy_type(compiler->layout,
+				&(struct type){ .kind = KIND_BYTES, .size = size });
 	if (++compiler->depth <= LAYOUT_MAX_DEPTH)
 		compile_kind(compiler, btf__type_by_id(compiler->btf, id), type);
 	compiler->depth--;
 	if (!type_finish(type)) {
-		*type = (struct type){ KIND_BYTES, .size = size };
+		*type = (struct type){ .kind = KIND_BYTES, .size = size };
 		type_finish(type);
 	}
 	return compiler->compiled[id] = type;

@@ -130,8 +130,11 @@ static const struct type *read_type(struct layout *layout, struct json_object *j
 	if (depth > LAYOUT_MAX_DEPTH || kind < 0 || form < 0 ||
 	    !json_member_u64(json, "size", MAX_SIZE, &size))
 		return NULL;
-	*type = (struct type){ kind, form, size,
-			       json_object_get_boolean(json_object_object_get(json, "signed")) };
+	*type = (struct type){ .kind = kind,
+			       .form = form,
+			       .size = size,
+			       .is_signed = json_object_get_boolean(
+				       json_object_object_get(json, "signed")) };
 	if (kind == KIND_ENUM &&
 	    !read_enumerators(layout, json_object_object_get(json, "names"), type))
 		return NULL;

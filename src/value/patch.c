@@ -6,7 +6,7 @@
 
 void patch_init(struct patch *patch, const struct layout *layout)
 {
-	*patch = (struct patch){ layout, xcalloc(2, layout->size) };
+	*patch = (struct patch){ .layout = layout, .bytes = xcalloc(2, layout->size) };
 	patch->mask = patch->bytes + layout->size;
 }
 

@@ -85,7 +85,8 @@ static int set_enum(struct patch *patch, const struct field *field, const struct
 
 		return set_integer(
 			patch, field, token,
-			&(struct integer){ negative, negative ? -found->value : found->value },
+			&(struct integer){ .negative = negative,
+					   .magnitude = negative ? -found->value : found->value },
 			err);
 	}
 	for (size_t i = 0; i < field->type->n_enumerators; i++)

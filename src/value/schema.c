@@ -124,14 +124,15 @@ void schema_put_values(struct json_writer *writer, const struct schema *schema, 
 	if (schema->n_cpus)
 		schema_put_each_cpu(writer, schema, values, put_readable, writer);
 	else
-		readable_put(writer, &(struct datum){ &schema->value, values });
+		readable_put(writer, &(struct datum){ .layout = &schema->value, .bytes = values });
 }
 
 void schema_put_entry(struct json_writer *writer, const struct schema *schema, const void *key,
 		      const void *values)
 {
 	if (schema->key.size)
-		readable_put(JSON_KEY(writer, "key"), &(struct datum){ &schema->key, key });
+		readable_put(JSON_KEY(writer, "key"),
+			     &(struct datum){ .layout = &schema->key, .bytes = key });
 	schema_put_values(schema->n_cpus ? JSON_KEY(writer, "values") : JSON_KEY(writer, "value"),
 			  schema, values);
 }
@@ -142,7 +143,7 @@ char *schema_key_text(const struct schema *schema, const void *key)
 	size_t size;
 	struct json_writer writer = { .file = must(open_memstream(&text, &size)) };
 
-	readable_put(&writer, &(struct datum){ &schema->key, key });
+	readable_put(&writer, &(struct datum){ .layout = &schema->key, .bytes = key });
 	fclose(writer.file);
 	return text;
 }

@@ -22,8 +22,8 @@ void schema_done(struct schema *schema);
 
 static inline struct datum schema_value(const struct schema *schema, const void *values, size_t cpu)
 {
-	return (struct datum){ &schema->value,
-			       (const unsigned char *)values + cpu * schema->stride };
+	return (struct datum){ .layout = &schema->value,
+			       .bytes = (const unsigned char *)values + cpu * schema->stride };
 }
 
 /* [{cpu, value}], where PUT writes each value. */

@@ -4,6 +4,7 @@
 #include "cli/complete.h"
 #include "cli/grammar.h"
 #include "cli/help.h"
+#include "cli/options.h"
 #include "cmd/commands.h"
 #include "kernel/feature.h"
 #include "kernel/libbpf_log.h"

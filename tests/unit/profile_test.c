@@ -26,8 +26,12 @@ static void each_cpu_is_scaled_by_itself(void **state)
 	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	/* 100 runs of 10, all counted, and 100 runs of 1,000, of which a tenth were. */
-	add(&tally, 0, 100, (struct sums){ 100, 1000, 10000, .overhead = { 4 } });
-	add(&tally, 1, 100, (struct sums){ 10, 10000, 10000000, .overhead = { 6 } });
+	add(&tally, 0, 100,
+	    (struct sums){
+		    .runs = 100, .total = 1000, .squares = 10000, .overhead = { .mean = 4 } });
+	add(&tally, 1, 100,
+	    (struct sums){
+		    .runs = 10, .total = 10000, .squares = 10000000, .overhead = { .mean = 6 } });
 	assert_int_equal(figures(&tally).value, 11000);
 	assert_near(figures(&tally).value_scaled, 101000, 1e-6);
 	assert_near(figures(&tally).measured, 505, 1e-9);
@@ -46,7 +50,7 @@ static void a_cost_is_never_negative(void **state)
 {
 	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
-	add(&tally, 0, 10, (struct sums){ 10, 260, .overhead = { 27 } });
+	add(&tally, 0, 10, (struct sums){ .runs = 10, .total = 260, .overhead = { .mean = 27 } });
 	assert_true(figures(&tally).own == 0);
 	assert_true(isnan(figures(&tally).error));
 }
@@ -56,7 +60,7 @@ static void the_interval_is_students(void **state)
 	cleanup(tally_done) struct tally tally = { .n_metrics = 1 };
 
 	/* 2, 4, 4, 4, 5, 5, 7 and 9: s is 2.138, and t for 7 degrees of freedom is 2.365. */
-	add(&tally, 0, 8, (struct sums){ 8, 40, 232 });
+	add(&tally, 0, 8, (struct sums){ .runs = 8, .total = 40, .squares = 232 });
 	assert_near(figures(&tally).error, 1.787, 0.005);
 }
 

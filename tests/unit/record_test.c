@@ -153,7 +153,9 @@ static void make_places(struct symbolizer *symbolizer)
 					       .size = 64,
 					       .symbol = "bpf_prog_0123456789abcdef_firewall" });
 	*vec_add(&symbolizer->code.images.at->lines) =
-		(struct image_line){ PROGRAM_AT, .number = 12, .file = must(strdup("/src/fw.c")),
+		(struct image_line){ .address = PROGRAM_AT,
+				     .number = 12,
+				     .file = must(strdup("/src/fw.c")),
 				     .source = must(strdup("if (drop)")) };
 }
 

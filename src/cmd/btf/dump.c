@@ -47,7 +47,7 @@ static int parse_source(struct parser *parser, const struct param *param, void *
 
 	if (ret < 0)
 		return ret;
-	*source = (struct btf_source){ ret, .part = KEY_AND_VALUE };
+	*source = (struct btf_source){ .kind = ret, .part = KEY_AND_VALUE };
 	if (source->kind == FROM_FILE)
 		return param_path.parse(parser, &(struct param){ .type = &param_path },
 					&source->path);

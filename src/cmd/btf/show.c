@@ -28,8 +28,10 @@ static int find_users(struct users *users, const struct object_kind *kind, struc
 	while ((fd = object_next(kind, &id, err)) >= 0) {
 		if (kind == &prog_kind ? !prog_read_info(fd, &prog) : !map_read_info(fd, &map))
 			*vec_add(users) =
-				(struct user){ id, kind == &prog_kind ? prog.btf_id : map.btf_id,
-					       kind };
+				(struct user){ .id = id,
+					       .btf_id = kind == &prog_kind ? prog.btf_id :
+									      map.btf_id,
+					       .kind = kind };
 		close(fd);
 	}
 	return fd == -ENOENT ? 0 : fd;

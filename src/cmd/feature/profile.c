@@ -25,8 +25,8 @@ static int try_method(const char *name, struct error *err)
 			  streq(name, "stats") ? METHOD_STATS :
 						 METHOD_SAMPLE;
 	ret = ret   ?:
-		      progs_add(&question.progs, &(struct selector){ BY_ID, empty.prog.info.id },
-				err);
+		      progs_add(&question.progs,
+				&(struct selector){ .by = BY_ID, .id = empty.prog.info.id }, err);
 	ret = ret ?: profile_open(&profile, &question, err) ?: profile_resume(&profile, err);
 	profile_pause(&profile);
 	return ret;

@@ -28,8 +28,8 @@ static int dump_entries(const struct dump *dump, const struct typed_map *typed);
 
 static int open_by_id(struct typed_map *typed, uint32_t id, struct error *err)
 {
-	return typed_map_adopt(typed, object_open(&map_kind, &(struct selector){ BY_ID }, id, err),
-			       err);
+	return typed_map_adopt(
+		typed, object_open(&map_kind, &(struct selector){ .by = BY_ID }, id, err), err);
 }
 
 /* In plain text each inner map is a block of its own, in the style that suits it. */

@@ -49,8 +49,9 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	const struct typed_map *typed = args->map.typed;
-	struct update update = { &args->value.value,
-				 args->cpu.given ? (int)args->cpu.value : ALL_CPUS, args->flags };
+	struct update update = { .value = &args->value.value,
+				 .cpu = args->cpu.given ? (int)args->cpu.value : ALL_CPUS,
+				 .flags = args->flags };
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set keys = {};
 	int ret = map_arg_open_to_write(&args->map, ctx->err) ?:

@@ -51,8 +51,9 @@ void show_metadata(struct out *out, const struct ids *maps)
 		if (out->json)
 			json_write_key(&out->writer, field->name + strlen(PREFIX));
 		out_string(out, NULL, "\n\t\t%s = ", field->name + strlen(PREFIX));
-		formatted_put(&out->writer, &(struct datum){ &typed.schema.value, bytes }, field,
-			      !out->json);
+		formatted_put(&out->writer,
+			      &(struct datum){ .layout = &typed.schema.value, .bytes = bytes },
+			      field, !out->json);
 		out->writer.after_value = out->json;
 	}
 	if (any)

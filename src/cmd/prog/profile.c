@@ -65,7 +65,8 @@ static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
-	cleanup(printer_done) struct printer printer = { ctx->out, args->interval };
+	cleanup(printer_done) struct printer printer = { .out = ctx->out,
+							 .periodic = args->interval };
 	cleanup(question_close) struct question question = {
 		.method = args->method ? args->method - 1 : METHOD_AUTO,
 		.func = args->func,

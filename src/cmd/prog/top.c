@@ -43,10 +43,10 @@ static void follow_opened(struct top *top)
 		return;
 	hotspots_close(&top->hotspots);
 	top->sampled = top->view.opened;
-	top->refused =
-		top->sampled &&
-		(progs_add(&progs, &(struct selector){ BY_ID, top->sampled }, &top->refusal) ||
-		 hotspots_start(&top->hotspots, &progs, NULL, 0, &top->refusal));
+	top->refused = top->sampled &&
+		       (progs_add(&progs, &(struct selector){ .by = BY_ID, .id = top->sampled },
+				  &top->refusal) ||
+			hotspots_start(&top->hotspots, &progs, NULL, 0, &top->refusal));
 }
 
 static void draw(struct top *top)
@@ -78,7 +78,9 @@ static bool wait_until(void *context, uint64_t deadline)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(top_close) struct top top = { WATCH_INIT, CENSUS_INIT, .hotspots = HOTSPOTS_INIT };
+	cleanup(top_close) struct top top = { .watch = WATCH_INIT,
+					      .census = CENSUS_INIT,
+					      .hotspots = HOTSPOTS_INIT };
 	uint64_t interval = args->interval ?: SECOND, start;
 	int ret;
 

@@ -75,7 +75,7 @@ static int run_register(const void *parsed, const struct context *ctx)
 	ret = ret						  ?:
 		      object_file_load(&file, &pinning, ctx->err) ?:
 		      register_all(&file, &links, &ids, ctx->err);
-	ret = ret ?: ops_maps_open(&maps, &(struct selector){ BY_NOTHING }, ctx->err);
+	ret = ret ?: ops_maps_open(&maps, &(struct selector){ .by = BY_NOTHING }, ctx->err);
 	if (ret)
 		return ret;
 	pinning.keep = true;
