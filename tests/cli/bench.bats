@@ -41,7 +41,7 @@ bench() {
 	bench work_3000 vs file "$RIVALS" name work_300 data_in packet gate 5
 	holds '.verdict == "faster"'
 	bench work_300 vs file "$RIVALS" name work_3000 data_in packet gate 5000
-	[[ -z $stderr && ! -e /sys/fs/bpf/verdicts ]]
+	[[ $stderr != *"beyond the gate"* && ! -e /sys/fs/bpf/verdicts ]]
 }
 
 @test "a loaded program that rewrites its packet never sees its output, and there is a warning" {

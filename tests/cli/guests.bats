@@ -20,7 +20,7 @@ load helpers
 
 # bats test_tags=boot
 @test "histograms take memory by the online CPUs, and are refused past a share of what a cgroup has" {
-	output=$(GUEST_CMDLINE=possible_cpus=256 "$BATS_TEST_DIRNAME/../vm/run" x86-6.12 --copy "$OBJECTS/known.bpf.o" -- '
+	output=$(GUEST_CMDLINE=possible_cpus=256 "$BATS_TEST_DIRNAME/../vm/run" x86-6.1 --copy "$OBJECTS/known.bpf.o" -- '
 		set -e
 		[[ $(</sys/devices/system/cpu/possible) == 0-255 ]]
 		bpftool prog loadall known.bpf.o /sys/fs/bpf/a

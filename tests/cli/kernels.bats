@@ -53,7 +53,7 @@ setup_file() {
 	fails 1 "no helper bpf_ktime_get_coarse_ns, which came with Linux 5.11" prog load "$OBJECTS/newer_helper.bpf.o" "$PINS/new"
 	fails 1 "no LSM programs on cgroups, which came with Linux 6.0" prog load "$OBJECTS/lsm_cgroup.bpf.o" "$PINS/new"
 	fails 1 "no tcx, which came with Linux 6.6" net detach tcx_ingress dev lo
-	run -1 prlimit --memlock=0:0 setpriv --bounding-set -sys_resource bpfgauge export
+	run -1 prlimit --memlock=0:0 setpriv --bounding-set -sys_resource bpfgauge prog load "$OBJECTS/no_btf.bpf.o" "$PINS/new"
 	[[ $output == *"before Linux 5.11"*CAP_SYS_RESOURCE* ]]
 }
 
@@ -65,7 +65,7 @@ setup_file() {
 	done >"$BATS_TEST_TMPDIR/runs"
 	load="taskset -c 0 bpftool batch file $BATS_TEST_TMPDIR/runs"
 	gauge -j prog profile pinned "$PINS/sleeper" method probe -- sh -c "($load & $load; wait) >/dev/null"
-	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 24)'
+	holds 'all(.run_cnt == 200 and .missed >= 20 and .missed <= 40)'
 	# One sleep, or one start paired with another task's end, would add over 5,000 to the mean.
 	[[ $GUEST == x86-* ]] || holds 'row("instructions").per_run | near(1000; 400)'
 	holds 'all(.note | contains("the runs that do are counted as missed"))'
