@@ -2,53 +2,21 @@
 
 #include <math.h>
 
-#include "base/alloc.h"
-#include "base/search.h"
+#include "base/statistics.h"
 
 const char *const verdict_names[] = { NULL, "same", "faster", "slower", "inconclusive" };
 
-/* Student's t. Beyond the table, a series that is within 0.5% of it. */
-static double t_99(size_t freedom)
-{
-	static const double few[] = { 63.657, 9.925, 5.841, 4.604 };
-	double f = (double)freedom;
-
-	return freedom < 5 ? few[freedom - 1] : 2.576 + 4.9 / f + 11.6 / f / f;
-}
-
-/* A trimmed mean, with Tukey and McLaughlin's interval from the winsorized variance. */
-static struct estimate trimmed_mean(const double *rounds, size_t count, size_t cut)
-{
-	auto_free double *sorted = xmemdup(rounds, count * sizeof(*rounds));
-	size_t kept = count - 2 * cut;
-	double sum = 0, all, squares = 0;
-
-	if (count < 2)
-		return (struct estimate){ .mean = count ? *rounds : NAN,
-					  .error = NAN,
-					  .spread = NAN };
-	qsort(sorted, count, sizeof(*sorted), by_double);
-	for (size_t i = cut; i < count - cut; i++)
-		sum += sorted[i];
-	all = sum + (double)cut * (sorted[cut] + sorted[count - cut - 1]);
-	for (size_t i = 0; i < count; i++)
-		squares += pow(fmin(fmax(sorted[i], sorted[cut]), sorted[count - cut - 1]) -
-				       all / (double)count,
-			       2);
-	return (struct estimate){
-		.mean = sum / (double)kept,
-		.error = t_99(kept - 1) * sqrt(squares / (double)kept / (double)(kept - 1)),
-		.spread = sqrt(squares * (double)count / (double)kept / (double)(kept - 1))
-	};
-}
-
 struct estimate estimate_of(const double *rounds, size_t count)
 {
-	struct estimate typical = trimmed_mean(rounds, count, count / 5),
-			all = trimmed_mean(rounds, count, 0);
+	struct mean typical = trimmed_mean(CONFIDENCE_99, rounds, count, count / 5);
+	struct mean all = trimmed_mean(CONFIDENCE_99, rounds, count, 0);
+	double doubt = fabs(all.value - typical.value);
+	const struct mean *chosen = doubt > all.error ? &all : &typical;
 
-	typical.doubt = fabs(all.mean - typical.mean);
-	return typical.doubt > all.error ? all : typical;
+	return (struct estimate){ .mean = chosen->value,
+				  .error = chosen->error,
+				  .spread = chosen->spread,
+				  .doubt = chosen == &all ? 0 : doubt };
 }
 
 static double least_change(double of_ns, double resolution)

@@ -1,10 +1,9 @@
 #include "profile/overhead.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
-#include "base/search.h"
+#include "base/statistics.h"
 
 #define OUTLIER_RATIO 1.1
 
@@ -20,12 +19,9 @@ double batches_median(const struct batches *batches)
 	size_t count = MIN(batches->added, MAX_BATCHES);
 	double means[MAX_BATCHES];
 
-	if (!count)
-		return NAN;
 	for (size_t i = 0; i < count; i++)
 		means[i] = batches->at[i].mean;
-	qsort(means, count, sizeof(*means), by_double);
-	return means[(count - 1) / 2];
+	return median_of(means, count);
 }
 
 struct overhead batches_overhead(const struct batches *batches)
@@ -50,19 +46,8 @@ struct overhead batches_overhead(const struct batches *batches)
 	offset = sum / runs;
 	return (struct overhead){
 		.mean = median + offset,
-		.error = interval_95((squares / runs - offset * offset) * kept / MAX(kept - 1, 1),
-				     kept),
+		.error = interval_of_mean(
+			CONFIDENCE_95, (squares / runs - offset * offset) * kept / MAX(kept - 1, 1),
+			kept),
 	};
-}
-
-double interval_95(double variance, double count)
-{
-	static const double few[] = { 12.706, 4.303, 3.182, 2.776 };
-	double freedom = count - 1, t;
-
-	if (count < 2)
-		return NAN;
-	/* Beyond the table, a series that is within 0.3% of t. */
-	t = freedom < 5 ? few[(int)freedom - 1] : 1.96 + 2.372 / freedom + 3.4 / freedom / freedom;
-	return t * sqrt(fmax(variance, 0) / count);
 }

@@ -32,6 +32,3 @@ double batches_median(const struct batches *batches);
  * in these, so it must stay in, to cancel. A stall of the whole CPU must not.
  */
 struct overhead batches_overhead(const struct batches *batches);
-
-/* Half the 95% interval of the mean of COUNT values with this VARIANCE, by Student's t. */
-double interval_95(double variance, double count);

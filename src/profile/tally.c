@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/statistics.h"
 #include "skeleton/buckets.h"
 
 struct cell *tally_add_cell(struct tally *tally, int cpu)
@@ -101,7 +102,9 @@ static double error_of_mean(const struct figures *figures, unsigned __int128 squ
 	/* Squares of 0 beside a total mean that the method saw no single runs. */
 	if (figures->counted < 2 || (!squares && figures->value))
 		return NAN;
-	return interval_95((double)((squares - total * total / runs) / (runs - 1)), (double)runs);
+	return interval_of_mean(CONFIDENCE_95,
+				(double)((squares - total * total / runs) / (runs - 1)),
+				(double)runs);
 }
 
 void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
