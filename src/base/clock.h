@@ -27,6 +27,9 @@ static inline uint64_t next_period(uint64_t start, uint64_t length)
 	return now_ns() > start + length + length / 2 ? now_ns() : start + length;
 }
 
+/* In ns. Reading a fine clock takes less than this. */
+#define COARSE_TICK 50
+
 /* The step by which the clock moves, if it can be read twice within one. Otherwise 0. */
 static inline uint64_t clock_tick(void)
 {

@@ -34,18 +34,15 @@ static int dry_run_packet(struct bench *bench, const struct packet *packet, char
 
 	for (size_t i = 0; i < bench->count; i++) {
 		const struct prog *prog = &bench->results[i].target.prog;
-		int ret = run_packet(bench, prog, prog->fd, packet, outputs + i * OUTPUT_SIZE,
-				     &tests[i]);
+		int ret = run_packet(bench, prog, packet, outputs + i * OUTPUT_SIZE, &tests[i]);
 
 		if (ret == -EINVAL ||
 		    ((ret == -ENOMEM || ret == -EMSGSIZE) && packet->size > USUAL_PACKET)) {
 			++*(packet->size > USUAL_PACKET ? &bench->too_long : &bench->too_short);
 			return 0;
 		}
-		if (ret == -ENOTSUPP || ret == -EOPNOTSUPP)
-			return fail_no_test_run(prog->name, prog->info.type, err);
 		if (ret)
-			return fail_bpf(err, ret, "cannot run %s", prog->name);
+			return fail_test_run(prog, &tests[i], ret, err);
 	}
 	for (size_t i = 0; i < bench->count; i++) {
 		count_retval(&bench->results[i], tests[i].retval);

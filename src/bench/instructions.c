@@ -17,7 +17,7 @@ static void run_passes(const struct bench *bench, const struct prog *prog)
 
 	do {
 		vec_each(packet, &bench->packets.all)
-			run_packet(bench, prog, prog->fd, packet, NULL, &test);
+			run_packet(bench, prog, packet, NULL, &test);
 	} while (now_ns() < end);
 }
 

@@ -11,10 +11,10 @@
  */
 #define TURN 64
 
-int run_packet(const struct bench *bench, const struct prog *like, int fd,
-	       const struct packet *packet, void *output, struct bpf_test_run_opts *test)
+int run_packet(const struct bench *bench, const struct prog *prog, const struct packet *packet,
+	       void *output, struct bpf_test_run_opts *test)
 {
-	bool untimed = test_run_kind(like->info.type) == TEST_RUN_ONCE;
+	bool untimed = test_run_kind(prog->info.type) == TEST_RUN_ONCE;
 	/* What a syscall program writes to its context comes back in the same buffer. */
 	auto_free void *copy = untimed && bench->context.size ?
 				       xmemdup(bench->context.data, bench->context.size) :
@@ -31,8 +31,7 @@ int run_packet(const struct bench *bench, const struct prog *like, int fd,
 		test->data_out = output;
 		test->data_size_out = output ? OUTPUT_SIZE : 0;
 	}
-	while ((ret = bpf_prog_test_run_opts(fd, test)) == -EINTR)
-		;
+	ret = test_run(prog, test);
 	if (untimed)
 		test->duration = now_ns() - start;
 	return ret;
@@ -55,8 +54,8 @@ static int run_as(const struct bench *bench, size_t who, size_t index,
 {
 	const struct bench_target *target = &bench->results[who % 2].target;
 	const struct packet *packet = &bench->packets.all.at[index % bench->packets.all.len];
-	int ret = run_packet(bench, &target->prog, who < 2 ? target->prog.fd : target->empty,
-			     packet, NULL, test);
+	int ret = run_packet(bench, who < 2 ? &target->prog : &target->empty.prog, packet, NULL,
+			     test);
 
 	return ret ? fail_bpf(err, ret, "cannot run %s on packet %u", target->prog.name,
 			      packet->number) :

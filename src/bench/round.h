@@ -24,6 +24,6 @@ int round_run(const struct bench *bench, struct round *round, struct error *err)
 
 #define OUTPUT_SIZE (512 << 10)
 
-/* Runs FD, of LIKE's type. OUTPUT may be NULL. TEST gets the results, the time among them. */
-int run_packet(const struct bench *bench, const struct prog *like, int fd,
-	       const struct packet *packet, void *output, struct bpf_test_run_opts *test);
+/* OUTPUT may be NULL. TEST gets the results, the time among them. */
+int run_packet(const struct bench *bench, const struct prog *prog, const struct packet *packet,
+	       void *output, struct bpf_test_run_opts *test);

@@ -82,25 +82,6 @@ static int load_object(struct bench_target *target, const struct restores *resto
 				  err);
 }
 
-static int load_empty(struct bench_target *target, struct error *err)
-{
-	static const struct bpf_insn insns[] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K },
-						 { .code = BPF_JMP | BPF_EXIT } };
-	/* BPF_NETFILTER is newer than our headers. */
-	static const int attach_types[] = {
-		[BPF_PROG_TYPE_SK_LOOKUP] = BPF_SK_LOOKUP, [PROG_TYPE_NETFILTER] = 45
-	};
-	uint32_t type = target->prog.info.type;
-	LIBBPF_OPTS(bpf_prog_load_opts, opts, .expected_attach_type = attach_types[type],
-		    .prog_flags = type == BPF_PROG_TYPE_SYSCALL ? BPF_F_SLEEPABLE : 0);
-
-	target->empty =
-		bpf_prog_load(type, OWN_PREFIX "empty", "GPL", insns, ARRAY_SIZE(insns), &opts);
-	return target->empty < 0 ? fail_bpf(err, target->empty,
-					    "cannot load the empty program to calibrate with") :
-				   0;
-}
-
 int bench_target_load(struct bench_target *target, const struct restores *restores,
 		      struct error *err)
 {
@@ -109,7 +90,7 @@ int bench_target_load(struct bench_target *target, const struct restores *restor
 	struct prog *prog = &target->prog;
 	int ret = 0;
 
-	old.empty = take_fd(&target->empty);
+	old.empty.prog.fd = take_fd(&target->empty.prog.fd);
 	dispatcher_leave(&target->empty_entry);
 	if (target->spec->path) {
 		dispatcher_leave(&target->prog_entry);
@@ -121,7 +102,7 @@ int bench_target_load(struct bench_target *target, const struct restores *restor
 	}
 	if (!ret && !test_run_kind(prog->info.type))
 		return fail_no_test_run(prog->name, prog->info.type, err);
-	return ret ?: load_empty(target, err);
+	return ret ?: empty_load(&target->empty, prog->info.type, err);
 }
 
 void bench_target_join_dispatcher(struct bench_target *target)
@@ -130,8 +111,9 @@ void bench_target_join_dispatcher(struct bench_target *target)
 
 	if (target->prog.info.type != BPF_PROG_TYPE_XDP || target->outside_dispatcher)
 		return;
-	target->outside_dispatcher = dispatcher_join(&target->prog_entry, target->prog.fd, &why) ||
-				     dispatcher_join(&target->empty_entry, target->empty, &why);
+	target->outside_dispatcher =
+		dispatcher_join(&target->prog_entry, target->prog.fd, &why) ||
+		dispatcher_join(&target->empty_entry, target->empty.prog.fd, &why);
 	if (target->outside_dispatcher)
 		log_warning(
 			"the time of %s may be off by some nanoseconds, as the kernel calls an attached XDP program faster than others: %s",
@@ -143,6 +125,6 @@ void bench_target_close(struct bench_target *target)
 	dispatcher_leave(&target->prog_entry);
 	dispatcher_leave(&target->empty_entry);
 	prog_close(&target->prog);
-	closep(&target->empty);
+	empty_close(&target->empty);
 	object_file_close(&target->file);
 }

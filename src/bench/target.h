@@ -24,14 +24,14 @@ struct bench_target {
 	const struct bench_target_spec *spec;
 	struct object_file file;
 	struct prog prog;
-	int empty; /* a program of the same type that only returns */
+	struct empty empty; /* of the same type */
 	struct dispatcher_entry prog_entry, empty_entry;
 	bool outside_dispatcher; /* it could not join */
 };
 
 #define BENCH_TARGET_INIT                      \
 	{ .prog = PROG_INIT,                   \
-	  .empty = -1,                         \
+	  .empty = EMPTY_INIT,                 \
 	  .prog_entry = DISPATCHER_ENTRY_INIT, \
 	  .empty_entry = DISPATCHER_ENTRY_INIT }
 

@@ -36,8 +36,9 @@ static int probing_open(struct method *method, struct error *err)
 	int ret;
 
 	*probing = (struct probing){ .empty = EMPTY_INIT };
-	ret = empty_load(&probing->empty, method->question->func ? EMPTY_FUNCTION : EMPTY_PROGRAM,
-			 err);
+	ret = method->question->func ?
+		      empty_load_caller(&probing->empty, err) :
+		      empty_load(&probing->empty, BPF_PROG_TYPE_SOCKET_FILTER, err);
 	if (ret)
 		return ret;
 	ret = prog_funcs(&probing->empty.prog, &funcs, err);

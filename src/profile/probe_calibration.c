@@ -68,10 +68,27 @@ static bool has_enough(const struct probe_template *template, const struct serie
 	return spent > SHORTEST;
 }
 
+/*
+ * A tight loop can keep step with a coarse clock, so that its runs meet too many ticks or too few.
+ * Many short loops with random gaps between them cannot.
+ */
+static int run_out_of_step(const struct empty *empty, struct error *err)
+{
+	int ret = 0;
+
+	for (uint32_t runs = 0; !ret && runs < empty->batch_runs; runs += SHORT_BATCH_RUNS) {
+		for (volatile long spin = random() % 256; spin > 0; spin--)
+			;
+		ret = empty_run(empty, SHORT_BATCH_RUNS, err);
+	}
+	return ret;
+}
+
 static int measure(const struct probe *probe, struct empty *empty, int cpu, struct series *series,
 		   struct error *err)
 {
 	int ret = empty_run_batch(empty, err) ?: collect(probe, series, NULL, err);
+	bool coarse = clock_tick() > COARSE_TICK;
 	uint64_t start = now_ns();
 
 	while (!ret) {
@@ -79,7 +96,8 @@ static int measure(const struct probe *probe, struct empty *empty, int cpu, stru
 
 		if (spent > LONGEST || has_enough(probe->template, series, cpu, spent))
 			break;
-		ret = empty_run_batch(empty, err) ?: collect(probe, series, series->full, err);
+		ret = coarse ? run_out_of_step(empty, err) : empty_run_batch(empty, err);
+		ret = ret ?: collect(probe, series, series->full, err);
 		ret = ret ?: empty_run(empty, SHORT_BATCH_RUNS, err);
 		ret = ret ?: collect(probe, series, series->brief, err);
 	}

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "profile/empty.h"
+#include "kernel/test_run.h"
 #include "profile/method.h"
 #include "skeleton/probe.h"
 

@@ -7,9 +7,6 @@
 #include "base/clock.h"
 #include "base/text.h"
 
-/* In ns. Reading a fine clock takes less than this. */
-#define COARSE_TICK 50
-
 struct cells {
 	const struct cell **at;
 	size_t len, cap;

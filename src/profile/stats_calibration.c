@@ -11,7 +11,10 @@ int stats_calibration_include(struct stats_calibration *calibration, uint32_t pr
 	bool xdp = prog_type == BPF_PROG_TYPE_XDP;
 	struct empty *empty = xdp ? &calibration->xdp.empty : &calibration->other.empty;
 
-	return empty->prog.fd >= 0 ? 0 : empty_load(empty, xdp ? EMPTY_XDP : EMPTY_PROGRAM, err);
+	return empty->prog.fd >= 0 ?
+		       0 :
+		       empty_load(empty, xdp ? BPF_PROG_TYPE_XDP : BPF_PROG_TYPE_SOCKET_FILTER,
+				  err);
 }
 
 bool stats_calibration_has(const struct stats_calibration *calibration, uint32_t prog_type)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/run_stats.h"
-#include "profile/empty.h"
+#include "kernel/test_run.h"
 #include "profile/tally.h"
 
 struct stats_calibration {

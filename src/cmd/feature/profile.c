@@ -6,9 +6,9 @@
 #include "cmd/commands.h"
 #include "kernel/container.h"
 #include "kernel/symbol_table.h"
+#include "kernel/test_run.h"
 #include "kernel/tracefs.h"
 #include "perf/event_names.h"
-#include "profile/empty.h"
 #include "record/sampled.h"
 
 /* Each tries what its name says, and fails as the real thing would. */
@@ -18,7 +18,7 @@ static int try_method(const char *name, struct error *err)
 	cleanup(empty_close) struct empty empty = EMPTY_INIT;
 	cleanup(question_close) struct question question = { .duty = 1 };
 	cleanup(profile_close) struct profile profile = {};
-	int ret = empty_load(&empty, EMPTY_PROGRAM, err) ?:
+	int ret = empty_load(&empty, BPF_PROG_TYPE_SOCKET_FILTER, err) ?:
 			  metrics_parse(&question.metrics, (const char *[]){ "time" }, 1, err);
 
 	question.method = streq(name, "probe") ? METHOD_PROBE :

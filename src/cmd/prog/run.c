@@ -1,6 +1,4 @@
 /* prog run */
-#include <linux/if_ether.h>
-
 #include "base/cleanup.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -11,7 +9,6 @@
 #include "print/hexdump.h"
 
 #define INPUT_LIMIT (16 << 20)
-#define PACKET_MARGIN 640 /* the kernel's headroom and tailroom */
 #define DEFAULT_OUTPUT_SIZE (32 << 10)
 
 /* The packet and the context each go in and come out. */
@@ -62,62 +59,19 @@ static int flow_deliver(struct flow *flow, const char *key, size_t size, const s
 	return 0;
 }
 
-/* The kernel gives only EINVAL, so this checks each thing that it could mean. */
-static const char *cause_of_invalid(const struct prog *prog, const struct bpf_test_run_opts *test)
+static int run_and_print(const struct args *args, const struct prog *prog, struct flow *data,
+			 struct flow *context, const struct context *ctx)
 {
-	enum test_run_kind kind = test_run_kind(prog->info.type);
-
-	if (kind != TEST_RUN_PACKET && (test->data_in || test->data_out))
-		return "this type of program takes no packet: leave out data_in and data_out";
-	if (kind == TEST_RUN_ONCE && (test->repeat || test->ctx_out))
-		return "this type of program takes no repeat and no ctx_out";
-	if (kind != TEST_RUN_PACKET)
-		return "ctx_in must hold all of the context that the program reads";
-	if (test->data_size_in < ETH_HLEN)
-		return "data_in must be a packet of at least 14 bytes";
-	if (test->data_size_in > (uint32_t)getpagesize() - PACKET_MARGIN)
-		return "a packet must fit in a page, with about 600 bytes to spare";
-	if (test->ctx_size_in)
-		return "ctx_in must be the struct that the program's type takes, with only the fields that a test may set";
-	if (prog->info.type == BPF_PROG_TYPE_XDP)
-		return "an XDP program for a device map or a CPU map cannot be test-run";
-	return "the packet is too short for the headers that its protocol has";
-}
-
-static int explain(const struct prog *prog, const struct bpf_test_run_opts *test, int code,
-		   struct error *err)
-{
-	if (code == -ENOTSUPP || code == -EOPNOTSUPP)
-		return fail_no_test_run(prog->name, prog->info.type, err);
-	if (code == -ENOSPC)
-		return hint(err,
-			    fail(err, code, "the output needs %u bytes of data and %u of context",
-				 test->data_size_out, test->ctx_size_out),
-			    "raise data_size_out or ctx_size_out");
-	if (code == -EINVAL)
-		return hint(
-			err,
-			fail(err, code,
-			     "the kernel refused to run %s on %u bytes of data and %u of context",
-			     prog->name, test->data_size_in, test->ctx_size_in),
-			"%s", cause_of_invalid(prog, test));
-	return fail_bpf(err, code, "cannot run %s", prog->name);
-}
-
-static int test_run(const struct args *args, const struct prog *prog, struct flow *data,
-		    struct flow *context, const struct context *ctx)
-{
-	bool runs_once = test_run_kind(prog->info.type) == TEST_RUN_ONCE;
 	uint32_t repeat = args->repeat.value;
-	LIBBPF_OPTS(bpf_test_run_opts, test, .repeat = runs_once && repeat == 1 ? 0 : (int)repeat,
+	LIBBPF_OPTS(bpf_test_run_opts, test, .repeat = (int)repeat,
 		    .data_in = data->in.size ? data->in.data : NULL, .data_size_in = data->in.size,
 		    .data_out = data->out.data, .data_size_out = data->out.size,
 		    .ctx_in = context->in.data, .ctx_size_in = context->in.size,
 		    .ctx_out = context->out.data, .ctx_size_out = context->out.size);
-	int ret = bpf_prog_test_run_opts(prog->fd, &test);
+	int ret = test_run(prog, &test);
 
 	if (ret)
-		return explain(prog, &test, ret, ctx->err);
+		return fail_test_run(prog, &test, ret, ctx->err);
 	out_object(ctx->out, NULL);
 	ret = flow_deliver(data, "data_out", test.data_size_out, ctx);
 	ret = ret ?: flow_deliver(context, "ctx_out", test.ctx_size_out, ctx);
@@ -142,7 +96,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = prog_open(&prog, &args->prog, ctx->err);
 	ret = ret ?: flow_open(&data, &args->data, ctx->err);
 	ret = ret ?: flow_open(&context, &args->context, ctx->err);
-	return ret ?: test_run(args, &prog, &data, &context, ctx);
+	return ret ?: run_and_print(args, &prog, &data, &context, ctx);
 }
 
 static const struct param params[] = {
