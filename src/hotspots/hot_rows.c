@@ -105,3 +105,10 @@ void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum 
 	keyset_done(&ranking.keys);
 	vec_done(&ranking.last_call);
 }
+
+char *line_label(const struct image_line *line, uint32_t insn)
+{
+	if (line)
+		return xasprintf("%s:%u", basename(line->file), line->number);
+	return insn == NONE ? xasprintf("?") : xasprintf("insn ~%u", insn);
+}

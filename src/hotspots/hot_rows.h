@@ -28,3 +28,6 @@ struct hot_rows {
  * The hottest first. A line has the samples of all that it calls, so lines may add up to over 100%.
  */
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by);
+
+/* Such as "firewall.c:31", or "insn ~17" where there is no line. The caller frees it. */
+char *line_label(const struct image_line *line, uint32_t insn);

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "kernel/tail_call.h"
 #include "perf/event_names.h"
-#include "profile/metric.h"
 
 static bool is_wanted(const struct hotspots *hotspots, const struct image *image)
 {
@@ -14,13 +13,12 @@ static bool is_wanted(const struct hotspots *hotspots, const struct image *image
 				      ids_hold(&hotspots->wanted, image->prog_id);
 }
 
-static void on_sample(void *context, const struct sample *sample)
+static void add_sample(struct hotspots *hotspots, const struct sample *sample)
 {
-	struct hotspots *hotspots = context;
 	struct frame frames[MAX_FRAMES];
 	uint32_t call = NONE;
 	size_t count;
-	enum whereabouts where = code_map_resolve(&hotspots->code, sample, frames, &count);
+	enum sample_origin where = code_map_resolve(&hotspots->code, sample, frames, &count);
 
 	if (where != IN_PROGRAM ||
 	    !is_wanted(hotspots, &hotspots->code.images.at[frames[0].image])) {
@@ -39,18 +37,26 @@ static void on_sample(void *context, const struct sample *sample)
 	hotspots->total.weight += sample->weight;
 }
 
-static void on_change(void *context, const struct code_change *change)
+static void on_record(void *context, const struct perf_event_header *record,
+		      const struct sample *sample)
 {
-	code_map_change(&((struct hotspots *)context)->code, change);
+	struct hotspots *hotspots = context;
+	struct code_change change;
+
+	if (sample)
+		add_sample(hotspots, sample);
+	else if (code_change_parse(record, &change))
+		code_map_change(&hotspots->code, &change);
 }
 
 static int add_event(struct hotspots *hotspots, const char *name, struct error *err)
 {
 	struct event event;
+	int ret = event_lookup(&event, streq(name, "time") ? "cpu-clock" : name, "metric",
+			       &hotspots->pmus, err);
 
 	hotspots->event = name;
-	return event_lookup(&event, streq(name, "time") ? "cpu-clock" : name, "metric", &hotspots->pmus, err) ?:
-		       sampler_add(&hotspots->sampler, &event, name, 0, hotspots->hz, err);
+	return ret ?: perf_session_add_stacks(&hotspots->session, &event, name, hotspots->hz, err);
 }
 
 int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
@@ -59,13 +65,8 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	int ret;
 
 	pmus_read(&hotspots->pmus, PMU_DIRECTORY);
-	hotspots->sampler = (struct sampler){ .pmus = &hotspots->pmus,
-					      .on_sample = on_sample,
-					      .on_change = on_change,
-					      .context = hotspots,
-					      .epoll = -1 };
 	hotspots->calls.key_size = sizeof(struct call);
-	hotspots->hz = hz ?: sampler_usual_frequency();
+	hotspots->hz = hz ?: sampling_usual_frequency();
 	hotspots->everything = !progs;
 	cpus_watch_look(&hotspots->cpus);
 	if (progs) {
@@ -78,16 +79,23 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 			*vec_add(&hotspots->wanted) = prog->info.id;
 		}
 	}
+	ret = perf_session_open(&hotspots->session,
+				&(struct perf_session_opts){ .pmus = &hotspots->pmus,
+							     .on_record = on_record,
+							     .context = hotspots },
+				err);
+	if (ret)
+		return ret;
 	ret = add_event(hotspots, event ?: "cycles", err);
 	if (ret && !event)
 		ret = add_event(hotspots, "cpu-clock", err);
 	/* In this order, no program can be loaded unseen between the two. */
-	ret = ret ?: sampler_follow_programs(&hotspots->sampler, err);
-	ret = ret ?: code_map_open(&hotspots->code, NULL, err);
+	ret = ret ?: perf_session_follow_programs(&hotspots->session, err);
+	ret = ret ?: code_map_open(&hotspots->code, true, err);
 	ret = ret ?: run_watch_start(&hotspots->runs, progs ? &hotspots->wanted : NULL, err);
 	if (ret)
 		return ret;
-	sampler_enable(&hotspots->sampler, true);
+	perf_session_enable(&hotspots->session, true);
 	hotspots->began = now_ns();
 	return 0;
 }
@@ -118,7 +126,7 @@ int hotspots_drain(struct hotspots *hotspots, struct error *err)
 			  0;
 
 	cpus_watch_look(&hotspots->cpus);
-	sampler_drain(&hotspots->sampler);
+	perf_session_drain(&hotspots->session);
 	return ret ?: run_watch_poll(&hotspots->runs, err);
 }
 
@@ -143,7 +151,7 @@ int hotspots_stop(struct hotspots *hotspots, struct error *err)
 {
 	int ret;
 
-	sampler_enable(&hotspots->sampler, false);
+	perf_session_enable(&hotspots->session, false);
 	hotspots->ended = now_ns();
 	run_watch_stop(&hotspots->runs);
 	ret = hotspots_drain(hotspots, err);
@@ -155,7 +163,7 @@ int hotspots_stop(struct hotspots *hotspots, struct error *err)
 
 void hotspots_close(struct hotspots *hotspots)
 {
-	sampler_close(&hotspots->sampler);
+	perf_session_close(&hotspots->session);
 	code_map_close(&hotspots->code);
 	pmus_done(&hotspots->pmus);
 	cpus_watch_done(&hotspots->cpus);

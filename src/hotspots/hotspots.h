@@ -5,6 +5,9 @@
 
 #include "base/keyset.h"
 #include "hotspots/run_watch.h"
+#include "perf/cpus.h"
+#include "perf/session.h"
+#include "print/call_tree.h"
 #include "symbols/code_map.h"
 
 /* With fewer samples, a share of a half would be uncertain by more than ten points. */
@@ -15,14 +18,10 @@ struct call {
 	struct frame frame;
 };
 
-struct call_count {
-	uint64_t samples, weight; /* of those that end here */
-};
-
 struct hotspots {
 	struct pmus pmus;
 	struct cpus_watch cpus;
-	struct sampler sampler;
+	struct perf_session session;
 	struct code_map code;
 	const char *event;
 	uint64_t hz;
@@ -33,13 +32,13 @@ struct hotspots {
 	struct ids unseen; /* at the end: programs that ran and got no sample */
 
 	struct keyset calls;
-	VEC(struct call_count) counts; /* for each call */
+	VEC(struct call_count) counts; /* for each call: the samples that end there */
 	struct call_count total;
 	uint64_t elsewhere, unresolved;
 	uint64_t began, ended;
 };
 
-#define HOTSPOTS_INIT { .sampler = SAMPLER_INIT, .runs = RUN_WATCH_INIT }
+#define HOTSPOTS_INIT { .session = PERF_SESSION_INIT, .runs = RUN_WATCH_INIT }
 
 /*
  * Starts sampling PROGS and what they reach by tail calls; or if that is NULL, every program that

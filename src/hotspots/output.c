@@ -4,14 +4,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "print/grid.h"
-
-char *line_label(const struct image_line *line, uint32_t insn)
-{
-	if (line)
-		return xasprintf("%s:%u", basename(line->file), line->number);
-	return insn == NONE ? xasprintf("?") : xasprintf("insn ~%u", insn);
-}
+#include "print/table.h"
 
 static void name_unseen(const struct hotspots *hotspots, char *names, size_t size)
 {
@@ -40,121 +33,194 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 			note,
 			"; these programs ran, but no sample landed in them: %s. They ran very little, or with interrupts off, where %s cannot see them; 'prog profile' and 'prog top' do",
 			names, hotspots->event);
-	if (hotspots->sampler.throttled)
+	if (hotspots->session.throttled)
 		TEXT_APPEND(
 			note,
 			"; the kernel throttled the sampling, which may skew the shares; use a lower 'freq'");
 	return *note ? must(strdup(note + strlen("; "))) : NULL;
 }
 
-static void put_json_row(struct json_writer *writer, const struct hot_row *row, enum hot_by by)
-{
-	const struct image_line *line = row->source.line;
+enum {
+	SHARE,
+	SAMPLES,
+	PROGRAM,
+	PROG_ID,
+	PROG_NAME,
+	HELPER,
+	FUNC,
+	LOCATION,
+	FILE_NAME,
+	LINE,
+	SOURCE_TEXT,
+	SOURCE,
+	INSN,
+	LAST_INSN,
+	INSN_ESTIMATED
+};
 
-	json_write_object(writer);
-	json_write_optional(json_write_key(writer, "prog_id"), row->source.image->prog_id,
-			    row->source.image->prog_id);
-	json_write_string(json_write_key(writer, "prog_name"), row->source.image->name);
-	if (by == HOT_BY_HELPER)
-		json_write_string(json_write_key(writer, "helper"), row->helper);
-	else if (by != HOT_BY_PROG)
-		json_write_string(json_write_key(writer, "func"), row->source.func);
-	if (by == HOT_BY_LINE || by == HOT_BY_INSN) {
-		json_write_string(json_write_key(writer, "file"), line ? line->file : NULL);
-		json_write_optional(json_write_key(writer, "line"), line, line ? line->number : 0);
-		json_write_string(json_write_key(writer, "source"), line ? line->source : NULL);
-	}
-	if (by == HOT_BY_INSN || (by == HOT_BY_LINE && !line)) {
-		json_write_optional(json_write_key(writer, "insn"), line || row->insn != NONE,
-				    line ? line->insn : row->insn);
-		json_write_optional(json_write_key(writer, "last_insn"), line,
-				    line ? line->last_insn : 0);
-		json_write_bool(json_write_key(writer, "insn_estimated"), !line);
-	}
-	json_write_u64(json_write_key(writer, "samples"), row->samples);
-	json_write_double(json_write_key(writer, "percent"), row->percent, 2);
-	json_write_end(writer);
+static void init_table(struct table *table, struct out *out, enum hot_by by)
+{
+	bool has_lines = by == HOT_BY_LINE || by == HOT_BY_INSN;
+	const struct column columns[] = {
+		[SHARE] = { .heading = "share",
+			    .key = "percent",
+			    .right = true,
+			    .width = 7,
+			    .unit = "%",
+			    .decimals = 1,
+			    .json_decimals = 2 },
+		[SAMPLES] = { .heading = "samples", .key = "samples", .right = true },
+		[PROGRAM] = { .heading = "program" },
+		[PROG_ID] = { .key = "prog_id" },
+		[PROG_NAME] = { .key = "prog_name" },
+		[HELPER] = { .heading = by == HOT_BY_HELPER ? "helper" : NULL,
+			     .key = "helper",
+			     .missing = "(its own code)" },
+		[FUNC] = { .heading = has_lines || by == HOT_BY_FUNC ? "function" : NULL,
+			   .key = "func" },
+		[LOCATION] = { .heading = by == HOT_BY_LINE ? "line" :
+					  has_lines	    ? "instructions" :
+							      NULL },
+		[FILE_NAME] = { .key = "file" },
+		[LINE] = { .key = "line" },
+		[SOURCE_TEXT] = { .heading = has_lines ? "source" : NULL },
+		[SOURCE] = { .key = "source" },
+		[INSN] = { .key = "insn" },
+		[LAST_INSN] = { .key = "last_insn" },
+		[INSN_ESTIMATED] = { .key = "insn_estimated" },
+	};
+
+	table_init(table, out, columns, ARRAY_SIZE(columns));
 }
 
-static void put_json(struct json_writer *writer, const struct hotspots *hotspots,
-		     const struct hot_rows *rows, enum hot_by by)
-{
-	auto_free char *caveat = hotspots_caveat(hotspots);
-
-	json_write_object(writer);
-	json_write_string(json_write_key(writer, "event"), hotspots->event);
-	json_write_u64(json_write_key(writer, "freq"), hotspots->hz);
-	json_write_double(json_write_key(writer, "seconds"),
-			  (double)(hotspots->ended - hotspots->began) / SECOND, 6);
-	json_write_u64(json_write_key(writer, "samples"), hotspots->total.samples);
-	json_write_u64(json_write_key(writer, "elsewhere"), hotspots->elsewhere);
-	json_write_u64(json_write_key(writer, "unresolved"), hotspots->unresolved);
-	json_write_u64(json_write_key(writer, "lost"), hotspots->sampler.lost);
-	json_write_array(json_write_key(writer, "unseen_prog_ids"));
-	vec_each(id, &hotspots->unseen)
-		json_write_u64(writer, *id);
-	json_write_end(writer);
-	if (caveat)
-		json_write_string(json_write_key(writer, "note"), caveat);
-	json_write_array(json_write_key(writer, "rows"));
-	vec_each(row, rows)
-		put_json_row(writer, row, by);
-	json_write_end(writer);
-	json_write_end(writer);
-}
-
-static void put_plain_row(struct grid *grid, const struct hot_row *row, enum hot_by by)
+static void put_line(struct table *table, const struct hot_row *row, enum hot_by by)
 {
 	const struct image_line *line = row->source.line;
 	auto_free char *label = line_label(line, row->insn);
 
-	grid_cellf(grid, isnan(row->percent) ? "      -" : "%6.1f%%", row->percent);
-	grid_cellf(grid, "%7llu", (unsigned long long)row->samples);
-	grid_cellf(grid, "%s (id %u)", row->source.image->name, row->source.image->prog_id);
-	if (by == HOT_BY_HELPER)
-		grid_cellf(grid, "%s", row->helper ?: "(its own code)");
-	else if (by != HOT_BY_PROG)
-		grid_cellf(grid, "%s", row->source.func);
 	if (by == HOT_BY_INSN && line)
-		grid_cellf(grid, "insn %u..%u %s", line->insn, line->last_insn, label);
-	else if (by == HOT_BY_LINE || by == HOT_BY_INSN)
-		grid_cellf(grid, "%s", label);
-	if (line && (by == HOT_BY_LINE || by == HOT_BY_INSN))
-		grid_cellf(grid, "%s",
-			   line->number ? line->source : "(code that the compiler gave no line)");
-	grid_end_row(grid);
+		table_put_format(table, LOCATION, "insn %u..%u %s", line->insn, line->last_insn,
+				 label);
+	else
+		table_put_text(table, LOCATION, label);
+	table_put_text(table, FILE_NAME, line ? line->file : NULL);
+	table_put_number(table, LINE, line ? (double)line->number : NAN);
+	table_put_text(table, SOURCE, line ? line->source : NULL);
+	if (line)
+		table_put_text(table, SOURCE_TEXT,
+			       line->number ? line->source :
+					      "(code that the compiler gave no line)");
+	if (by == HOT_BY_LINE && line)
+		return;
+	table_put_number(table, INSN,
+			 line		   ? (double)line->insn :
+			 row->insn == NONE ? NAN :
+					     (double)row->insn);
+	table_put_number(table, LAST_INSN, line ? (double)line->last_insn : NAN);
+	table_put_bool(table, INSN_ESTIMATED, !line);
+}
+
+static void print_rows(struct out *out, const struct hotspots *hotspots, enum hot_by by)
+{
+	auto_vec struct hot_rows rows = {};
+	cleanup(table_done) struct table table;
+
+	hot_rows_rank(&rows, hotspots, by);
+	init_table(&table, out, by);
+	vec_each(row, &rows) {
+		const struct image *image = row->source.image;
+
+		table_add_row(&table, 0);
+		table_put_number(&table, SHARE, row->percent);
+		table_put_number(&table, SAMPLES, (double)row->samples);
+		table_put_format(&table, PROGRAM, "%s (id %u)", image->name, image->prog_id);
+		table_put_number(&table, PROG_ID, image->prog_id ? (double)image->prog_id : NAN);
+		table_put_text(&table, PROG_NAME, image->name);
+		if (by == HOT_BY_HELPER)
+			table_put_text(&table, HELPER, row->helper);
+		else if (by != HOT_BY_PROG)
+			table_put_text(&table, FUNC, row->source.func);
+		if (by == HOT_BY_LINE || by == HOT_BY_INSN)
+			put_line(&table, row, by);
+	}
+	table_print(&table, "rows");
 }
 
 void out_hotspots(struct out *out, const struct hotspots *hotspots, enum hot_by by)
 {
-	static const char *const headings[][4] = {
-		[HOT_BY_LINE] = { "function", "line", "source" },
-		[HOT_BY_FUNC] = { "function" },
-		[HOT_BY_HELPER] = { "helper" },
-		[HOT_BY_INSN] = { "function", "instructions", "source" },
-	};
-	auto_vec struct hot_rows rows = {};
-	struct grid grid = { .out = out };
+	double seconds = (double)(hotspots->ended - hotspots->began) / SECOND;
+	auto_free char *caveat = hotspots_caveat(hotspots);
 
-	hot_rows_rank(&rows, hotspots, by);
-	if (out->json) {
-		put_json(&out->writer, hotspots, &rows, by);
-		return;
+	out_object(out, NULL);
+	print_rows(out, hotspots, by);
+	out_u64(out, "samples", "%llu samples", hotspots->total.samples);
+	out_string(out, "event", " of %s", hotspots->event);
+	out_u64(out, "freq", " at %llu Hz", hotspots->hz);
+	out_real(out, "seconds", " in %.2f s", seconds, 6);
+	out_u64(out, "elsewhere", "; %llu elsewhere", hotspots->elsewhere);
+	out_u64(out, "unresolved", ", %llu unresolved", hotspots->unresolved);
+	out_u64(out, "lost", ", %llu lost\n", hotspots->session.lost);
+	out_array(out, "unseen_prog_ids");
+	vec_each(id, &hotspots->unseen)
+		out_u64(out, "", NULL, *id);
+	out_end(out);
+	if (caveat)
+		out_string(out, "note", NULL, caveat);
+	out_end(out);
+}
+
+/* Adds the nodes for a call and its callers, and returns the last one. */
+static size_t add_nodes(struct call_tree *tree, const struct hotspots *hotspots, uint32_t number,
+			enum hot_by by)
+{
+	const struct call *call = hotspots_call(hotspots, number);
+	struct frame_source at = hotspots_frame_source(hotspots, &call->frame);
+	struct call_label label = { .kind = at.image ? CALL_FUNCTION : CALL_KERNEL,
+				    .name = at.func };
+	size_t node = CALL_TREE_ROOT;
+	auto_free char *name = NULL;
+
+	if (call->caller != NONE)
+		node = add_nodes(tree, hotspots, call->caller, by);
+	else if (call->frame.func != 0) /* the chain does not reach the program's entry */
+		node = call_tree_child(tree, node, &(struct call_label){ .name = at.image->name });
+	if (node != CALL_TREE_ROOT && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !at.image)))
+		return node;
+	node = call_tree_child(tree, node, &label);
+	if (!at.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
+		return node;
+	name = by == HOT_BY_INSN && at.line ? xasprintf("insn %u", at.line->insn) :
+					      line_label(at.line, call->frame.insn);
+	label = (struct call_label){ .kind = CALL_LINE, .name = name };
+	if (at.line) {
+		label.file = at.line->file;
+		label.line = at.line->number;
+		label.source = at.line->source;
 	}
-	grid_cellf(&grid, "  share");
-	grid_cellf(&grid, "samples");
-	grid_cellf(&grid, "program");
-	for (const char *const *heading = headings[by]; *heading; heading++)
-		grid_cellf(&grid, "%s", *heading);
-	grid_end_row(&grid);
-	vec_each(row, &rows)
-		put_plain_row(&grid, row, by);
-	grid_end(&grid);
-	out_text(out, "%llu samples", (unsigned long long)hotspots->total.samples);
-	out_string(out, NULL, " of %s", hotspots->event);
-	out_text(out, " at %llu Hz in %.2f s; %llu elsewhere, %llu unresolved, %llu lost\n",
-		 (unsigned long long)hotspots->hz,
-		 (double)(hotspots->ended - hotspots->began) / SECOND,
-		 (unsigned long long)hotspots->elsewhere, (unsigned long long)hotspots->unresolved,
-		 (unsigned long long)hotspots->sampler.lost);
+	return call_tree_child(tree, node, &label);
+}
+
+void hotspots_write(const struct hotspots *hotspots, enum hot_by by,
+		    void (*write)(const struct call_tree *tree, FILE *file), FILE *file)
+{
+	auto_free char *caveat = hotspots_caveat(hotspots);
+	auto_free char *title =
+		xasprintf("%s in BPF programs: %llu samples, %llu unresolved, %llu lost",
+			  hotspots->event, (unsigned long long)hotspots->total.samples,
+			  (unsigned long long)hotspots->unresolved,
+			  (unsigned long long)hotspots->session.lost);
+	cleanup(call_tree_done) struct call_tree tree;
+
+	call_tree_init(&tree);
+	tree.event = hotspots->event;
+	tree.weighs_time = strstr(hotspots->event, "clock") || streq(hotspots->event, "time");
+	tree.show_shares = hotspots->total.samples >= ENOUGH_SAMPLES;
+	tree.title = title;
+	tree.caveat = caveat;
+	tree.duration = hotspots->ended - hotspots->began;
+	for (uint32_t number = 0; number < hotspots->counts.len; number++)
+		if (hotspots->counts.at[number].samples)
+			call_tree_count(&tree, add_nodes(&tree, hotspots, number, by),
+					hotspots->counts.at[number]);
+	write(&tree, file);
 }

@@ -109,6 +109,14 @@ void out_u64(struct out *out, const char *key, const char *format, uint64_t valu
 		fprintf(out->writer.file, format, (unsigned long long)value);
 }
 
+void out_real(struct out *out, const char *key, const char *format, double value, int decimals)
+{
+	if (out->json && key)
+		json_write_double(keyed(out, key), value, decimals);
+	else if (!out->json && format)
+		fprintf(out->writer.file, format, value);
+}
+
 void out_string(struct out *out, const char *key, const char *format, const char *value)
 {
 	if (out->json && key) {

@@ -40,6 +40,9 @@ void out_end(struct out *out);
 void out_u64(struct out *out, const char *key, const char *format, uint64_t value);
 void out_string(struct out *out, const char *key, const char *format, const char *value);
 
+/* FORMAT takes a double. JSON has DECIMALS places, and null for NAN. */
+void out_real(struct out *out, const char *key, const char *format, double value, int decimals);
+
 /* Plain output has TEXT if VALUE is true. */
 void out_bool(struct out *out, const char *key, const char *text, bool value);
 

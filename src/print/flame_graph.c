@@ -1,9 +1,7 @@
 /* A flame graph as SVG, with tooltips, no script, and nothing to fetch. */
 #include <sys/param.h>
 
-#include "base/text.h"
-#include "hotspots/output.h"
-#include "hotspots/stacks.h"
+#include "print/call_tree.h"
 
 #define WIDTH 1200
 #define MARGIN 10
@@ -13,7 +11,7 @@
 
 struct canvas {
 	FILE *file;
-	const struct hotspots *hotspots;
+	const struct call_tree *tree;
 	size_t bottom; /* where the programs' boxes start */
 };
 
@@ -37,15 +35,17 @@ static void put_text(FILE *file, const char *text, size_t room)
 	fputs(cut ? ".." : "", file);
 }
 
-static void put_box(const struct canvas *canvas, const struct label *label, size_t depth, double x,
-		    double width, const struct call_count *count)
+static void put_box(const struct canvas *canvas, const struct call_node *node, size_t depth,
+		    double x, double width)
 {
+	const struct call_label *label = &node->label;
+	const struct call_count *count = &node->total;
 	static const char *const colours[] = {
-		[LABEL_FUNCTION] = "#f2a65a", [LABEL_LINE] = "#f7dc9c", [LABEL_KERNEL] = "#a9c9ea"
+		[CALL_FUNCTION] = "#f2a65a", [CALL_LINE] = "#f7dc9c", [CALL_KERNEL] = "#a9c9ea"
 	};
 	auto_free char *text =
 		xasprintf("%s%s%s", label->name, label->source ? "  " : "", label->source ?: "");
-	const struct call_count *total = &canvas->hotspots->total;
+	const struct call_count *total = &canvas->tree->nodes.at[CALL_TREE_ROOT].total;
 	size_t y = canvas->bottom - depth * ROW_HEIGHT,
 	       room = (size_t)(MAX(width - 6, 0) / CHARACTER_WIDTH);
 	FILE *file = canvas->file;
@@ -53,7 +53,7 @@ static void put_box(const struct canvas *canvas, const struct label *label, size
 	fputs("<g><title>", file);
 	put_text(file, text, SIZE_MAX);
 	fprintf(file, "\n%llu samples", (unsigned long long)count->samples);
-	if (total->samples >= ENOUGH_SAMPLES)
+	if (canvas->tree->show_shares)
 		fprintf(file, ", %.1f%%", 100 * (double)count->weight / (double)total->weight);
 	fprintf(file,
 		"</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"%s\"/>", x,
@@ -66,65 +66,63 @@ static void put_box(const struct canvas *canvas, const struct label *label, size
 	fputs("</g>\n", file);
 }
 
-/* The stacks from FIRST to END have their labels below DEPTH in common, and start at X. */
-static void put_level(const struct canvas *canvas, const struct stack *first,
-		      const struct stack *end, size_t depth, double x)
+static double width_of(const struct call_tree *tree, const struct call_count *count)
 {
-	while (first < end) {
-		const struct label *label =
-			depth < first->labels.len ? &first->labels.at[depth] : NULL;
-		struct call_count count = first->count;
-		const struct stack *next = first + 1;
-		double width;
+	return (WIDTH - 2 * MARGIN) * (double)count->weight /
+	       (double)MAX(tree->nodes.at[CALL_TREE_ROOT].total.weight, 1);
+}
 
-		for (; label && next < end && streq(next->labels.at[depth].name, label->name);
-		     next++) {
-			count.samples += next->count.samples;
-			count.weight += next->count.weight;
-		}
-		width = (WIDTH - 2 * MARGIN) * (double)count.weight /
-			(double)MAX(canvas->hotspots->total.weight, 1);
-		if (label) {
-			put_box(canvas, label, depth, x, width, &count);
-			put_level(canvas, first, next, depth + 1, x);
-		}
-		x += width;
-		first = next;
+/* Draws the children of PARENT, whose box starts at X. */
+static void put_children(const struct canvas *canvas, const struct call_node *parent, size_t depth,
+			 double x)
+{
+	const struct call_tree *tree = canvas->tree;
+
+	x += width_of(tree, &parent->own);
+	for (size_t at = parent->first_child; at; at = tree->nodes.at[at].next_sibling) {
+		const struct call_node *node = &tree->nodes.at[at];
+
+		put_box(canvas, node, depth, x, width_of(tree, &node->total));
+		put_children(canvas, node, depth + 1, x);
+		x += width_of(tree, &node->total);
 	}
 }
 
-void write_flame_graph(FILE *file, const struct hotspots *hotspots, enum hot_by by)
+static size_t depth_below(const struct call_tree *tree, size_t parent)
 {
-	auto_free char *caveat = hotspots_caveat(hotspots);
-	cleanup(stacks_done) struct stacks stacks = {};
-	size_t deepest = 1, height;
+	size_t deepest = 0;
 
-	stacks_gather(&stacks, hotspots, by);
-	vec_each(stack, &stacks)
-		deepest = MAX(deepest, stack->labels.len);
-	height = TOP + deepest * ROW_HEIGHT + MARGIN;
+	for (size_t at = tree->nodes.at[parent].first_child; at;
+	     at = tree->nodes.at[at].next_sibling) {
+		size_t depth = 1 + depth_below(tree, at);
+
+		deepest = MAX(deepest, depth);
+	}
+	return deepest;
+}
+
+void call_tree_write_svg(const struct call_tree *tree, FILE *file)
+{
+	size_t deepest = depth_below(tree, CALL_TREE_ROOT);
+	size_t height = TOP + MAX(deepest, 1) * ROW_HEIGHT + MARGIN;
+	struct canvas canvas = { .file = file,
+				 .tree = tree,
+				 .bottom = height - MARGIN - ROW_HEIGHT };
+
 	fprintf(file,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d %zu\" font-family=\"monospace\" font-size=\"12\">\n"
 		"<style>g rect{stroke:#fff;stroke-width:1}g:hover rect{stroke:#222}text{fill:#1a1a1a;white-space:pre}</style>\n"
 		"<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<text x=\"%d\" y=\"24\" font-size=\"16\">",
 		WIDTH, height, WIDTH, height, MARGIN);
-	put_text(file, hotspots->event, SIZE_MAX);
-	fprintf(file,
-		" in BPF programs: %llu samples, %llu unresolved, %llu lost</text>\n<text x=\"%d\" y=\"44\">",
-		(unsigned long long)hotspots->total.samples,
-		(unsigned long long)hotspots->unresolved,
-		(unsigned long long)hotspots->sampler.lost, MARGIN);
+	put_text(file, tree->title, SIZE_MAX);
+	fprintf(file, "</text>\n<text x=\"%d\" y=\"44\">", MARGIN);
 	put_text(
 		file,
-		caveat ?:
+		tree->caveat ?:
 			"Width is the share. Orange: BPF functions. Yellow: their lines. Blue: helpers, and what they call. Point at a box for its figures.",
 		SIZE_MAX);
 	fputs("</text>\n", file);
-	if (stacks.len)
-		put_level(&(struct canvas){ .file = file,
-					    .hotspots = hotspots,
-					    .bottom = height - MARGIN - ROW_HEIGHT },
-			  stacks.at, stacks.at + stacks.len, 0, MARGIN);
+	put_children(&canvas, tree->nodes.at, 0, MARGIN);
 	fputs("</svg>\n", file);
 }

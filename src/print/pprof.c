@@ -1,9 +1,7 @@
 /* pprof's format: a Profile message of profile.proto, compressed with gzip. */
 #include <zlib.h>
 
-#include "base/clock.h"
-#include "base/text.h"
-#include "hotspots/output.h"
+#include "print/call_tree.h"
 
 /* The field numbers of each message. */
 enum {
@@ -106,38 +104,43 @@ static void put_sample_type(struct encoder *encoder, const char *name, const cha
 	put_message(&encoder->profile, PROFILE_SAMPLE_TYPE, &type);
 }
 
-/* Each call is a location and a function, with its number plus 1 as their id. pprof merges them. */
-static void put_call(struct encoder *encoder, const struct hotspots *hotspots, uint32_t number)
+/*
+ * Each node is a location and a function, with its index as their id, and pprof merges them. A line
+ * takes the place of the function that it is in.
+ */
+static void put_call(struct encoder *encoder, const struct call_tree *tree, size_t index)
 {
-	struct frame_source source =
-		hotspots_frame_source(hotspots, &hotspots_call(hotspots, number)->frame);
-	const struct call_count *count = &hotspots->counts.at[number];
+	const struct call_node *nodes = tree->nodes.at, *node = &nodes[index];
+	const struct call_node *function =
+		node->label.kind == CALL_LINE ? &nodes[node->parent] : node;
 	auto_vec struct message outer = {}, inner = {};
-	const struct image *program = NULL;
+	const char *program = "";
 
-	put_number(&outer, FUNCTION_ID, number + 1);
-	put_number(&outer, FUNCTION_NAME, add_string(encoder, source.func));
-	put_number(&outer, FUNCTION_FILE, source.line ? add_string(encoder, source.line->file) : 0);
+	put_number(&outer, FUNCTION_ID, index);
+	put_number(&outer, FUNCTION_NAME, add_string(encoder, function->label.name));
+	put_number(&outer, FUNCTION_FILE,
+		   node->label.file ? add_string(encoder, node->label.file) : 0);
 	put_message(&encoder->profile, PROFILE_FUNCTION, &outer);
 
-	put_number(&outer, LOCATION_ID, number + 1);
+	put_number(&outer, LOCATION_ID, index);
 	put_number(&outer, LOCATION_MAPPING, 1);
-	put_number(&inner, LINE_FUNCTION, number + 1);
-	put_number(&inner, LINE_NUMBER, source.line ? source.line->number : 0);
+	put_number(&inner, LINE_FUNCTION, index);
+	put_number(&inner, LINE_NUMBER, node->label.line);
 	put_message(&outer, LOCATION_LINE, &inner);
 	put_message(&encoder->profile, PROFILE_LOCATION, &outer);
-	if (!count->samples)
+	if (!node->own.samples)
 		return;
 
-	for (uint32_t call = number; call != NONE; call = hotspots_call(hotspots, call)->caller) {
-		put_number(&outer, SAMPLE_LOCATION, call + 1);
-		program = hotspots_frame_source(hotspots, &hotspots_call(hotspots, call)->frame)
-				  .image;
+	for (size_t at = index; at != CALL_TREE_ROOT; at = nodes[at].parent) {
+		put_number(&outer, SAMPLE_LOCATION, at);
+		if (nodes[at].label.kind == CALL_LINE)
+			at = nodes[at].parent;
+		program = nodes[at].label.name;
 	}
-	put_number(&outer, SAMPLE_VALUE, count->samples);
-	put_number(&outer, SAMPLE_VALUE, count->weight);
+	put_number(&outer, SAMPLE_VALUE, node->own.samples);
+	put_number(&outer, SAMPLE_VALUE, node->own.weight);
 	put_number(&inner, LABEL_KEY, add_string(encoder, "program"));
-	put_number(&inner, LABEL_TEXT, program ? add_string(encoder, program->name) : 0);
+	put_number(&inner, LABEL_TEXT, add_string(encoder, program));
 	put_message(&outer, SAMPLE_LABEL, &inner);
 	put_message(&encoder->profile, PROFILE_SAMPLE, &outer);
 }
@@ -159,26 +162,24 @@ static void put_compressed(FILE *file, const struct message *message)
 	deflateEnd(&stream);
 }
 
-void write_pprof(FILE *file, const struct hotspots *hotspots, enum hot_by by)
+void call_tree_write_pprof(const struct call_tree *tree, FILE *file)
 {
-	bool is_time = strstr(hotspots->event, "clock") || streq(hotspots->event, "time");
-	auto_free char *caveat = hotspots_caveat(hotspots);
 	auto_vec struct message mapping = {};
 	struct encoder encoder = {};
 
 	add_string(&encoder, "");
 	put_sample_type(&encoder, "samples", "count");
-	put_sample_type(&encoder, hotspots->event, is_time ? "nanoseconds" : "count");
+	put_sample_type(&encoder, tree->event, tree->weighs_time ? "nanoseconds" : "count");
 	put_number(&mapping, MAPPING_ID, 1);
 	put_number(&mapping, MAPPING_FILE, add_string(&encoder, "[bpf]"));
 	for (unsigned int has = MAPPING_HAS_FUNCTIONS; has <= MAPPING_HAS_LINES; has++)
 		put_number(&mapping, has, true);
 	put_message(&encoder.profile, PROFILE_MAPPING, &mapping);
-	for (uint32_t number = 0; number < hotspots->counts.len; number++)
-		put_call(&encoder, hotspots, number);
-	put_number(&encoder.profile, PROFILE_DURATION, hotspots->ended - hotspots->began);
-	if (caveat)
-		put_number(&encoder.profile, PROFILE_COMMENT, add_string(&encoder, caveat));
+	for (size_t index = 1; index < tree->nodes.len; index++)
+		put_call(&encoder, tree, index);
+	put_number(&encoder.profile, PROFILE_DURATION, tree->duration);
+	if (tree->caveat)
+		put_number(&encoder.profile, PROFILE_COMMENT, add_string(&encoder, tree->caveat));
 	put_compressed(file, &encoder.profile);
 	vec_done(&encoder.profile);
 }
