@@ -29,6 +29,11 @@ struct event {
 	unsigned int precise; /* for sampling: 0 to 3, or PRECISE_BEST */
 };
 
+static inline bool event_is_tracepoint(const struct event *event)
+{
+	return event->codes[0].type == PERF_TYPE_TRACEPOINT;
+}
+
 /* Does it take one of a CPU's few hardware counters? */
 bool event_needs_counter(const struct event *event);
 

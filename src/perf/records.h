@@ -1,8 +1,9 @@
-/* The layout of the records that the kernel writes for a recording's events. */
+/* The records that the kernel writes for a perf session's events, and decoding them. */
 #pragma once
 
 #include <linux/perf_event.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* Every event samples these, so that each record has its time and event at a known place. */
@@ -56,14 +57,45 @@ struct extra_field {
 #define N_EXTRA_FIELDS 6
 extern const struct extra_field extra_fields[N_EXTRA_FIELDS];
 
-struct parsed_sample {
-	const struct sample_head *head;
+struct ksymbol_record {
+	struct perf_event_header header;
+	uint64_t address;
+	uint32_t size;
+	uint16_t type, flags;
+	char name[];
+};
+
+struct sample {
+	const struct sample_head *head; /* its time is on now_ns()'s clock */
+	size_t event;			/* the index in its session */
 	uint64_t period;
-	const uint64_t *chain; /* the innermost first, among PERF_CONTEXT_ marks */
+	uint64_t weight;       /* the period, scaled up if the event is multiplexed */
+	const uint64_t *chain; /* the innermost address first, with PERF_CONTEXT_ marks between */
 	uint64_t depth;
 	uint64_t extras[N_EXTRA_FIELDS];
 };
 
+/* A BPF function was loaded or unloaded. With a PROG_ID, a whole program was loaded. */
+struct code_change {
+	uint64_t time;
+	uint32_t prog_id;
+	bool gone;
+	uint64_t address;
+	uint32_t size;
+	const char *symbol;
+};
+
+/*
+ * True if the record is long enough for its type's fixed fields, and its string ends within it. The
+ * functions below take only such records.
+ */
+bool record_is_whole(const struct perf_event_header *record);
+
 uint64_t record_time(const struct perf_event_header *record);
-void sample_parse(const struct perf_event_header *record, const struct perf_event_attr *attr,
-		  struct parsed_sample *sample);
+
+/* Returns false if the record is too short for the fields that ATTR asks for. */
+bool sample_parse(const struct perf_event_header *record, const struct perf_event_attr *attr,
+		  struct sample *sample);
+
+/* Returns false for a record of another kind. */
+bool code_change_parse(const struct perf_event_header *record, struct code_change *change);

@@ -126,7 +126,8 @@ const char *bpf_file_sampler(const struct bpf_file *file)
 
 /* An event takes one program, and the recording's own may have our filter. */
 static int attach_to_copy(struct bpf_file *file, const struct bpf_program *program,
-			  const struct sampled *sampled, const struct pmus *pmus, struct error *err)
+			  const struct sampled_event *sampled, const struct pmus *pmus,
+			  struct error *err)
 {
 	struct cpus online;
 	int n_cpus = cpus_online(&online, err);
@@ -136,22 +137,23 @@ static int attach_to_copy(struct bpf_file *file, const struct bpf_program *progr
 		auto_close int fd = -1;
 		struct bpf_link *link;
 
-		if (!cpus_hold(&online, cpu) || !sampled_attr(sampled, pmus, cpu, &attr))
+		if (!cpus_hold(&online, cpu) ||
+		    !sample_source_attr(&sampled->source, pmus, cpu, &attr))
 			continue;
-		fd = event_open_sampling(&sampled->event, &attr, -1, cpu);
+		fd = event_open_sampling(&sampled->source.event, &attr, -1, cpu);
 		if (fd < 0)
-			return sampled_explain(sampled, pmus, &attr, cpu, fd, err);
+			return fail_to_sample(&sampled->source, pmus, cpu, fd, err);
 		link = bpf_program__attach_perf_event(program, fd);
 		if (!link)
 			return fail_bpf(err, -errno, "cannot attach %s to %s",
-					bpf_program__name(program), sampled->name);
+					bpf_program__name(program), sampled->source.name);
 		take_fd(&fd);
 		*vec_add(&file->links) = link;
 	}
 	return n_cpus < 0 ? n_cpus : 0;
 }
 
-int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t count,
+int bpf_file_attach(struct bpf_file *file, const struct sampled_event *events, size_t count,
 		    const struct pmus *pmus, struct error *err)
 {
 	struct bpf_program *program;
@@ -164,7 +166,7 @@ int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t 
 		if (ret || !bpf_program__autoload(program))
 			continue;
 		for (size_t i = 0; takes_event && !ret && i < count; i++)
-			if (!sampled_is_tracepoint(&events[i]))
+			if (!event_is_tracepoint(&events[i].source.event))
 				ret = attach_to_copy(file, program, &events[i], pmus, err);
 		if (takes_event)
 			continue;

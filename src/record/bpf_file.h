@@ -3,7 +3,7 @@
 
 #include "record/feeds.h"
 #include "record/hooks.h"
-#include "record/sampled.h"
+#include "record/sampled_event.h"
 #include "record/terms.h"
 
 struct bpf_file {
@@ -31,7 +31,7 @@ int bpf_file_listen(const struct bpf_file *file, struct feeds *feeds, struct err
 const char *bpf_file_sampler(const struct bpf_file *file);
 
 /* Attaches by section name. A perf_event program gets a copy of each of the COUNT events. */
-int bpf_file_attach(struct bpf_file *file, const struct sampled *events, size_t count,
+int bpf_file_attach(struct bpf_file *file, const struct sampled_event *events, size_t count,
 		    const struct pmus *pmus, struct error *err);
 
 void bpf_file_detach(struct bpf_file *file);

@@ -9,8 +9,8 @@ static void put_exactly(struct json_writer *writer, const char *key, uint64_t va
 }
 
 /* A return address is in the function of the call before it. */
-static void put_place(struct json_writer *writer, struct symbolizer *symbolizer,
-		      const struct sample_head *head, uint64_t address, bool is_return)
+static void put_location(struct json_writer *writer, struct symbolizer *symbolizer,
+			 const struct sample_head *head, uint64_t address, bool is_return)
 {
 	struct location location =
 		symbolizer_locate(symbolizer, head->pid, address - is_return, head->time);
@@ -26,7 +26,7 @@ static void put_place(struct json_writer *writer, struct symbolizer *symbolizer,
 }
 
 static void put_chain(struct json_writer *writer, struct symbolizer *symbolizer,
-		      const struct parsed_sample *sample)
+		      const struct sample *sample)
 {
 	bool is_return = false;
 
@@ -36,7 +36,7 @@ static void put_chain(struct json_writer *writer, struct symbolizer *symbolizer,
 
 		if (!is_mark) {
 			json_write_object(writer);
-			put_place(writer, symbolizer, sample->head, sample->chain[i], is_return);
+			put_location(writer, symbolizer, sample->head, sample->chain[i], is_return);
 			json_write_end(writer);
 		}
 		is_return = !is_mark;
@@ -44,9 +44,9 @@ static void put_chain(struct json_writer *writer, struct symbolizer *symbolizer,
 	json_write_end(writer);
 }
 
-static void show_sample(void *context, struct recording *recording, const struct sampled *source,
-			const struct parsed_sample *sample)
+static void show_sample(void *context, struct recording *recording, const struct sample *sample)
 {
+	const struct sample_source *source = &recording->events.at[sample->event].source;
 	const struct sample_head *head = sample->head;
 	struct json_writer *writer = &((struct out *)context)->writer;
 
@@ -58,7 +58,7 @@ static void show_sample(void *context, struct recording *recording, const struct
 			  symbolizer_thread_name(&recording->symbolizer, head->tid));
 	json_write_u64(JSON_KEY(writer, "cpu"), head->cpu);
 	json_write_u64(JSON_KEY(writer, "time"), head->time);
-	put_place(writer, &recording->symbolizer, head, head->ip, false);
+	put_location(writer, &recording->symbolizer, head, head->ip, false);
 	put_exactly(writer, "addr", head->addr);
 	json_write_u64(JSON_KEY(writer, "period"), sample->period);
 	json_write_u64(JSON_KEY(writer, "id"), head->id);

@@ -2,7 +2,7 @@
 #include <sys/param.h>
 
 #include "base/text.h"
-#include "print/grid.h"
+#include "print/table.h"
 #include "record/output.h"
 
 #define SHOWN_ROWS 20
@@ -12,18 +12,22 @@ static double percent(uint64_t part, uint64_t whole)
 	return whole ? 100.0 * (double)part / (double)whole : NAN;
 }
 
-static void show_counts(struct out *out, const struct sampled *sampled, bool whole_machine)
+static void show_counts(struct out *out, const struct recording *recording, size_t event)
 {
-	out_string(out, NULL, "%s: ", sampled->name);
-	if (event_needs_counter(&sampled->event) && !sampled->running_ns && !sampled->samples) {
+	const struct sampled_event *sampled = &recording->events.at[event];
+	uint64_t samples = recording->session.events.at[event].samples;
+	bool whole_machine = !recording->session.opts.pid;
+
+	out_string(out, NULL, "%s: ", sampled->source.name);
+	if (event_needs_counter(&sampled->source.event) && !sampled->running_ns && !samples) {
 		out_text(
 			out,
 			"<not counted>: it never got onto the PMU. Either what it follows never ran, or " PMU_IS_FULL
 			"\n");
 		return;
 	}
-	out_text(out, "%llu samples", (unsigned long long)sampled->samples);
-	if (whole_machine && streq(sampled->event.generic, "cpu-clock"))
+	out_text(out, "%llu samples", (unsigned long long)samples);
+	if (whole_machine && streq(sampled->source.event.generic, "cpu-clock"))
 		out_text(out, ", none from code that runs with interrupts off");
 	if (sampled->filter.count) {
 		struct filter_counts counts = sample_prog_counts(&sampled->prog);
@@ -39,34 +43,42 @@ static void show_counts(struct out *out, const struct sampled *sampled, bool who
 	out_text(out, "\n");
 }
 
+static void add_function(struct table *table, uint64_t count, uint64_t total, const char *symbol,
+			 const char *object)
+{
+	table_add_row(table, 0);
+	table_put_number(table, 0, percent(count, total));
+	table_put_number(table, 1, (double)count);
+	table_put_text(table, 2, symbol);
+	table_put_text(table, 3, object);
+}
+
 static void show_functions(struct out *out, const struct recording *recording, size_t event)
 {
-	uint64_t total = recording->tap.events.at[event].samples, rest = total;
-	struct grid grid = { .out = out };
-	size_t shown = 0;
+	static const struct column columns[] = {
+		{ .heading = "share", .right = true, .width = 7, .decimals = 1, .unit = "%" },
+		{ .heading = "samples", .right = true },
+		{ .heading = "symbol", .missing = "[unknown]" },
+		{ .heading = "object" },
+	};
+	uint64_t total = recording->session.events.at[event].samples, rest = total;
+	cleanup(table_done) struct table table;
 
+	table_init(&table, out, columns, ARRAY_SIZE(columns));
 	vec_each(row, &recording->functions.rows) {
 		struct location_names names =
 			symbolizer_names(&recording->symbolizer, &row->key.from);
 
-		if (row->key.event != event || shown == SHOWN_ROWS)
+		if (row->key.event != event || table.rows.len == SHOWN_ROWS)
 			continue;
-		if (!shown++)
-			grid_heading(&grid, "  share", "samples", "symbol", "object");
-		grid_cellf(&grid, "%6.1f%%", percent(row->count, total));
-		grid_cellf(&grid, "%7llu", (unsigned long long)row->count);
-		grid_cellf(&grid, "%s", names.symbol ?: "[unknown]");
-		grid_cellf(&grid, "%s", names.object);
-		grid_end_row(&grid);
+		add_function(&table, row->count, total, names.symbol, names.object);
 		rest -= row->count;
 	}
-	if (shown && rest) {
-		grid_cellf(&grid, "%6.1f%%", percent(rest, total));
-		grid_cellf(&grid, "%7llu", (unsigned long long)rest);
-		grid_cellf(&grid, "(the others)");
-		grid_end_row(&grid);
-	}
-	grid_end(&grid);
+	if (!table.rows.len)
+		return;
+	if (rest)
+		add_function(&table, rest, total, "(the others)", "");
+	table_print(&table, NULL);
 }
 
 static void put_end(struct json_writer *writer, const char *key, const struct location_names *names)
@@ -82,24 +94,33 @@ static void put_end(struct json_writer *writer, const char *key, const struct lo
 	json_write_end(writer);
 }
 
-static void end_cell(struct grid *grid, const struct location_names *names)
+enum {
+	SHARE,
+	BRANCHES,
+	MISPREDICTED,
+	FROM,
+	TO,
+	SOURCE
+};
+
+static void put_end_cell(struct table *table, size_t column, const struct location_names *names)
 {
 	if (names->line)
-		grid_cellf(grid, "%s (%s:%u)", names->symbol, basename(names->line->file),
-			   names->line->number);
+		table_put_format(table, column, "%s (%s:%u)", names->symbol,
+				 basename(names->line->file), names->line->number);
 	else
-		grid_cellf(grid, "%s", names->symbol ?: names->object);
+		table_put_text(table, column, names->symbol ?: names->object);
 }
 
-static void show_pair(struct grid *grid, const struct ranked *pair, uint64_t total,
+static void show_pair(struct table *table, const struct ranked *pair, uint64_t total,
 		      const struct symbolizer *symbolizer)
 {
 	struct location_names from = symbolizer_names(symbolizer, &pair->key.from);
 	struct location_names to = symbolizer_names(symbolizer, &pair->key.to);
 	double missed = percent(pair->mispredicted, pair->predicted + pair->mispredicted);
-	struct json_writer *writer = &grid->out->writer;
+	struct json_writer *writer = &table->out->writer;
 
-	if (grid->out->json) {
+	if (table->out->json) {
 		json_write_object(writer);
 		put_end(writer, "from", &from);
 		put_end(writer, "to", &to);
@@ -111,28 +132,43 @@ static void show_pair(struct grid *grid, const struct ranked *pair, uint64_t tot
 		json_write_newline(writer);
 		return;
 	}
-	grid_cellf(grid, "%6.1f%%", percent(pair->count, total));
-	grid_cellf(grid, "%8llu", (unsigned long long)pair->count);
-	grid_cellf(grid, isnan(missed) ? "           -" : "%11.1f%%", missed);
-	end_cell(grid, &from);
-	end_cell(grid, &to);
+	table_add_row(table, 0);
+	table_put_number(table, SHARE, percent(pair->count, total));
+	table_put_number(table, BRANCHES, (double)pair->count);
+	table_put_number(table, MISPREDICTED, missed);
+	put_end_cell(table, FROM, &from);
+	put_end_cell(table, TO, &to);
 	if (from.line)
-		grid_cellf(grid, "%s", from.line->source);
-	grid_end_row(grid);
+		table_put_text(table, SOURCE, from.line->source);
 }
 
 void out_branches(struct out *out, const struct branches *branches,
 		  const struct symbolizer *symbolizer)
 {
 	const struct ranking *pairs = &branches->pairs;
-	struct grid grid = { .out = out };
+	static const struct column columns[] = {
+		[SHARE] = { .heading = "share",
+			    .right = true,
+			    .width = 7,
+			    .decimals = 1,
+			    .unit = "%" },
+		[BRANCHES] = { .heading = "branches", .right = true },
+		[MISPREDICTED] = { .heading = "mispredicted",
+				   .right = true,
+				   .decimals = 1,
+				   .unit = "%" },
+		[FROM] = { .heading = "from" },
+		[TO] = { .heading = "to" },
+		[SOURCE] = { .heading = "" },
+	};
+	cleanup(table_done) struct table table;
 
-	if (pairs->total && !out->json)
-		grid_heading(&grid, "  share", "branches", "mispredicted", "from", "to");
+	table_init(&table, out, columns, ARRAY_SIZE(columns));
 	for (size_t i = 0; i < (out->json ? pairs->rows.len : MIN(pairs->rows.len, SHOWN_ROWS));
 	     i++)
-		show_pair(&grid, &pairs->rows.at[i], pairs->total, symbolizer);
-	grid_end(&grid);
+		show_pair(&table, &pairs->rows.at[i], pairs->total, symbolizer);
+	if (table.rows.len)
+		table_print(&table, NULL);
 	out_text(out, "%llu branches in %llu samples; %llu samples had none\n",
 		 (unsigned long long)pairs->total, (unsigned long long)branches->stacks,
 		 (unsigned long long)branches->spurious);
@@ -152,8 +188,9 @@ static void show_losses(const struct recording *recording)
 
 	if (recording->cpus.changed)
 		log_warning(CPUS_CHANGED);
-	warn_of(recording->tap.lost, "samples or other records were lost; lower -F, or raise -c");
-	warn_of(recording->tap.throttled,
+	warn_of(recording->session.lost,
+		"samples or other records were lost; lower -F, or raise -c");
+	warn_of(recording->session.throttled,
 		"times, the kernel paused an event that sampled too often");
 	warn_of(recording->lost_records, "records were lost, as a perf buffer was full");
 	warn_of(feeds_lost_printks(&recording->feeds), "bpf_printk() messages were lost");
@@ -166,9 +203,9 @@ void out_record_summary(struct out *out, const struct recording *recording)
 {
 	struct out aside = { .writer.file = stderr }, *text = out->json ? &aside : out;
 
-	for (size_t i = N_WATCHING_EVENTS; i < recording->tap.events.len; i++) {
+	for (size_t i = 0; i < recording->events.len; i++) {
 		show_functions(text, recording, i);
-		show_counts(text, &recording->tap.events.at[i], !recording->tap.target.pid);
+		show_counts(text, recording, i);
 	}
 	if (recording->sampling.branches)
 		out_branches(out, &recording->branches, &recording->symbolizer);

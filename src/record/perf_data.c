@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "kernel/tracefs.h"
 #include "perf/event_names.h"
-#include "record/tap.h"
 
 #define FINISHED_ROUND 68
 
@@ -34,8 +33,7 @@ struct header {
 
 struct writer {
 	FILE *file;
-	const struct sampled_events *events;
-	const struct pmus *pmus;
+	const struct perf_session *session;
 };
 
 #define PUT(file, type, value) fwrite(&(type){ value }, sizeof(type), 1, file)
@@ -80,34 +78,29 @@ static void put_string(FILE *file, const char *text)
 	fwrite(&(uint64_t){ 0 }, size - strlen(text), 1, file);
 }
 
-static void put_attr(const struct writer *writer, const struct sampled *sampled)
+static void put_attr(const struct writer *writer, const struct session_event *event)
 {
 	struct perf_event_attr attr;
 
-	for (int cpu = 0; cpu < MAX_CPUS && !sampled_attr(sampled, writer->pmus, cpu, &attr);)
+	for (int cpu = 0;
+	     cpu < MAX_CPUS &&
+	     !sample_source_attr(&event->source, writer->session->opts.pmus, cpu, &attr);)
 		cpu++;
 	attr.size = ATTR_SIZE;
 	fwrite(&attr, ATTR_SIZE, 1, writer->file);
-}
-
-/* The event at INDEX in the file. perf shows the first by default, so that is the user's first. */
-static const struct sampled *event_at(const struct writer *writer, size_t index)
-{
-	return &writer->events->at[(index + N_WATCHING_EVENTS) % writer->events->len];
 }
 
 static struct section put_attrs(const struct writer *writer)
 {
 	struct section ids = { .offset = ftell(writer->file) }, attrs;
 
-	for (size_t i = 0; i < writer->events->len; i++)
-		fwrite(event_at(writer, i)->ids.at, sizeof(uint64_t), event_at(writer, i)->ids.len,
-		       writer->file);
+	vec_each(event, &writer->session->events)
+		fwrite(event->ids.at, sizeof(uint64_t), event->ids.len, writer->file);
 	attrs.offset = ftell(writer->file);
-	for (size_t i = 0; i < writer->events->len; i++) {
-		ids = (struct section){ .offset = ids.offset + ids.size,
-					.size = event_at(writer, i)->ids.len * sizeof(uint64_t) };
-		put_attr(writer, event_at(writer, i));
+	vec_each(event, &writer->session->events) {
+		ids.offset += ids.size;
+		ids.size = event->ids.len * sizeof(uint64_t);
+		put_attr(writer, event);
 		fwrite(&ids, sizeof(ids), 1, writer->file);
 	}
 	attrs.size = ftell(writer->file) - attrs.offset;
@@ -116,15 +109,13 @@ static struct section put_attrs(const struct writer *writer)
 
 static void put_event_names(const struct writer *writer)
 {
-	PUT(writer->file, uint32_t, writer->events->len);
+	PUT(writer->file, uint32_t, writer->session->events.len);
 	PUT(writer->file, uint32_t, ATTR_SIZE);
-	for (size_t i = 0; i < writer->events->len; i++) {
-		const struct sampled *sampled = event_at(writer, i);
-
-		put_attr(writer, sampled);
-		PUT(writer->file, uint32_t, sampled->ids.len);
-		put_string(writer->file, sampled->name);
-		fwrite(sampled->ids.at, sizeof(uint64_t), sampled->ids.len, writer->file);
+	vec_each(event, &writer->session->events) {
+		put_attr(writer, event);
+		PUT(writer->file, uint32_t, event->ids.len);
+		put_string(writer->file, event->source.name);
+		fwrite(event->ids.at, sizeof(uint64_t), event->ids.len, writer->file);
 	}
 }
 
@@ -155,15 +146,16 @@ static void put_tracing_data(const struct writer *writer)
 	fwrite("header_event", sizeof("header_event"), 1, file);
 	put_text_file(file, tracefs_open("events/header_event"));
 	PUT(file, uint32_t, 0); /* ftrace's own formats */
-	vec_each(sampled, writer->events)
-		count += sampled_is_tracepoint(sampled);
+	vec_each(event, &writer->session->events)
+		count += event_is_tracepoint(&event->source.event);
 	PUT(file, uint32_t, count);
-	vec_each(sampled, writer->events) {
-		if (!sampled_is_tracepoint(sampled))
+	vec_each(event, &writer->session->events) {
+		if (!event_is_tracepoint(&event->source.event))
 			continue;
-		fprintf(file, "%.*s%c", (int)strcspn(sampled->name, ":"), sampled->name, '\0');
+		fprintf(file, "%.*s%c", (int)strcspn(event->source.name, ":"), event->source.name,
+			'\0');
 		PUT(file, uint32_t, 1);
-		put_text_file(file, tracepoint_open(sampled->name, "format"));
+		put_text_file(file, tracepoint_open(event->source.name, "format"));
 	}
 	PUT(file, uint32_t, 0); /* symbols */
 	PUT(file, uint32_t, 0); /* printk formats */
@@ -185,8 +177,7 @@ static void put_feature(const struct writer *writer, enum feature feature)
 								 machine.machine);
 }
 
-int perf_data_commit(struct perf_data *data, const struct sampled_events *events,
-		     const struct pmus *pmus, struct error *err)
+int perf_data_commit(struct perf_data *data, const struct perf_session *session, struct error *err)
 {
 	static const enum feature features[] = { TRACING_DATA, HOSTNAME, OS_RELEASE, ARCH,
 						 EVENT_NAMES };
@@ -194,13 +185,13 @@ int perf_data_commit(struct perf_data *data, const struct sampled_events *events
 				 .size = sizeof(header),
 				 .attr_size = ATTR_SIZE + sizeof(struct section),
 				 .records = { .offset = sizeof(header), .size = data->size } };
-	struct writer writer = { .file = data->file.stream, .events = events, .pmus = pmus };
+	struct writer writer = { .file = data->file.stream, .session = session };
 	struct section table[ARRAY_SIZE(features)] = {};
 	long table_at = (long)(sizeof(header) + data->size);
 	size_t first = 1;
 
-	vec_each(sampled, events)
-		first = sampled_is_tracepoint(sampled) ? 0 : first;
+	vec_each(event, &session->events)
+		first = event_is_tracepoint(&event->source.event) ? 0 : first;
 	fwrite(table, sizeof(table), 1, writer.file);
 	for (size_t i = first; i < ARRAY_SIZE(features); i++) {
 		table[i].offset = ftell(writer.file);

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "record/sampled.h"
+#include "perf/session.h"
 
 struct perf_data {
 	struct new_file file;
@@ -18,5 +18,4 @@ void perf_data_add(struct perf_data *data, const struct perf_event_header *recor
 int perf_data_end_round(struct perf_data *data, struct error *err);
 
 /* Describes the events, and gives the file its name. */
-int perf_data_commit(struct perf_data *data, const struct sampled_events *events,
-		     const struct pmus *pmus, struct error *err);
+int perf_data_commit(struct perf_data *data, const struct perf_session *session, struct error *err);

@@ -23,22 +23,21 @@ static void write_record(void *data, const struct perf_event_header *record)
 	perf_data_add(data, record);
 }
 
-static void on_tap(void *context, const struct perf_event_header *record, struct sampled *source)
+static void on_record(void *context, const struct perf_event_header *record,
+		      const struct sample *sample)
 {
 	struct recording *recording = context;
-	struct parsed_sample sample;
 
 	take_record(recording, record);
-	if (!source)
-		return;
-	sample_parse(record, &source->attr, &sample);
-	if (recording->listener.sample) {
-		recording->listener.sample(recording->listener.context, recording, source, &sample);
-	} else if (!recording->path) {
-		struct ranked_key key = { .event = source - recording->tap.events.at,
-					  .from = symbolizer_locate(
-						  &recording->symbolizer, sample.head->pid,
-						  sample.head->ip, sample.head->time) };
+	if (sample && recording->listener.sample) {
+		recording->listener.sample(recording->listener.context, recording, sample);
+	} else if (sample && !recording->path) {
+		const struct sample_head *head = sample->head;
+		struct ranked_key key = {
+			.event = sample->event,
+			.from = symbolizer_locate(&recording->symbolizer, head->pid, head->ip,
+						  head->time),
+		};
 
 		key.from.frame.line = key.from.frame.insn = NONE;
 		ranking_count(&recording->functions, &key);
@@ -66,14 +65,12 @@ void recording_init(struct recording *recording)
 {
 	*recording = (struct recording){
 		.feeds = { .deliver = on_feed, .context = recording, .epoll = -1 },
+		.session = PERF_SESSION_INIT,
 		.watch = WATCH_INIT,
 		.pid_fd = -1
 	};
 	pmus_read(&recording->pmus, PMU_DIRECTORY);
 	cpus_watch_look(&recording->cpus);
-	tap_init(&recording->tap, &recording->pmus);
-	recording->tap.deliver = on_tap;
-	recording->tap.context = recording;
 }
 
 int recording_add(struct recording *recording, const char *spec, struct error *err)
@@ -81,7 +78,7 @@ int recording_add(struct recording *recording, const char *spec, struct error *e
 	struct bpf_file *file;
 
 	if (!file_spec_path_length(spec)) {
-		vec_add(&recording->tap.events)->name = spec;
+		vec_add(&recording->events)->source.name = spec;
 		return 0;
 	}
 	file = vec_add(&recording->files);
@@ -91,26 +88,27 @@ int recording_add(struct recording *recording, const char *spec, struct error *e
 
 int recording_filter(struct recording *recording, const char *expression, struct error *err)
 {
-	struct sampled_events *events = &recording->tap.events;
+	struct sampled_events *events = &recording->events;
 
 	return filter_parse(&events->at[events->len - 1].filter, expression, err);
 }
 
 static int load(struct recording *recording, struct error *err)
 {
-	struct sampled_events *events = &recording->tap.events;
+	struct sampled_events *events = &recording->events;
 	bool takes_programs = false;
 	int ret = 0;
 
 	if (!recording_samples(recording) &&
 	    (!recording->files.len || recording->path || recording->sampling.branches))
-		vec_add(events)->name = recording->pmus.n_core || recording->sampling.branches ?
-						"cycles" :
-						"cpu-clock";
+		vec_add(events)->source.name =
+			recording->pmus.n_core || recording->sampling.branches ? "cycles" :
+										 "cpu-clock";
 	recording->sampling.tracepoint_data = recording->path;
-	for (size_t i = N_WATCHING_EVENTS; !ret && i < events->len; i++) {
-		ret = sampled_prepare(&events->at[i], &recording->sampling, &recording->pmus, err);
-		takes_programs |= !sampled_is_tracepoint(&events->at[i]);
+	for (size_t i = 0; !ret && i < events->len; i++) {
+		ret = sampled_event_prepare(&events->at[i], &recording->sampling, &recording->pmus,
+					    err);
+		takes_programs |= !event_is_tracepoint(&events->at[i].source.event);
 	}
 	if (!ret && recording->path)
 		ret = perf_data_open(&recording->data, recording->path, err);
@@ -129,23 +127,35 @@ static int load(struct recording *recording, struct error *err)
 }
 
 /* The events open before the code is read, so that nothing is loaded or mapped unseen. */
-static int open_tap(struct recording *recording, struct error *err)
+static int open_session(struct recording *recording, struct error *err)
 {
 	bool follows_command = recording->command && !recording->whole_machine && !recording->pid;
-	struct tap_target target = { .pid = follows_command ? recording->watch.child :
-							      recording->pid,
-				     .on_exec = follows_command };
-	int ret = tap_open(&recording->tap, &target, err);
+	struct perf_session *session = &recording->session;
+	struct perf_session_opts opts = {
+		.pmus = &recording->pmus,
+		.pid = follows_command ? recording->watch.child : recording->pid,
+		.on_exec = follows_command,
+		.large_rings = true,
+		.on_record = on_record,
+		.context = recording,
+	};
+	int ret = perf_session_open(session, &opts, err);
 	struct error hidden;
 
-	ret = ret ?: feeds_wake_on(&recording->feeds, recording->tap.epoll, err);
-	vec_each(sampled, &recording->tap.events)
-		if (!ret && sampled->attr.branch_sample_type)
+	vec_each(sampled, &recording->events)
+		if (ret >= 0)
+			ret = perf_session_add(session, &sampled->source,
+					       sampled->prog.skeleton ? sampled->prog.fd : -1, err);
+	ret = ret < 0 ? ret : perf_session_follow_programs(session, err);
+	ret = ret ?: perf_session_follow_processes(session, err);
+	ret = ret ?: feeds_wake_on(&recording->feeds, session->epoll, err);
+	vec_each(sampled, &recording->events)
+		if (!ret && sampled->source.attr.branch_sample_type)
 			ret = feeds_add(&recording->feeds, FEED_BRANCHES, sampled->prog.branches_fd,
 					NULL, err);
 	if (ret)
 		return ret;
-	if (!target.pid)
+	if (!opts.pid)
 		warn_if_processes_hidden("the names of processes and their functions");
 	if (symbolizer_open(&recording->symbolizer, &hidden))
 		log_warning("the kernel's functions will have no names: %s", hidden.message);
@@ -153,7 +163,7 @@ static int open_tap(struct recording *recording, struct error *err)
 		existing_kernel_code(
 			&recording->symbolizer.code,
 			&(struct record_sink){ .take = write_record, .context = &recording->data });
-	existing_processes(target.pid,
+	existing_processes(opts.pid,
 			   &(struct record_sink){ .take = take_record, .context = recording });
 	return 0;
 }
@@ -179,24 +189,21 @@ static int prepare(struct recording *recording, struct error *err)
 		ret = feeds_wake_on(&recording->feeds, recording->pid_fd, err);
 	vec_each(file, &recording->files)
 		ret = ret ?: bpf_file_listen(file, &recording->feeds, err);
-	return ret || !recording_samples(recording) ? ret : open_tap(recording, err);
+	return ret || !recording_samples(recording) ? ret : open_session(recording, err);
 }
 
 static int start(struct recording *recording, struct error *err)
 {
-	const struct sampled_events *events = &recording->tap.events;
+	const struct sampled_events *events = &recording->events;
 	int ret = 0;
 
 	vec_each(file, &recording->files)
 		ret = ret ?: hooks_run(&file->hooks, HOOK_START, &recording->watch, err);
 	vec_each(file, &recording->files)
-		ret = ret   ?:
-			      bpf_file_attach(file, events->at + N_WATCHING_EVENTS,
-					      events->len - N_WATCHING_EVENTS, &recording->pmus,
-					      err);
+		ret = ret ?: bpf_file_attach(file, events->at, events->len, &recording->pmus, err);
 	if (ret || recording->watch.ended)
 		return ret;
-	tap_enable(&recording->tap, true);
+	perf_session_enable(&recording->session, true);
 	ret = recording->command ? watch_release(&recording->watch, err) : 0;
 	vec_each(file, &recording->files)
 		file->pinning.keep = !ret;
@@ -208,7 +215,7 @@ static int drain(struct recording *recording, bool to_the_end, struct error *err
 	int ret;
 
 	cpus_watch_look(&recording->cpus);
-	tap_drain(&recording->tap, to_the_end ? NEVER : now_ns());
+	perf_session_drain(&recording->session);
 	ret = feeds_drain(&recording->feeds, to_the_end, err);
 	if (!ret && recording->path)
 		ret = perf_data_end_round(&recording->data, err);
@@ -230,7 +237,10 @@ int recording_run(struct recording *recording, struct error *err)
 		ret = drain(recording, false, err);
 	if (ret)
 		return ret;
-	tap_enable(&recording->tap, false);
+	perf_session_enable(&recording->session, false);
+	for (size_t i = 0; i < recording->events.len; i++)
+		recording->events.at[i].running_ns =
+			perf_session_running_time(&recording->session, i);
 	vec_each(file, &recording->files)
 		bpf_file_detach(file);
 	watch_end_child(&recording->watch);
@@ -238,8 +248,7 @@ int recording_run(struct recording *recording, struct error *err)
 	ranking_sort(&recording->functions);
 	ranking_sort(&recording->branches.pairs);
 	if (!ret && recording->path)
-		ret = perf_data_commit(&recording->data, &recording->tap.events, &recording->pmus,
-				       err);
+		ret = perf_data_commit(&recording->data, &recording->session, err);
 	return ret;
 }
 
@@ -259,7 +268,10 @@ void recording_close(struct recording *recording)
 	vec_each(file, &recording->files)
 		bpf_file_close(file);
 	vec_done(&recording->files);
-	tap_close(&recording->tap);
+	perf_session_close(&recording->session);
+	vec_each(sampled, &recording->events)
+		sampled_event_done(sampled);
+	vec_done(&recording->events);
 	symbolizer_close(&recording->symbolizer);
 	new_file_close(&recording->data.file);
 	ranking_done(&recording->functions);

@@ -1,11 +1,9 @@
 /* A recording, from its files and events to its end. */
 #pragma once
 
-#include "perf/records.h"
 #include "record/bpf_file.h"
 #include "record/branches.h"
 #include "record/perf_data.h"
-#include "record/tap.h"
 
 struct recording;
 
@@ -13,8 +11,7 @@ struct recording;
 struct recording_listener {
 	void *context;
 	/* If NULL, samples are ranked by function instead, unless they go to a file. */
-	void (*sample)(void *context, struct recording *recording, const struct sampled *source,
-		       const struct parsed_sample *sample);
+	void (*sample)(void *context, struct recording *recording, const struct sample *sample);
 	void (*printk)(void *context, const struct printk_message *message);
 	void (*record)(void *context, const char *map, const struct stream_record *record);
 	int (*flush)(void *context, struct error *err);
@@ -24,7 +21,7 @@ struct recording {
 	/* Set by the caller, after recording_init(). */
 	struct recording_listener listener;
 	struct file_options file_options;
-	struct sampling sampling;
+	struct sampling_opts sampling;
 	bool whole_machine;
 	pid_t pid;
 	char *const *command;
@@ -34,7 +31,8 @@ struct recording {
 	struct pmus pmus;
 	struct cpus_watch cpus;
 	VEC(struct bpf_file) files;
-	struct tap tap;
+	struct sampled_events events; /* they are also the first events of the session */
+	struct perf_session session;
 	struct feeds feeds;
 	struct symbolizer symbolizer;
 	struct perf_data data;
@@ -64,5 +62,5 @@ void recording_close(struct recording *recording);
 
 static inline bool recording_samples(const struct recording *recording)
 {
-	return recording->tap.events.len > N_WATCHING_EVENTS;
+	return recording->events.len > 0;
 }

@@ -1,43 +1,30 @@
-/* An event that a recording samples, and how. */
+/* An event that a recording samples, with its filter. */
 #pragma once
 
-#include "perf/event.h"
+#include "perf/sampling.h"
 #include "record/sample_prog.h"
 
-struct sampling {
-	uint64_t hz, period; /* both 0 for the usual */
+/* What the flags ask of every event. */
+struct sampling_opts {
+	uint64_t hz, period; /* both 0 for the default */
 	bool call_chains, branches;
 	bool tracepoint_data; /* perf script prints it */
 };
 
-struct sampled {
-	const char *name;
-	struct event event;
+struct sampled_event {
+	struct sample_source source;
 	struct filter filter;
 	struct sample_prog prog;
-	struct perf_event_attr attr; /* all but what selects the event on a CPU */
-	VEC(uint64_t) ids;	     /* by which its records name it */
-	uint64_t running_ns;	     /* on a PMU, on all CPUs together; known at the end */
-	uint64_t samples;
+	uint64_t running_ns; /* on a PMU, on all CPUs together; known at the end */
 };
 
 struct sampled_events {
-	struct sampled *at;
+	struct sampled_event *at;
 	size_t len, cap;
 };
 
-bool sampled_is_tracepoint(const struct sampled *sampled);
+/* Looks the event up, and loads its filter. The caller has set its name and its filter. */
+int sampled_event_prepare(struct sampled_event *sampled, const struct sampling_opts *opts,
+			  const struct pmus *pmus, struct error *err);
 
-/* For one whose name and filter are set. */
-int sampled_prepare(struct sampled *sampled, const struct sampling *sampling,
-		    const struct pmus *pmus, struct error *err);
-
-/* What to open on CPU. Returns false if that CPU has no such event. */
-bool sampled_attr(const struct sampled *sampled, const struct pmus *pmus, int cpu,
-		  struct perf_event_attr *attr);
-
-/* Says why ATTR was refused on CPU. */
-int sampled_explain(const struct sampled *sampled, const struct pmus *pmus,
-		    const struct perf_event_attr *attr, int cpu, int code, struct error *err);
-
-void sampled_done(struct sampled *sampled);
+void sampled_event_done(struct sampled_event *sampled);

@@ -28,23 +28,43 @@ static void add_span(struct code_map *map, uint32_t image, uint32_t func, uint64
 	map->sorted = false;
 }
 
-int code_map_open(struct code_map *map, const struct ids *only, struct error *err)
+int code_map_add(struct code_map *map, const struct prog *prog, struct error *err)
+{
+	uint32_t image = map->images.len;
+	int ret = image_read(vec_add(&map->images), prog, err);
+
+	for (uint32_t func = 0; func < map->images.at[image].funcs.len; func++)
+		add_span(map, image, func, 0);
+	return ret;
+}
+
+void code_map_remove(struct code_map *map, uint32_t prog_id)
+{
+	size_t kept = 0;
+
+	vec_each(span, &map->spans)
+		if (map->images.at[span->image].prog_id != prog_id)
+			map->spans.at[kept++] = *span;
+	map->spans.len = kept;
+	vec_each(image, &map->images) {
+		if (image->prog_id == prog_id) {
+			image_done(image);
+			*image = (struct image){};
+		}
+	}
+}
+
+int code_map_open(struct code_map *map, bool with_programs, struct error *err)
 {
 	int ret = symbols_read(&map->symbols, err);
-	uint32_t id = 0;
 
-	while (!ret) {
+	for (uint32_t id = 0; !ret && with_programs;) {
 		cleanup(prog_close) struct prog prog = PROG_INIT;
 
 		ret = prog_adopt(&prog, object_next(&prog_kind, &id, err), err);
-		if (ret)
-			return ret == -ENOENT ? 0 : ret;
-		if (only && !ids_hold(only, id))
-			continue;
-		ret = image_read(vec_add(&map->images), &prog, err);
-		for (uint32_t func = 0; func < map->images.at[map->images.len - 1].funcs.len;
-		     func++)
-			add_span(map, map->images.len - 1, func, 0);
+		if (ret == -ENOENT)
+			return 0;
+		ret = ret ?: code_map_add(map, &prog, err);
 	}
 	return ret;
 }
@@ -199,27 +219,31 @@ static bool lost_helper(const struct code_map *map, const struct span *caller,
 }
 
 /*
- * At the very start and end of a function its frame is not there, and unwinding skips its caller.
- * Where only one place calls it, that is put back. Returns the depth of the mended CHAIN.
+ * Copies the sample's addresses into CHAIN, and returns how many there are. At the very start and
+ * end of a function its frame does not exist, so unwinding skips its caller. If the function has
+ * only one call site, that is put back.
  */
-static size_t mend_chain(const struct code_map *map, const struct sample *sample, uint64_t *chain,
-			 size_t room)
+static size_t repair_chain(const struct code_map *map, const struct sample *sample, uint64_t *chain,
+			   size_t room)
 {
-	const struct span *leaf =
-		sample->depth ? span_at(map, sample->chain[0], sample->time) : NULL;
-	uint64_t caller = leaf ? map->images.at[leaf->image].funcs.at[leaf->func].returns_to : 0;
+	const struct span *leaf;
+	uint64_t caller;
 	size_t depth = 0;
 
-	for (size_t i = 0; i < sample->depth && depth + 1 < room; i++) {
-		chain[depth++] = sample->chain[i];
-		if (!i && caller && (sample->depth == 1 || sample->chain[1] != caller))
-			chain[depth++] = caller;
-	}
-	return depth;
+	for (size_t i = 0; i < sample->depth && depth + 1 < room; i++)
+		if (sample->chain[i] < (uint64_t)PERF_CONTEXT_MAX)
+			chain[depth++] = sample->chain[i];
+	leaf = depth ? span_at(map, chain[0], sample->head->time) : NULL;
+	caller = leaf ? map->images.at[leaf->image].funcs.at[leaf->func].returns_to : 0;
+	if (!caller || (depth > 1 && chain[1] == caller))
+		return depth;
+	memmove(chain + 2, chain + 1, (depth - 1) * sizeof(*chain));
+	chain[1] = caller;
+	return depth + 1;
 }
 
-enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sample,
-				  struct frame *frames, size_t *count)
+enum sample_origin code_map_resolve(struct code_map *map, const struct sample *sample,
+				    struct frame *frames, size_t *count)
 {
 	uint64_t chain[MAX_FRAMES / 2];
 	size_t depth, entry = 0;
@@ -227,12 +251,12 @@ enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sam
 	struct frame found[MAX_FRAMES / 2];
 
 	sort_spans(map);
-	depth = mend_chain(map, sample, chain, ARRAY_SIZE(chain));
+	depth = repair_chain(map, sample, chain, ARRAY_SIZE(chain));
 	/* Frames outside an interrupt belong to whatever it interrupted. */
 	for (size_t i = 0; i < depth; i++) {
 		uint64_t address = chain[i] - (i > 0);
 
-		spans[i] = span_at(map, address, sample->time);
+		spans[i] = span_at(map, address, sample->head->time);
 		found[i] = frame_at(map, spans[i], address);
 		if (!spans[i] && symbols_is_interrupt(&map->symbols, found[i].func))
 			break;

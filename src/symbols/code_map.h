@@ -3,7 +3,7 @@
 
 #include "kernel/image.h"
 #include "kernel/symbol_table.h"
-#include "perf/sampler.h"
+#include "perf/records.h"
 
 #define NONE UINT32_MAX
 #define MAX_FRAMES 128
@@ -25,20 +25,24 @@ struct code_map {
 	size_t unnamed; /* 1 more than the image whose program id is still to come, or 0 */
 };
 
-/* Reads the kernel's symbols, and every program that is loaded, or ONLY those if that is not NULL.
- */
-int code_map_open(struct code_map *map, const struct ids *only, struct error *err);
+/* Reads the kernel's symbols. WITH_PROGRAMS also reads every program that is loaded. */
+int code_map_open(struct code_map *map, bool with_programs, struct error *err);
+
+/* For a map that was opened without programs, and that follows no changes. */
+int code_map_add(struct code_map *map, const struct prog *prog, struct error *err);
+void code_map_remove(struct code_map *map, uint32_t prog_id);
+
 void code_map_change(struct code_map *map, const struct code_change *change);
 void code_map_close(struct code_map *map);
 
 struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t time);
 
-enum whereabouts {
+enum sample_origin {
 	IN_PROGRAM,
 	ELSEWHERE,
 	UNRESOLVED, /* in code that has no name, and so perhaps in a program */
 };
 
 /* Gives the frames from the innermost program's entry down to the sample, the outermost first. */
-enum whereabouts code_map_resolve(struct code_map *map, const struct sample *sample,
-				  struct frame *frames, size_t *count);
+enum sample_origin code_map_resolve(struct code_map *map, const struct sample *sample,
+				    struct frame *frames, size_t *count);

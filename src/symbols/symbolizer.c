@@ -25,7 +25,7 @@ struct mapped_file {
 int symbolizer_open(struct symbolizer *symbolizer, struct error *err)
 {
 	symbolizer->thread_ids.key_size = sizeof(uint32_t);
-	return code_map_open(&symbolizer->code, NULL, err);
+	return code_map_open(&symbolizer->code, true, err);
 }
 
 /* Earlier threads may move. */
@@ -93,7 +93,7 @@ void symbolizer_follow(struct symbolizer *symbolizer, const struct perf_event_he
 		follow_comm(symbolizer, (const void *)record);
 	else if (record->type == PERF_RECORD_MMAP2)
 		follow_mmap(symbolizer, (const void *)record);
-	else if (code_change_parse(record, record_time(record), &change))
+	else if (code_change_parse(record, &change))
 		code_map_change(&symbolizer->code, &change);
 }
 
