@@ -170,3 +170,13 @@ void watch_close(struct watch *watch)
 	watch_end_child(watch);
 	closep(&watch->child_fd);
 }
+
+static bool wait_on_watch(void *watch, uint64_t deadline)
+{
+	return watch_until(watch, deadline);
+}
+
+struct waiter watch_waiter(struct watch *watch)
+{
+	return (struct waiter){ .wait = wait_on_watch, .context = watch };
+}

@@ -41,6 +41,14 @@ int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, s
 /* Sleeps until DEADLINE, on now_ns()'s clock. Returns false once it is time to end. */
 bool watch_until(struct watch *watch, uint64_t deadline);
 
+/* A way to sleep, for work that is done in steps. wait() is like watch_until(). */
+struct waiter {
+	bool (*wait)(void *context, uint64_t deadline);
+	void *context;
+};
+
+struct waiter watch_waiter(struct watch *watch);
+
 /* Like watch_until(), and also wakes when FD can be read. */
 bool watch_readable(struct watch *watch, int fd, uint64_t deadline);
 

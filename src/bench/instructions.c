@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "bench/bench.h"
 #include "bench/round.h"
-#include "profile/report.h"
+#include "profile/profile.h"
 
 /* An interrupt adds thousands of instructions to one run, which only many runs make up for. */
 #define COUNTING_TIME (250 * MILLISECOND)
@@ -23,27 +23,31 @@ static void run_passes(const struct bench *bench, const struct prog *prog)
 
 static int count(const struct bench *bench, struct bench_result *result, struct error *err)
 {
-	cleanup(question_close) struct question question = { .method = METHOD_PROBE, .duty = 1 };
-	cleanup(profile_close) struct profile profile = {};
-	cleanup(report_done) struct report report = {};
 	const struct prog *prog = &result->target.prog;
-	const struct row *row;
-	int ret = metrics_parse(&question.metrics, (const char *[]){ "instructions" }, 1, err);
+	cleanup(metrics_done) struct metrics metrics = {};
+	cleanup(profile_freep) struct profile *profile = NULL;
+	cleanup(report_done) struct report report = {};
+	struct profile_opts opts = {
+		.selectors = &(struct selector){ .by = BY_ID, .id = prog->info.id },
+		.n_selectors = 1,
+		.metrics = &metrics,
+		.required = METHOD_READS_COUNTERS,
+	};
+	int ret = metrics_parse(&metrics, (const char *[]){ "instructions" }, 1, err);
+	const struct report_row *row;
 
-	if (!ret && !question.metrics.pmus.n_core)
+	if (!ret && !metrics.pmus.n_core)
 		return fail(err, -ENOENT, "this machine has no PMU");
-	ret = ret   ?:
-		      progs_add(&question.progs,
-				&(struct selector){ .by = BY_ID, .id = prog->info.id }, err);
-	ret = ret ?: profile_open(&profile, &question, err);
-	ret = ret ?: profile_resume(&profile, err);
-	if (!ret)
-		run_passes(bench, prog);
-	profile_pause(&profile);
-	ret = ret ?: report_take(&report, &profile, 0, err);
+	ret = ret ?: profile_new(&profile, &opts, err);
+	ret = ret ?: profile_start(profile, err);
 	if (ret)
 		return ret;
-	row = report.sections.at->rows.at;
+	run_passes(bench, prog);
+	profile_stop(profile);
+	ret = profile_read(profile, &report, err);
+	if (ret)
+		return ret;
+	row = report.progs.at->groups.at->rows.at;
 	if (row->unavailable)
 		return fail(err, -ENODATA, "%s", row->unavailable);
 	result->instructions = row->figures.own;

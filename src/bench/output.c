@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "kernel/retval.h"
-#include "print/grid.h"
+#include "print/table.h"
 
 #define SHOWN_RETVALS 6
 #define LARGE_DOUBT 0.25
@@ -70,14 +70,40 @@ static void put_json(struct json_writer *writer, const struct bench *bench,
 	json_write_end(writer);
 }
 
-static void timing_cells(struct grid *grid, const struct timing *timing)
+enum {
+	PROGRAM,
+	TIME,
+	ERROR,
+	OVERHEAD,
+	INSTRUCTIONS,
+	VERIFIED,
+	JITED,
+	RETURNS
+};
+
+static const struct column columns[] = {
+	[PROGRAM] = { .heading = "program" },
+	[TIME] = { .heading = "ns a run", .right = true, .decimals = 1 },
+	[ERROR] = { .heading = "+/-99%", .right = true, .decimals = 1 },
+	[OVERHEAD] = { .heading = "overhead", .right = true, .decimals = 1 },
+	[INSTRUCTIONS] = { .heading = "instructions",
+			   .right = true,
+			   .decimals = 1,
+			   .missing = "<not counted>" },
+	[VERIFIED] = { .heading = "verified", .right = true },
+	[JITED] = { .heading = "JIT", .right = true, .unit = "B" },
+	[RETURNS] = { .heading = "returns" },
+};
+
+static void add_timing(struct table *table, const struct timing *timing)
 {
-	grid_cellf(grid, "%8.1f", timing->own.mean);
-	grid_cellf(grid, isnan(timing->own.error) ? "     -" : "%6.1f", timing->own.error);
-	grid_cellf(grid, "%8.1f", timing->overhead);
+	table_add_row(table, 0);
+	table_put_number(table, TIME, timing->own.mean);
+	table_put_number(table, ERROR, timing->own.error);
+	table_put_number(table, OVERHEAD, timing->overhead);
 }
 
-static void show_result(struct grid *grid, const struct bench_result *result)
+static void show_result(struct table *table, const struct bench_result *result)
 {
 	const struct prog *prog = &result->target.prog;
 	char retvals[256] = "";
@@ -90,34 +116,32 @@ static void show_result(struct grid *grid, const struct bench_result *result)
 			    retval_name(prog->info.type, (int32_t)each->retval) ?: number,
 			    (unsigned long long)each->count);
 	}
+	add_timing(table, &result->timing);
 	if (result->target.spec->path)
-		grid_cellf(grid, "%s (%s)", prog->name, result->target.spec->path);
+		table_put_format(table, PROGRAM, "%s (%s)", prog->name, result->target.spec->path);
 	else
-		grid_cellf(grid, "%s (id %u)", prog->name, prog->info.id);
-	timing_cells(grid, &result->timing);
-	grid_cellf(grid, isnan(result->instructions) ? "<not counted>" : "%13.1f",
-		   result->instructions);
-	grid_cellf(grid, "%8u", prog->info.verified_insns);
-	grid_cellf(grid, "%6uB", prog->info.jited_prog_len);
-	grid_cellf(grid, "%s%s", retvals, result->retvals.len > SHOWN_RETVALS ? ", ..." : "");
-	grid_end_row(grid);
+		table_put_format(table, PROGRAM, "%s (id %u)", prog->name, prog->info.id);
+	table_put_number(table, INSTRUCTIONS, result->instructions);
+	table_put_number(table, VERIFIED,
+			 prog->info.verified_insns ? (double)prog->info.verified_insns : NAN);
+	table_put_number(table, JITED, prog->info.jited_prog_len);
+	table_put_format(table, RETURNS, "%s%s", retvals,
+			 result->retvals.len > SHOWN_RETVALS ? ", ..." : "");
 }
 
 static void show_plain(struct out *out, const struct bench *bench, const struct baseline *baseline)
 {
 	const struct change *change = &bench->change;
-	struct grid grid = { .out = out };
+	cleanup(table_done) struct table table;
 
-	grid_heading(&grid, "program", "ns a run", "+/-99%", "overhead", " instructions",
-		     "verified", "    JIT", "returns");
+	table_init(&table, out, columns, ARRAY_SIZE(columns));
 	if (baseline) {
-		grid_cellf(&grid, "%s (baseline)", baseline->name);
-		timing_cells(&grid, &baseline->timing);
-		grid_end_row(&grid);
+		add_timing(&table, &baseline->timing);
+		table_put_format(&table, PROGRAM, "%s (baseline)", baseline->name);
 	}
 	for (size_t i = 0; i < bench->count; i++)
-		show_result(&grid, &bench->results[i]);
-	grid_end(&grid);
+		show_result(&table, &bench->results[i]);
+	table_print(&table, NULL);
 	out_text(out, "%zu rounds on CPU %d", bench->results->own_rounds.len, bench->cpu);
 	if (bench->packets.bytes.len)
 		out_text(out, ", over %zu packet%s", bench->packets.all.len,

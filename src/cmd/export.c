@@ -38,28 +38,31 @@ static int write_file(struct new_file *file, const struct exporter *exporter, st
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(metrics_done) struct metrics metrics = {};
 	cleanup(exporter_close) struct exporter exporter = EXPORTER_INIT;
 	cleanup(new_file_close) struct new_file file = {};
 	const char *path = args->path && !streq(args->path, "-") ? args->path : NULL;
 	uint64_t periods = args->count.given ? args->count.value : args->interval ? UINT64_MAX : 1;
-	struct metrics *metrics = &exporter.question.metrics;
-	int ret;
+	struct profile_opts opts = {
+		.selectors = args->progs.selectors.at,
+		.n_selectors = args->progs.all ? 0 : args->progs.selectors.len,
+		.metrics = &metrics,
+		.duty = args->duty,
+		.interval = args->interval ?: SECOND,
+	};
+	int ret = metrics_parse(&metrics, args->metrics.at ?: (const char *[]){ "time" },
+				args->metrics.len ?: 1, ctx->err);
 
-	exporter.selectors = args->progs.selectors.at;
-	exporter.n_selectors = args->progs.all ? 0 : args->progs.selectors.len;
-	exporter.question.duty = args->duty ?: 1;
-	ret = metrics_parse(metrics, args->metrics.at ?: (const char *[]){ "time" },
-			    args->metrics.len ?: 1, ctx->err);
-	metrics->n_asked = metrics->len;
+	metrics.n_asked = metrics.len;
 	if (!ret && path)
 		ret = new_file_open(&file, path, 0644, ctx->err);
 	if (!file.direct)
 		new_file_close(&file);
 	if (!path)
 		out_start_lines(ctx->out);
-	ret = ret ?: exporter_open(&exporter, ctx->err);
+	ret = ret ?: exporter_open(&exporter, &opts, ctx->err);
 	while (!ret && periods-- && !exporter.watch.ended) {
-		ret = exporter_measure(&exporter, args->interval ?: SECOND, ctx->err);
+		ret = exporter_measure(&exporter, ctx->err);
 		if (!ret && !path)
 			out_prometheus(ctx->out, &exporter);
 		ret = ret	   ?:

@@ -29,7 +29,8 @@ static void fill_in_owners(struct out *out, uint32_t id, void *search)
 static void listing_done(struct listing *listing)
 {
 	if (listing->as_table)
-		grid_end(&listing->grid);
+		table_print(&listing->table, NULL);
+	table_done(&listing->table);
 	if (listing->deferred.out)
 		deferred_output_finish(&listing->deferred, fill_in_owners, &listing->owners);
 	closep(&listing->details);
@@ -38,29 +39,33 @@ static void listing_done(struct listing *listing)
 	owner_search_end(&listing->owners);
 }
 
+static void add_column(struct listing *listing, const char *heading)
+{
+	table_add_column(&listing->table, &(struct column){ .heading = heading });
+}
+
 static void start_table(struct listing *listing, const struct lister *lister)
 {
 	listing->as_table = true;
-	grid_cellf(&listing->grid, "id");
-	grid_cellf(&listing->grid, "type");
+	table_init(&listing->table, listing->out, NULL, 0);
+	listing->table.streams = true;
+	add_column(listing, "id");
+	add_column(listing, "type");
 	for (const char *const *column = lister->columns; *column; column++)
-		grid_cellf(&listing->grid, "%s", *column);
-	grid_cellf(&listing->grid, "owners");
+		add_column(listing, *column);
+	add_column(listing, "owners");
 	if (lister->has_attachments)
-		grid_cellf(&listing->grid, "attached");
+		add_column(listing, "attached");
 	if (listing->ctx->options->show_pins)
-		grid_cellf(&listing->grid, "pinned");
-	grid_end_row(&listing->grid);
+		add_column(listing, "pinned");
 }
 
 int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister)
 {
-	cleanup(listing_done) struct listing listing = { .ctx = ctx,
-							 .out = ctx->out,
-							 .context = lister->context,
-							 .grid = { .out = ctx->out },
-							 .details = -1 };
+	cleanup(listing_done) struct listing listing = {
+		.ctx = ctx, .out = ctx->out, .context = lister->context, .details = -1
+	};
 	const struct object_kind *kind = lister->kind;
 	auto_vec struct ids ids = {};
 	bool several;
@@ -205,13 +210,26 @@ void show_prog_heading(struct out *out, const struct prog *prog)
 		out_u64(out, "recursion_misses", " recursion_misses %llu", info->recursion_misses);
 }
 
+void add_cell(struct listing *listing, const char *format, ...)
+{
+	auto_free char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = text_safe_format(format, args);
+	va_end(args);
+	table_put_text(&listing->table, listing->column++, text);
+}
+
 void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type)
 {
-	grid_cellf(&listing->grid, "%u", id);
+	table_add_row(&listing->table, id);
+	listing->column = 0;
+	add_cell(listing, "%u", id);
 	if (type_name)
-		grid_cellf(&listing->grid, "%s", type_name);
+		add_cell(listing, "%s", type_name);
 	else
-		grid_cellf(&listing->grid, "%u", type);
+		add_cell(listing, "%u", type);
 }
 
 void memory_cell(struct listing *listing, int fd)
@@ -219,9 +237,9 @@ void memory_cell(struct listing *listing, int fd)
 	uint64_t bytes;
 
 	if (read_memlock(listing, fd, &bytes))
-		grid_cellf(&listing->grid, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
+		add_cell(listing, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
 	else
-		grid_cellf(&listing->grid, "-");
+		add_cell(listing, "-");
 }
 
 void end_row(struct listing *listing, uint32_t id, const char *attached)
@@ -237,10 +255,9 @@ void end_row(struct listing *listing, uint32_t id, const char *attached)
 	vec_each(pin, &listing->pins)
 		if (pin->id == id)
 			TEXT_LIST(paths, pin->path);
-	grid_cellf(&listing->grid, "%s", *names ? names : "-");
+	add_cell(listing, "%s", *names ? names : "-");
 	if (attached)
-		grid_cellf(&listing->grid, "%s", *attached ? attached : "-");
+		add_cell(listing, "%s", *attached ? attached : "-");
 	if (*paths)
-		grid_cellf(&listing->grid, "%s", paths);
-	grid_end_row(&listing->grid);
+		add_cell(listing, "%s", paths);
 }

@@ -7,7 +7,7 @@
 #include "kernel/pins.h"
 #include "kernel/prog.h"
 #include "print/deferred_output.h"
-#include "print/grid.h"
+#include "print/table.h"
 
 struct listing {
 	const struct context *ctx;
@@ -19,7 +19,8 @@ struct listing {
 	struct deferred_output deferred; /* which has a gap for each object's owners */
 	int details, details_of;	 /* a file in /proc, and the descriptor that it describes */
 	bool as_table;
-	struct grid grid;
+	struct table table;
+	size_t column; /* the next one to fill */
 };
 
 struct lister {
@@ -48,5 +49,6 @@ void show_prog_heading(struct out *out, const struct prog *prog);
 
 /* The cells that every table has. TYPE_NAME and PLACES may be NULL. */
 void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
+void add_cell(struct listing *listing, const char *format, ...) printf_like(2);
 void memory_cell(struct listing *listing, int fd);
 void end_row(struct listing *listing, uint32_t id, const char *attached);

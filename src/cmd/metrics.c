@@ -117,16 +117,3 @@ void metrics_help(struct out *out)
 	each_countable("", add_word, &(struct paragraph){ .out = out });
 	out_text(out, "\n");
 }
-
-int question_open(struct question *question, const struct prog_selection *progs,
-		  const struct metric_names *names, struct error *err)
-{
-	int ret = metrics_parse(&question->metrics, names->at, names->len, err);
-
-	question->everything = progs->all;
-	vec_each(selector, &progs->selectors)
-		ret = ret ?: progs_add(&question->progs, selector, err);
-	if (!ret && progs->all)
-		ret = progs_add(&question->progs, &(struct selector){ .by = BY_NOTHING }, err);
-	return ret;
-}

@@ -1,8 +1,8 @@
-/* METRIC and PERCENT as arguments, and the question that a command's arguments make. */
+/* METRIC, EVENT and the duty's PERCENT as arguments. */
 #pragma once
 
 #include "cmd/selectors.h"
-#include "profile/question.h"
+#include "profile/opts.h"
 
 struct metric_names {
 	const char **at;
@@ -15,7 +15,3 @@ extern const struct param_type param_duty;    /* double: a share, and 0 if not g
 
 /* Lists the events that this machine can count. */
 void metrics_help(struct out *out);
-
-/* Fills in the metrics and the programs. */
-int question_open(struct question *question, const struct prog_selection *progs,
-		  const struct metric_names *names, struct error *err);

@@ -7,7 +7,7 @@
 #include "cli/parser.h"
 #include "cmd/commands.h"
 #include "cmd/metrics.h"
-#include "perf/sampler.h"
+#include "perf/sampling.h"
 
 /* The operands of -e and --filter, in their order. */
 struct requests {
@@ -86,7 +86,7 @@ static int check(const struct args *args, struct error *err)
 		return fail_usage(err, "the period must be above 0");
 	if (args->pid.given && (pid_t)args->pid.value <= 0)
 		return fail_usage(err, "%u is no process's id", args->pid.value);
-	return args->hz.given ? sampler_check_frequency(args->hz.value, err) : 0;
+	return args->hz.given ? sampling_check_frequency(args->hz.value, err) : 0;
 }
 
 static int run(const void *parsed, const struct context *ctx)
@@ -100,10 +100,10 @@ static int run(const void *parsed, const struct context *ctx)
 	recording.file_options = (struct file_options){ .clang_flags = args->clang_flags,
 							.no_mount = ctx->options->no_mount,
 							.relaxed_maps = ctx->options->map_compat };
-	recording.sampling = (struct sampling){ .hz = args->hz.value,
-						.period = args->period.value,
-						.call_chains = args->call_chains,
-						.branches = args->branches };
+	recording.sampling = (struct sampling_opts){ .hz = args->hz.value,
+						     .period = args->period.value,
+						     .call_chains = args->call_chains,
+						     .branches = args->branches };
 	recording.whole_machine = args->whole_machine;
 	recording.pid = (pid_t)args->pid.value;
 	recording.command = args->command;

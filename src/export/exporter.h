@@ -1,34 +1,35 @@
 /*
- * Measuring for an export, period after period. Runs and time come from a census, which misses
- * nothing between periods. Counters need a profile, which holds its programs, so each period has
- * a new one, and programs can come and go between them.
+ * "export": the programs' costs and the maps' sizes, for Prometheus.
+ *
+ * Each period, the exporter reads a profile and adds the report to totals that only rise
+ * (prog_totals.h). It then updates the maps' sizes (map_levels.h), and prometheus.h prints both.
+ *
+ * Runs and time come from one profile that follows the programs, so nothing is missed between
+ * periods. Counters need probes, which keep a program loaded. So with counters each period has a
+ * new profile, and programs can come and go between two periods.
  */
 #pragma once
 
-#include "base/watch.h"
 #include "export/map_levels.h"
 #include "export/prog_totals.h"
+#include "profile/profile.h"
 
 struct exporter {
-	/* Set by the caller. */
-	const struct selector *selectors; /* none for every program and map */
-	size_t n_selectors;
-	struct question question; /* with its metrics and duty */
-
+	struct profile_opts opts;
+	struct profile *profile;
 	struct watch watch;
-	struct census census;
-	bool by_census;
-	uint64_t start;	 /* of the period */
+	uint64_t start;	 /* of the period, on now_ns()'s clock */
 	uint64_t warned; /* a bit for each metric */
 	struct prog_totals prog_totals;
 	struct map_levels maps;
 };
 
-#define EXPORTER_INIT { .watch = WATCH_INIT, .census = CENSUS_INIT }
+#define EXPORTER_INIT { .watch = WATCH_INIT }
 
-int exporter_open(struct exporter *exporter, struct error *err);
+/* Of OPTS it takes the selectors, the metrics, the duty and the interval. */
+int exporter_open(struct exporter *exporter, const struct profile_opts *opts, struct error *err);
 
-/* Measures for INTERVAL, or until the watch ends, and brings the ledger and the maps up to date. */
-int exporter_measure(struct exporter *exporter, uint64_t interval, struct error *err);
+/* Measures for one interval, or until the watch ends, and updates the totals and the maps. */
+int exporter_measure(struct exporter *exporter, struct error *err);
 
 void exporter_close(struct exporter *exporter);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/search.h"
+#include "profile/blind_spots.h"
 
 static struct prog_total *totals_of(struct prog_totals *prog_totals, uint32_t id, uint32_t type,
 				    const char *name)
@@ -30,51 +30,33 @@ static void add(struct total *total, double amount, bool estimate)
 	total->estimate |= estimate;
 }
 
-void prog_totals_add_census(struct prog_totals *prog_totals, const struct census *census)
+static void add_program(struct prog_total *totals, const struct report_prog *prog)
 {
-	vec_each(resident, &census->residents) {
-		struct prog_total *totals =
-			totals_of(prog_totals, resident->id, resident->type, resident->name);
-		double runs = (double)resident->runs,
-		       seconds = (double)resident->observed_ns / SECOND;
+	const struct report_group *all = prog->groups.at;
+	const struct report_row *time = report_time_row(all);
+	bool entered_unseen = prog->blind_spots & (BLIND_TAIL_CALLED | BLIND_EXTENSION);
 
-		totals->disturbed = resident->disturbed;
-		totals->blind_spots = resident->blind_spots;
-		if (isnan(resident->load.cpu_percent) && !totals->runs.known)
-			continue;
-		add(&totals->runs, runs, false);
-		add(&totals->seconds, resident->load.cpu_percent / 100 * seconds,
-		    resident->estimate);
-		add(&totals->observed, seconds, false);
+	totals->disturbed = prog->disturbed;
+	totals->blind_spots = prog->blind_spots;
+	/* Until a program with a blind spot has been seen to run, it gets no series. */
+	if (!prog->method || (!prog->sampled && isnan(time->cpu_percent) && !totals->runs.known))
+		return;
+	add(&totals->runs, entered_unseen && !prog->has_run_count ? NAN : (double)all->runs, false);
+	add(&totals->observed, prog->seconds, false);
+	add(&totals->seconds, time->cpu_percent / 100 * prog->seconds, time->share_is_estimate);
+	vec_each(row, &all->rows) {
+		double exact = all->runs ? row->figures.own * (double)all->runs : 0;
+
+		if (!row->is_time && !row->unavailable)
+			add(&totals->events[row->metric],
+			    row->estimate ? row->figures.value_scaled : exact, row->estimate);
 	}
 }
 
 void prog_totals_add_report(struct prog_totals *prog_totals, const struct report *report)
 {
-	vec_each(section, &report->sections) {
-		const struct target *target = section->target;
-		struct prog_total *totals = totals_of(prog_totals, target->prog->info.id,
-						      target->prog->info.type, target->prog->name);
-
-		totals->disturbed = target->disturbance;
-		totals->blind_spots = target->blind_spots;
-		if (!target->method)
-			continue;
-		add(&totals->runs, target->uncounted ? NAN : (double)section->runs, false);
-		add(&totals->observed, section->seconds, false);
-		vec_each(row, &section->rows) {
-			double amount = row->unavailable ? NAN :
-					row->estimate	 ? row->figures.value_scaled :
-					section->runs ? row->figures.own * (double)section->runs :
-							0;
-
-			if (row->metric->is_time)
-				add(&totals->seconds, amount / SECOND, row->estimate);
-			else
-				add(&totals->events[row->metric - report->question->metrics.at],
-				    amount, row->estimate);
-		}
-	}
+	vec_each(prog, &report->progs)
+		add_program(totals_of(prog_totals, prog->id, prog->type, prog->name), prog);
 }
 
 void prog_totals_keep(struct prog_totals *prog_totals, const struct ids *ids)

@@ -1,7 +1,6 @@
 /* What has been observed of each program since an export began. Nothing in it goes down. */
 #pragma once
 
-#include "profile/census.h"
 #include "profile/report.h"
 
 struct total {
@@ -25,8 +24,6 @@ struct prog_totals {
 	size_t len, cap;
 };
 
-/* Adds the census's last period. */
-void prog_totals_add_census(struct prog_totals *prog_totals, const struct census *census);
 void prog_totals_add_report(struct prog_totals *prog_totals, const struct report *report);
 
 /* Drops the programs that are not among IDS, which are in ascending order. */

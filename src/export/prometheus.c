@@ -3,7 +3,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "profile/blind_spots.h"
 
 struct family {
 	struct out *out;
@@ -174,7 +174,7 @@ static void put_maps(struct out *out, const struct map_levels *maps)
 void out_prometheus(struct out *out, const struct exporter *exporter)
 {
 	out_array(out, NULL);
-	put_programs(out, &exporter->prog_totals, &exporter->question.metrics);
+	put_programs(out, &exporter->prog_totals, exporter->opts.metrics);
 	put_blind_spots(out, &exporter->prog_totals);
 	put_maps(out, &exporter->maps);
 	out_end(out);

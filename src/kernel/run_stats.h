@@ -14,13 +14,13 @@ struct run_stats {
 /* Returns a descriptor. The kernel counts for all programs, until the last such is closed. */
 int run_stats_enable(struct error *err);
 
-/* Counts over one or more windows. */
+/* Counts over one or more windows. For a program that has gone, pass a negative descriptor. */
 struct run_counter {
-	struct run_stats closed; /* the sum of the windows that have ended */
-	struct run_stats at_open;
+	struct run_stats total;
+	struct run_stats last_read; /* the kernel's counts since the program was loaded */
 	bool open;
 };
 
 void run_counter_open(struct run_counter *counter, int prog_fd);
 void run_counter_close(struct run_counter *counter, int prog_fd);
-struct run_stats run_counter_read(const struct run_counter *counter, int prog_fd);
+struct run_stats run_counter_read(struct run_counter *counter, int prog_fd);

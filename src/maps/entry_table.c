@@ -11,12 +11,23 @@ enum part {
 	ROWS, /* each field with its name, on a row of its own */
 };
 
-static void put_label(struct entry_table *table, const char *name)
+static void add_column(struct entry_table *table, const char *name)
 {
-	fseek(table->cell.file, 0, SEEK_SET);
-	text_put_safely(table->cell.file, name, "");
-	fflush(table->cell.file);
-	grid_cell(&table->grid, table->text, table->size);
+	char *heading = text_safe(name);
+
+	strings_add(&table->headings, heading);
+	table_add_column(&table->rows, &(struct column){ .heading = heading });
+}
+
+static void start_row(struct entry_table *table)
+{
+	table_add_row(&table->rows, 0);
+	table->column = 0;
+}
+
+static void put_text(struct entry_table *table, const char *text)
+{
+	table_put_text(&table->rows, table->column++, text);
 }
 
 static void put_hex_words(struct entry_table *table, const char *lead, const unsigned char *bytes,
@@ -27,7 +38,8 @@ static void put_hex_words(struct entry_table *table, const char *lead, const uns
 	for (size_t i = 0; i < size; i++)
 		fprintf(table->cell.file, " %02x", bytes[i]);
 	fflush(table->cell.file);
-	grid_cell(&table->grid, table->text, table->size);
+	table->text[table->size] = '\0';
+	put_text(table, table->text);
 }
 
 /* A cell is the word that would give its value: a string keeps its quotes only if it needs them. */
@@ -47,7 +59,8 @@ static void put_cell(struct entry_table *table, const struct datum *datum,
 	bare = *table->text == '"' && table->size > 2 && !memchr(table->text, ' ', table->size) &&
 	       !memchr(table->text, '\\', table->size) &&
 	       (field->type->form != FORM_TEXT || !isdigit((unsigned char)table->text[1]));
-	grid_cell(&table->grid, table->text + bare, table->size - 2 * bare);
+	table->text[table->size - bare] = '\0';
+	put_text(table, table->text + bare);
 }
 
 static void put_fields(struct entry_table *table, enum part part, const struct datum *datum,
@@ -65,12 +78,15 @@ static void put_fields(struct entry_table *table, enum part part, const struct d
 	}
 	if (readable_has_fields(type))
 		return;
-	if (part != CELLS)
-		put_label(table, path ?: field->name);
-	if (part != HEADINGS)
-		put_cell(table, datum, field);
-	if (part == ROWS)
-		grid_end_row(&table->grid);
+	if (part == HEADINGS) {
+		add_column(table, path ?: field->name);
+		return;
+	}
+	if (part == ROWS) {
+		start_row(table);
+		put_text(table, path ?: field->name);
+	}
+	put_cell(table, datum, field);
 }
 
 static void put_side(struct entry_table *table, enum part part, const struct datum *datum,
@@ -86,18 +102,22 @@ static void put_side(struct entry_table *table, enum part part, const struct dat
 void entry_table_open(struct entry_table *table, struct out *out, const struct schema *schema,
 		      bool by_cpu)
 {
-	*table = (struct entry_table){ .grid = { .out = out }, .schema = schema, .by_cpu = by_cpu };
+	*table = (struct entry_table){ .schema = schema, .by_cpu = by_cpu };
+	table_init(&table->rows, out, NULL, 0);
+	table->rows.streams = true;
 	table->cell.file = must(open_memstream(&table->text, &table->size));
 	if (schema->value.type->section) {
-		put_label(table, "variable");
-		put_label(table, "value");
+		add_column(table, "variable");
+		add_column(table, "value");
 	} else {
 		put_side(table, HEADINGS, &(struct datum){ .layout = &schema->key }, "key");
 		if (by_cpu)
-			put_label(table, "cpu");
+			add_column(table, "cpu");
 		put_side(table, HEADINGS, &(struct datum){ .layout = &schema->value }, "value");
 	}
-	grid_end_row(&table->grid);
+	/* For the exact bytes of a key and of a value. */
+	add_column(table, "");
+	add_column(table, "");
 }
 
 void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
@@ -110,22 +130,25 @@ void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
 		put_side(table, ROWS, value, "value");
 		return;
 	}
+	start_row(table);
 	put_side(table, CELLS, &(struct datum){ .layout = key_layout, .bytes = key }, "key");
 	TEXT_APPEND(number, "%u", cpu);
 	if (table->by_cpu)
-		put_label(table, number);
+		put_text(table, number);
 	put_side(table, CELLS, value, "value");
 	/* Two keys that differ only in their padding would look the same. */
 	if (key_layout->size && !readable_is_exact(key_layout, key, false))
 		put_hex_words(table, "# exactly: key hex", key, key_layout->size);
 	if (!value->n_parts && !readable_is_exact(value->layout, value->bytes, false))
 		put_hex_words(table, "# exactly: value hex", value->bytes, value->layout->size);
-	grid_end_row(&table->grid);
 }
 
 void entry_table_close(struct entry_table *table)
 {
-	grid_end(&table->grid);
+	if (table->rows.out)
+		table_print(&table->rows, NULL);
+	table_done(&table->rows);
+	strings_done(&table->headings);
 	if (table->cell.file)
 		fclose(take_ptr(table->cell.file));
 	free(take_ptr(table->text));

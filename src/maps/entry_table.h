@@ -1,11 +1,14 @@
 /* Entries as a table, with a column for each field. Globals get a row each instead. */
 #pragma once
 
-#include "print/grid.h"
+#include "base/split.h"
+#include "print/table.h"
 #include "value/schema.h"
 
 struct entry_table {
-	struct grid grid;
+	struct table rows;
+	struct strings headings;
+	size_t column; /* the next one to fill */
 	const struct schema *schema;
 	bool by_cpu;
 	struct json_writer cell; /* on TEXT */

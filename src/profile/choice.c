@@ -1,159 +1,151 @@
 #include "profile/choice.h"
 
-#include "base/cleanup.h"
+#include "base/log.h"
 
-static const struct method_ops *const implementations[METHOD_COUNT] = {
+extern const struct method_ops probe_method, stats_method, sample_method;
+
+const struct method_ops *const real_methods[N_METHODS] = {
 	[METHOD_PROBE] = &probe_method,
 	[METHOD_STATS] = &stats_method,
 	[METHOD_SAMPLE] = &sample_method,
 };
 
-/* A method is opened once, and if that fails, it fails the same way for every target. */
-struct chooser {
-	struct profile *profile;
-	int open_result[METHOD_COUNT];
-	struct error open_error[METHOD_COUNT];
+const char *const method_names[] = { "auto", "probe", "stats", "sample", NULL };
+
+/* The methods to try, the best one first, and why that one is best. */
+struct preference {
+	enum method_id order[N_METHODS];
+	size_t count;
+	const char *why;
 };
 
-void method_close(struct method *method)
+#define PREFER(reason, ...)                                                  \
+	((struct preference){ .order = { __VA_ARGS__ },                      \
+			      .count = ARRAY_SIZE(((int[]){ __VA_ARGS__ })), \
+			      .why = (reason) })
+
+const char *source_of(const struct target *target, const struct sums *sums)
 {
-	if (method->ops)
-		method->ops->close(method);
-	vec_done(&method->targets);
-	method->ops = NULL;
+	if (!target->method)
+		return NULL;
+	return sums->by_statistics ? stats_method.name : target->method->ops->name;
 }
 
-static int try_method(struct chooser *chooser, enum method_id id, struct target *target,
-		      struct error *err)
+const struct method *named_method(const struct method_set *set)
 {
-	struct profile *profile = chooser->profile;
-	struct method *method = &profile->methods[id];
-	int ret;
-
-	if (target->prog->info.ifindex)
-		return fail(err, -EOPNOTSUPP, "%s is offloaded: it runs on a device, not on a CPU",
-			    target->prog->name);
-	if (!method->ops) {
-		*method = (struct method){ .ops = implementations[id],
-					   .question = profile->question,
-					   .events = &profile->events };
-		chooser->open_result[id] = method->ops->open(method, &chooser->open_error[id]);
-	}
-	if (chooser->open_result[id]) {
-		*err = chooser->open_error[id];
-		return chooser->open_result[id];
-	}
-	ret = method->ops->add(method, target, err);
-	if (ret)
-		return ret;
-	target->method = method;
-	*vec_add(&method->targets) = target;
-	return 0;
+	for (size_t i = 0; set->opts->method && i < N_METHODS; i++)
+		if (streq(set->methods[i].ops->name, set->opts->method))
+			return &set->methods[i];
+	return NULL;
 }
 
-static bool needs_counters(const struct profile *profile)
+static bool needs_counters(const struct method_set *set)
 {
-	vec_each(counter, &profile->events.counters.list)
+	vec_each(counter, &set->events.counters.list)
 		if (!counter->refusal)
 			return true;
 	return false;
 }
 
-/* The part of the question that only probes can answer, or NULL. */
-static const char *why_probes(const struct profile *profile)
+/* What was asked for that only probes can measure, or NULL. */
+static const char *why_probes(const struct method_set *set)
 {
-	const struct question *question = profile->question;
-
-	if (needs_counters(profile))
+	if (needs_counters(set))
 		return "only probes read counters around every run";
-	if (question->func)
+	if (set->opts->func)
 		return "only probes measure one function";
-	return question->hist || question->by ? "only probes see each run by itself" : NULL;
+	return set->opts->hist || set->opts->by ? "only probes see each run by itself" : NULL;
 }
 
-static const char *why_stats(const struct profile *profile)
+static const char *why_stats(const struct metrics *metrics)
 {
-	const struct metrics *metrics = &profile->question->metrics;
-
-	return metrics->n_asked == 1 && metrics->at[0].is_time ?
-		       "it is the lightest way to measure time" :
-		       "time is all that this machine can count of what was asked";
+	if (metrics->n_asked == 1 && metrics->at[0].is_time)
+		return "it is the lightest way to measure time";
+	if (!metrics->pmus.n_core)
+		return "this machine has no hardware counters, so only time was measured";
+	return "this machine cannot count the other metrics, so only time was measured";
 }
 
-/* The methods to try, the best first, and why that one is best. */
-static const char *rank_methods(const struct profile *profile, const struct target *target,
-				const enum method_id **order)
+static struct preference preference_for(const struct method_set *set, const struct target *target)
 {
-	static const enum method_id for_counters[] = { METHOD_PROBE, METHOD_SAMPLE, METHOD_STATS };
-	static const enum method_id for_single_runs[] = { METHOD_PROBE, METHOD_STATS,
-							  METHOD_SAMPLE };
-	static const enum method_id for_time[] = { METHOD_STATS, METHOD_PROBE, METHOD_SAMPLE };
-	static const enum method_id for_unseen_runs[] = { METHOD_SAMPLE, METHOD_STATS,
-							  METHOD_PROBE };
+	const char *for_callbacks = "only samples see the callbacks of timers and work queues";
+	const char *for_time = why_stats(set->opts->metrics), *for_probes = why_probes(set);
+	bool has_callbacks = target->blind_spots & BLIND_CALLBACKS;
 
-	if ((target->blind_spots & BLIND_TAIL_CALLED) && !profile->question->func) {
-		*order = for_unseen_runs;
-		return "only samples see a program that is entered by a tail call";
-	}
-	if ((target->blind_spots & BLIND_CALLBACKS) && !why_probes(profile)) {
-		*order = for_unseen_runs;
-		return "only samples see the callbacks of timers and work queues";
-	}
-	*order = needs_counters(profile) ? for_counters :
-		 why_probes(profile)	 ? for_single_runs :
-					   for_time;
-	return why_probes(profile) ?: why_stats(profile);
+	/* Probes would keep the program loaded, and tail calls are too common to sample all day. */
+	if (set->opts->follow)
+		return has_callbacks ? PREFER(for_callbacks, METHOD_SAMPLE, METHOD_STATS) :
+				       PREFER(for_time, METHOD_STATS);
+	if ((target->blind_spots & BLIND_TAIL_CALLED) && !set->opts->func)
+		return PREFER("only samples see a program that is entered by a tail call",
+			      METHOD_SAMPLE, METHOD_STATS, METHOD_PROBE);
+	if (has_callbacks && !for_probes)
+		return PREFER(for_callbacks, METHOD_SAMPLE, METHOD_STATS, METHOD_PROBE);
+	if (needs_counters(set))
+		return PREFER(for_probes, METHOD_PROBE, METHOD_SAMPLE, METHOD_STATS);
+	if (for_probes)
+		return PREFER(for_probes, METHOD_PROBE, METHOD_STATS, METHOD_SAMPLE);
+	return PREFER(for_time, METHOD_STATS, METHOD_PROBE, METHOD_SAMPLE);
 }
 
-static int choose_auto(struct chooser *chooser, struct target *target, struct error *err)
+/* ERR gets the failure of the first method that was tried, even if a later one works. */
+static int try_in_order(struct method_set *set, const struct preference *preference,
+			struct target *target, struct error *err)
 {
-	const enum method_id *order;
-	const char *why = rank_methods(chooser->profile, target, &order);
-	int ret = try_method(chooser, order[0], target, err);
+	unsigned int required = set->opts->required;
 	struct error later;
+	int first = 0;
 
-	if (ret && try_method(chooser, order[1], target, &later) &&
-	    try_method(chooser, order[2], target, &later)) {
-		if (chooser->profile->question->func)
-			error_hint(
-				err,
-				"only probes measure one function: leave out 'func', or see 'prog hotspots ... by func'");
-		return ret;
+	for (size_t i = 0; i < preference->count && !target->method; i++) {
+		enum method_id id = preference->order[i];
+
+		if ((set->methods[id].ops->flags & required) != required)
+			continue;
+		if (first)
+			(void)method_set_add(set, id, target, &later);
+		else
+			first = method_set_add(set, id, target, err);
 	}
-	target->why = xasprintf("%s", ret ? err->message : why);
-	if (why_probes(chooser->profile) && target->method->ops != &probe_method)
-		target->probe_refusal = xasprintf("%s", target->why);
+	return first;
+}
+
+static int choose_best(struct method_set *set, struct target *target, struct error *err)
+{
+	struct preference preference = preference_for(set, target);
+	int ret = try_in_order(set, &preference, target, err);
+
+	if (!target->method && set->opts->func)
+		error_hint(
+			err,
+			"only probes measure one function: leave out 'func', or see 'prog hotspots ... by func'");
+	if (!target->method)
+		return ret;
+	target->why = must(strdup(ret ? err->message : preference.why));
+	if (why_probes(set) && !target_method_has(target, METHOD_SEES_EACH_RUN))
+		target->refusal = must(strdup(target->why));
+	if (ret && set->opts->follow && !set->warned) {
+		log_warning("the callbacks of timers and work queues are left out: %s; %s",
+			    err->message, err->hint);
+		set->warned = true;
+	}
 	return 0;
 }
 
-static int choose(struct chooser *chooser, struct target *target, struct error *err)
+int choose_method(struct method_set *set, struct target *target, struct error *err)
 {
-	const struct question *question = chooser->profile->question;
-	int ret = question->method ? try_method(chooser, question->method, target, err) :
-				     choose_auto(chooser, target, err);
+	const struct method *named = named_method(set);
+	int ret;
 
-	if (!ret)
-		return 0;
-	/* Among all programs, one that cannot be measured is reported as such. */
-	if (!question->everything || chooser->open_result[question->method ?: METHOD_STATS])
+	if (target->prog.info.ifindex)
+		ret = fail(err, -EOPNOTSUPP, "%s is offloaded: it runs on a device, not on a CPU",
+			   target->prog.name);
+	else if (named)
+		ret = method_set_add(set, named - set->methods, target, err);
+	else
+		ret = choose_best(set, target, err);
+	/* If the method itself does not work here, no other program will fare better. */
+	if (!ret || !set->opts->lenient || (named ?: &set->methods[METHOD_STATS])->open_result)
 		return ret;
-	target->why = xasprintf("%s", err->message);
-	return 0;
-}
-
-int choose_methods(struct profile *profile, struct error *err)
-{
-	auto_free struct chooser *chooser = xcalloc(1, sizeof(*chooser));
-
-	chooser->profile = profile;
-	vec_each(target, &profile->targets) {
-		int ret = choose(chooser, target, err);
-
-		if (ret)
-			return ret;
-	}
-	for (int id = 0; id < METHOD_COUNT; id++)
-		if (!profile->methods[id].targets.len)
-			method_close(&profile->methods[id]);
+	target->why = must(strdup(err->message));
 	return 0;
 }

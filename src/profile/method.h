@@ -1,92 +1,65 @@
-/* The interface that every method of measuring has. One instance serves all its targets. */
+/*
+ * The interface that every measuring method has. One instance serves all the targets that the
+ * chooser gives it. The calls come in this order: open(), add() for each target, calibrate(), then
+ * resume() and pause() for each window, and close(). read() may come at any time after add().
+ */
 #pragma once
 
-#include "perf/counters.h"
-#include "profile/blind_spots.h"
-#include "profile/question.h"
-#include "profile/tally.h"
+#include "profile/event_plan.h"
+#include "profile/opts.h"
+#include "profile/target.h"
 
-#define TRACER_DISTURBANCE \
-	"another tracer or profile was attached, and its cost is in these figures"
+struct method {
+	const struct method_ops *ops;
+	const struct profile_opts *opts;
+	struct event_plan *events;
+	size_t most_targets; /* that it may be given, for checking memory */
+	VEC(struct target *) targets;
+	void *state;
 
-struct method;
-
-/* A program under measurement. */
-struct target {
-	const struct prog *prog;
-	struct func func; /* the function to measure; its name is NULL without BTF */
-	unsigned int blind_spots;
-	bool makes_tail_calls;
-
-	struct method *method; /* NULL if none can measure it */
-	void *state;	       /* the method's */
-	char *why;	       /* that method, or none */
-	char *probe_refusal;   /* if probes were wanted and cannot attach */
-
-	bool uncounted;		 /* the method has no count of its runs */
-	bool traced;		 /* another tracer is on it now */
-	const char *disturbance; /* why this period's figures are in doubt, or NULL */
-	bool observing;		 /* the method has it in the current window */
-	uint64_t observed_ns;
-
-	/* As of the last report. */
-	struct tally reported;
-	uint64_t reported_ns;
-};
-
-/* May some of its runs be such as neither probes nor statistics see? */
-static inline bool runs_unseen(const struct target *target)
-{
-	return target->blind_spots & BLIND_UNSEEN_RUNS;
-}
-
-/* The question's events, in the order in which they are grouped. */
-struct event_plan {
-	struct counters counters;
-	size_t metric_of[MAX_METRICS]; /* for each counter */
+	bool is_open;
+	int open_result; /* a method that fails to open fails in the same way for every target */
+	struct error open_error;
 };
 
 struct method_ops {
 	const char *name;
+	unsigned int flags; /* of enum method_flag */
 
-	/* Fails if this machine does not allow the method. close() is called all the same. */
+	/* Fails if this machine does not allow the method. close() is called even then. */
 	int (*open)(struct method *method, struct error *err);
 
 	/* Fails if the method cannot measure this target. */
 	int (*add)(struct method *method, struct target *target, struct error *err);
 
-	/* Before the first window; may be NULL. */
+	/* Frees the target's state. Optional. */
+	void (*remove)(struct method *method, struct target *target);
+
+	/* Optional. The overhead of the kernel's statistics is measured by the profile itself. */
 	int (*calibrate)(struct method *method, struct error *err);
 
-	/* Now and then within a long window; may be NULL. */
-	int (*recalibrate)(struct method *method, struct error *err);
-
-	/* Opens and closes a window. Between windows the targets run as if we were not there. */
+	/* Starts observing the targets that are not being observed yet. */
 	int (*resume)(struct method *method, struct error *err);
+
+	/* Stops observing. The targets then run as if bpfgauge were not there. */
 	void (*pause)(struct method *method);
 
-	/* Ten times a second, and before read(); may be NULL. */
+	/* Called regularly, and before read(). Optional. */
 	void (*poll)(struct method *method);
 
-	/* All that was counted so far. */
+	/* Fills TALLY with all that has been counted so far. */
 	int (*read)(struct method *method, struct target *target, struct tally *tally,
 		    struct error *err);
 
-	/* Is the program with this id one of the method's own tracers? May be NULL. */
+	/* True if the program with this id is one of the method's own tracers. Optional. */
 	bool (*owns)(const struct method *method, uint32_t prog_id);
 
+	/* Optional. */
 	void (*close)(struct method *method);
 };
 
-struct method {
-	const struct method_ops *ops;
-	const struct question *question;
-	struct event_plan *events;
-	VEC(struct target *) targets;
-	void *state;
-
-	/* Set by resume() and pause(), at the instant that counting starts and stops. */
-	uint64_t opened_at, closed_at;
-};
-
-extern const struct method_ops probe_method, stats_method, sample_method;
+/* True if the target has a method with one of these FLAGS. */
+static inline bool target_method_has(const struct target *target, unsigned int flags)
+{
+	return target->method && (target->method->ops->flags & flags);
+}

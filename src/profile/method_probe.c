@@ -36,9 +36,8 @@ static int probing_open(struct method *method, struct error *err)
 	int ret;
 
 	*probing = (struct probing){ .empty = EMPTY_INIT };
-	ret = method->question->func ?
-		      empty_load_caller(&probing->empty, err) :
-		      empty_load(&probing->empty, BPF_PROG_TYPE_SOCKET_FILTER, err);
+	ret = method->opts->func ? empty_load_caller(&probing->empty, err) :
+				   empty_load(&probing->empty, BPF_PROG_TYPE_SOCKET_FILTER, err);
 	if (ret)
 		return ret;
 	ret = prog_funcs(&probing->empty.prog, &funcs, err);
@@ -48,8 +47,8 @@ static int probing_open(struct method *method, struct error *err)
 				    "this kernel keeps no BTF for programs, which probes need");
 	func = &funcs.at[funcs.len - 1];
 	probing->empty_type = func->btf_type;
-	return probe_template_open(&probing->template, method->question, method->events,
-				   &probing->empty.prog, func->name, err);
+	return probe_template_open(&probing->template, method, &probing->empty.prog, func->name,
+				   err);
 }
 
 static void probed_free(struct probed *probed)
@@ -72,12 +71,17 @@ static int probing_add(struct method *method, struct target *target, struct erro
 		target->disturbance = TRACER_DISTURBANCE;
 	if (probed->claim < 0)
 		return probed->claim;
-	ret = probe_open(&probed->probe, &probing->template, target->prog, target->func.btf_type,
+	ret = probe_open(&probed->probe, &probing->template, &target->prog, target->func.btf_type,
 			 err);
 	ret = ret ?: probe_attach(&probed->probe, err);
 	if (!ret)
 		target->state = take_ptr(probed);
 	return ret;
+}
+
+static void probing_remove(struct method *method, struct target *target)
+{
+	probed_free(take_ptr(target->state));
 }
 
 static int probing_calibrate(struct method *method, struct error *err)
@@ -102,20 +106,22 @@ static int probing_resume(struct method *method, struct error *err)
 
 		if (ret && ret != -EBUSY)
 			return ret;
-		(*target)->observing = probe_attached(probe);
 	}
-	method->opened_at = now_ns();
-	vec_each(target, &method->targets)
-		if ((*target)->observing)
-			probe_open_window(probe_of(*target));
+	vec_each(target, &method->targets) {
+		if (!probe_attached(probe_of(*target)))
+			continue;
+		(*target)->observed_since = now_ns();
+		probe_open_window(probe_of(*target));
+	}
 	return 0;
 }
 
 static void probing_pause(struct method *method)
 {
-	method->closed_at = now_ns();
-	vec_each(target, &method->targets)
+	vec_each(target, &method->targets) {
+		target_stop_observing(*target, now_ns());
 		probe_close_window(probe_of(*target));
+	}
 	vec_each(target, &method->targets)
 		probe_detach(probe_of(*target));
 	probe_detach(&((struct probing *)method->state)->calibration.probe);
@@ -127,20 +133,20 @@ static int probing_read(struct method *method, struct target *target, struct tal
 	const struct probing *probing = method->state;
 	const struct probe_template *template = &probing->template;
 	struct probed *probed = target->state;
-	const struct probe *probe = &probed->probe;
+	struct probe *probe = &probed->probe;
 	struct run_stats exits = run_counter_read(&probe->exits, probe->exit.prog);
 	int ret = probe_read(probe, template->config.hist, tally, err);
 	/* Read on both sides of the tally, since runs go on meanwhile. */
 	struct run_stats later = run_counter_read(&probe->exits, probe->exit.prog);
 	double runs = 0, unlike;
 
-	vec_each(cell, &tally->cells) {
+	vec_each(bin, &tally->bins) {
 		const struct overhead *overhead =
-			probing->calibration.overhead + (size_t)cell->cpu * PROBE_READINGS;
+			probing->calibration.overhead + (size_t)bin->cpu * PROBE_READINGS;
 
 		for (uint32_t i = 0; i < template->config.n_readings; i++)
-			cell->sums[template->metric_of[i]].overhead = overhead[i];
-		runs += (double)cell->runs;
+			bin->sums[template->metric_of[i]].overhead = overhead[i];
+		runs += (double)bin->runs;
 	}
 	unlike = probing->calibration.with_stats ? runs - (double)later.runs : (double)exits.runs;
 	if (unlike - probed->unlike_read >
@@ -152,7 +158,7 @@ static int probing_read(struct method *method, struct target *target, struct tal
 	probed->unlike_read = fmax(unlike, probed->unlike_read);
 	/* The kernel skips the exit probe for a run that interrupted that very probe. */
 	if (exits.skipped)
-		tally_add_cell(tally, NO_CPU)->runs = exits.skipped;
+		tally_add_bin(tally, NO_CPU)->runs = exits.skipped;
 	return ret;
 }
 
@@ -168,8 +174,6 @@ static void probing_close(struct method *method)
 {
 	struct probing *probing = method->state;
 
-	vec_each(target, &method->targets)
-		probed_free((*target)->state);
 	probe_calibration_done(&probing->calibration);
 	probe_template_close(&probing->template);
 	empty_close(&probing->empty);
@@ -178,8 +182,10 @@ static void probing_close(struct method *method)
 
 const struct method_ops probe_method = {
 	.name = "probe",
+	.flags = METHOD_SEES_EACH_RUN | METHOD_READS_COUNTERS | METHOD_USES_PERF_EVENTS,
 	.open = probing_open,
 	.add = probing_add,
+	.remove = probing_remove,
 	.calibrate = probing_calibrate,
 	.resume = probing_resume,
 	.pause = probing_pause,

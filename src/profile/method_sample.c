@@ -1,216 +1,229 @@
 /* The sample method: each event's total is estimated from the samples that land in the program. */
+#include <sys/param.h>
+
 #include "base/clock.h"
-#include "base/text.h"
-#include "kernel/run_stats.h"
 #include "perf/event_names.h"
+#include "perf/session.h"
 #include "profile/method.h"
-#include "profile/stats_calibration.h"
 #include "symbols/code_map.h"
 
-struct sampling {
-	struct sampler sampler;
+/* A profile that follows programs runs all day, so it takes a fifth of the usual samples. */
+#define LIGHT_HZ 199
+
+struct sampler {
+	struct perf_session session;
 	struct code_map code;
-	char *refusals[MAX_METRICS + 1]; /* for the metrics that cannot be sampled */
-	struct stats_calibration calibration;
-	int stats; /* the descriptor that keeps the run counts on */
+	size_t metric_of[MAX_METRICS + 1]; /* for each event of the session */
+	char *refusals[MAX_METRICS + 1];   /* for each metric that cannot be sampled */
 };
 
-struct sampled {
-	struct run_counter runs;
-	uint64_t from, until; /* when the runs of this window were counted */
-	uint64_t samples[MAX_METRICS + 1], totals[MAX_METRICS + 1];
+struct sample_count {
+	uint64_t samples, total;
 };
 
-static void on_sample(void *context, const struct sample *sample)
+struct sampled_target {
+	uint64_t from, until; /* the span in which the runs of this window were counted */
+	struct sample_count metrics[MAX_METRICS + 1];
+	struct sample_count callbacks; /* the part of the time that is in callbacks */
+};
+
+static void count_sample(struct sample_count *count, const struct sample *sample)
+{
+	count->samples++;
+	count->total += sample->weight;
+}
+
+static void on_record(void *context, const struct perf_event_header *record,
+		      const struct sample *sample)
 {
 	struct method *method = context;
-	struct sampling *sampling = method->state;
+	struct sampler *sampler = method->state;
 	struct frame frames[MAX_FRAMES];
-	size_t count;
+	size_t count, metric;
 
-	if (code_map_resolve(&sampling->code, sample, frames, &count) != IN_PROGRAM)
+	if (!sample || code_map_resolve(&sampler->code, sample, frames, &count) != IN_PROGRAM)
 		return;
+	metric = sampler->metric_of[sample->event];
 	vec_each(target, &method->targets) {
-		struct sampled *sampled = (*target)->state;
+		struct sampled_target *sampled = (*target)->state;
 
-		if ((*target)->prog->info.id == sampling->code.images.at[frames[0].image].prog_id &&
-		    sample->time >= sampled->from && sample->time < sampled->until) {
-			sampled->samples[sample->event]++;
-			sampled->totals[sample->event] += sample->weight;
-		}
+		if ((*target)->prog.info.id != sampler->code.images.at[frames[0].image].prog_id ||
+		    sample->head->time < sampled->from || sample->head->time >= sampled->until)
+			continue;
+		count_sample(&sampled->metrics[metric], sample);
+		/* A callback's call chain does not pass through the program's main function. */
+		if (metric == method->opts->metrics->time && frames[0].func)
+			count_sample(&sampled->callbacks, sample);
 	}
 }
 
-static int sampling_open(struct method *method, struct error *err)
+static int add_event(struct method *method, const struct event *event, const char *name,
+		     size_t metric, struct error *err)
 {
-	struct sampling *sampling = method->state = xcalloc(1, sizeof(*sampling));
-	const struct metrics *metrics = &method->question->metrics;
-	const struct event_plan *events = method->events;
-	uint64_t hz = sampler_usual_frequency();
+	struct sampler *sampler = method->state;
+	uint64_t hz = MIN(sampling_usual_frequency(), method->opts->follow ? LIGHT_HZ : UINT64_MAX);
+	int index = perf_session_add_stacks(&sampler->session, event, name, hz, err);
+
+	if (index < 0)
+		return index;
+	sampler->metric_of[index] = metric;
+	return 0;
+}
+
+static int sampler_open(struct method *method, struct error *err)
+{
+	struct sampler *sampler = method->state = xcalloc(1, sizeof(*sampler));
+	const struct metrics *metrics = method->opts->metrics;
+	struct perf_session_opts opts = { .pmus = &metrics->pmus,
+					  .large_rings = metrics->len > 2,
+					  .on_record = on_record,
+					  .context = method };
+	int ret = perf_session_open(&sampler->session, &opts, err);
 	struct event clock;
-	int ret;
 
-	sampling->sampler = (struct sampler){ .pmus = &metrics->pmus,
-					      .on_sample = on_sample,
-					      .on_change = NULL,
-					      .context = method,
-					      .epoll = -1 };
-	sampling->stats = -1;
-	sampling->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
-	ret = event_lookup(&clock, "cpu-clock", "event", &metrics->pmus, err);
-	ret = ret ?: sampler_add(&sampling->sampler, &clock, "cpu-clock", metrics->time, hz, err);
-	for (size_t i = 0; !ret && i < events->counters.list.len; i++) {
-		const struct metric *metric = &metrics->at[events->metric_of[i]];
+	ret = ret ?: event_lookup(&clock, "cpu-clock:k", "event", &metrics->pmus, err);
+	ret = ret ?: add_event(method, &clock, "cpu-clock", metrics->time, err);
+	for (size_t i = 0; !ret && i < metrics->len; i++) {
+		const struct counter *counter = event_plan_counter(method->events, i);
 
-		if (!events->counters.list.at[i].refusal &&
-		    sampler_add(&sampling->sampler, &metric->event, metric->name,
-				events->metric_of[i], hz, err))
-			sampling->refusals[events->metric_of[i]] = xasprintf("%s", err->message);
+		if (counter && !counter->refusal &&
+		    add_event(method, counter->event, metrics->at[i].name, i, err))
+			sampler->refusals[i] = must(strdup(err->message));
 	}
-	return explain_sampling_privilege(err, ret ?: code_map_open(&sampling->code, NULL, err));
+	ret = ret ?: code_map_open(&sampler->code, !method->opts->follow, err);
+	return explain_sampling_privilege(err, ret);
 }
 
-static bool samples_a_counter(const struct method *method)
+static int sampler_add(struct method *method, struct target *target, struct error *err)
 {
-	const struct sampling *sampling = method->state;
-
-	for (size_t i = 0; i < method->events->counters.list.len; i++)
-		if (!method->events->counters.list.at[i].refusal &&
-		    !sampling->refusals[method->events->metric_of[i]])
-			return true;
-	return false;
-}
-
-static int sampling_add(struct method *method, struct target *target, struct error *err)
-{
-	struct sampling *sampling = method->state;
+	struct sampler *sampler = method->state;
 	int ret;
 
-	if (method->question->func)
+	if (method->opts->func)
 		return hint(err, fail(err, -EOPNOTSUPP, "samples cannot count a function's runs"),
 			    "use 'method probe', or 'prog hotspots ... by func' for its share");
-	if (!target->prog->info.jited_prog_len)
-		return fail_not_compiled(target->prog, err);
+	if (!target->prog.info.jited_prog_len)
+		return fail_not_compiled(&target->prog, err);
 	/* For time alone, the kernel's statistics do better. */
-	if (!method->question->method && !runs_unseen(target) && !samples_a_counter(method))
+	if (!method->opts->method && !runs_unseen(target) && sampler->session.events.len == 1)
 		return fail(err, -EOPNOTSUPP, "none of the events can be sampled");
-	ret = stats_calibration_include(&sampling->calibration, target->prog->info.type, err);
+	ret = method->opts->follow ? code_map_add(&sampler->code, &target->prog, err) : 0;
 	if (!ret)
-		target->state = xcalloc(1, sizeof(struct sampled));
+		target->state = xcalloc(1, sizeof(struct sampled_target));
 	return ret;
 }
 
-static int sampling_calibrate(struct method *method, struct error *err)
+static void sampler_remove(struct method *method, struct target *target)
 {
-	return stats_calibrate(&((struct sampling *)method->state)->calibration, err);
+	if (method->opts->follow)
+		code_map_remove(&((struct sampler *)method->state)->code, target->prog.info.id);
+	free(take_ptr(target->state));
 }
 
 /*
  * Switching the events on takes a while on many CPUs. So they are on for longer than the window,
- * and only the samples within it count. Samples, runs and time then cover the same span.
+ * and only the samples within it count. Samples, runs and time then cover the same span. For the
+ * same reason, a program that was loaded during this period waits for the next one.
  */
-static int sampling_resume(struct method *method, struct error *err)
+static int sampler_resume(struct method *method, struct error *err)
 {
-	struct sampling *sampling = method->state;
-
-	sampling->stats = run_stats_enable(err);
-	if (sampling->stats < 0)
-		return sampling->stats;
-	sampler_enable(&sampling->sampler, true);
-	method->opened_at = now_ns();
+	perf_session_enable(&((struct sampler *)method->state)->session, true);
 	vec_each(target, &method->targets) {
-		struct sampled *sampled = (*target)->state;
+		struct sampled_target *sampled = (*target)->state;
 
-		sampled->from = now_ns();
+		if ((*target)->observed_since || (*target)->loaded_after)
+			continue;
+		target_start_stats(*target);
+		sampled->from = (*target)->observed_since;
 		sampled->until = NEVER;
-		run_counter_open(&sampled->runs, (*target)->prog->fd);
-		(*target)->observing = true;
 	}
 	return 0;
 }
 
-static void sampling_pause(struct method *method)
+static void sampler_pause(struct method *method)
 {
-	struct sampling *sampling = method->state;
+	struct sampler *sampler = method->state;
 
-	method->closed_at = now_ns();
 	vec_each(target, &method->targets) {
-		struct sampled *sampled = (*target)->state;
-
-		sampled->until = now_ns();
-		run_counter_close(&sampled->runs, (*target)->prog->fd);
+		((struct sampled_target *)(*target)->state)->until = now_ns();
+		target_stop_stats(*target);
 	}
-	closep(&sampling->stats);
-	sampler_enable(&sampling->sampler, false);
-	sampler_drain(&sampling->sampler);
+	perf_session_enable(&sampler->session, false);
+	perf_session_drain(&sampler->session);
 }
 
-static void sampling_poll(struct method *method)
+static void sampler_poll(struct method *method)
 {
-	struct sampling *sampling = method->state;
+	struct perf_session *session = &((struct sampler *)method->state)->session;
 
-	sampler_drain(&sampling->sampler);
-	if (sampling->sampler.lost || sampling->sampler.throttled)
+	perf_session_drain(session);
+	if (session->lost || session->throttled)
 		vec_each(target, &method->targets)
 			(*target)->disturbance =
 				"samples were lost or throttled, so the estimates are too low";
-	sampling->sampler.lost = sampling->sampler.throttled = 0;
+	session->lost = session->throttled = 0;
 }
 
-static int sampling_read(struct method *method, struct target *target, struct tally *tally,
-			 struct error *err)
+/* The statistics are on for the run count anyway, and know the time better than samples do. */
+static struct sums time_by_statistics(const struct target *target, struct sums time,
+				      const struct sample_count *all)
 {
-	const struct sampling *sampling = method->state;
-	const struct sampled *sampled = target->state;
-	struct cell *cell = tally_add_cell(tally, NO_CPU);
-	struct run_stats direct = run_counter_read(&sampled->runs, target->prog->fd);
-	bool by_choice = method->question->method == METHOD_AUTO;
+	const struct sampled_target *sampled = target->state;
+	const struct sample_count *unseen = &sampled->callbacks;
+
+	/* Samples cannot tell a direct run from one by a tail call, so they cover both. */
+	if (target->blind_spots & (BLIND_TAIL_CALLED | BLIND_EXTENSION))
+		unseen = all;
+	if (runs_unseen(target)) {
+		time.samples = unseen->samples;
+		time.sampled_total = unseen->total;
+		time.samples_are_extra = unseen != all;
+	}
+	return time;
+}
+
+static int sampler_read(struct method *method, struct target *target, struct tally *tally,
+			struct error *err)
+{
+	const struct sampler *sampler = method->state;
+	const struct sampled_target *sampled = target->state;
+	struct bin *bin = tally_add_bin(tally, NO_CPU);
+	struct sums direct = target_read_stats(target);
+	size_t time = method->opts->metrics->time;
+	bool by_choice = !method->opts->method;
 
 	target->uncounted = runs_unseen(target) && !(by_choice && direct.runs);
-	cell->runs = cell->paired = target->uncounted ? 0 : direct.runs;
+	bin->runs = bin->paired = target->uncounted ? 0 : direct.runs;
 	for (size_t i = 0; i < tally->n_metrics; i++)
-		cell->sums[i] = (struct sums){ .sampled_total = sampled->totals[i],
-					       .estimated = true,
-					       .samples = sampled->samples[i],
-					       .refusal = sampling->refusals[i] };
-	/*
-	 * The statistics are on for the run count anyway, and know the time better than samples do.
-	 */
-	if (by_choice && !target->uncounted) {
-		size_t time = method->question->metrics.time;
-
-		cell->sums[time] =
-			stats_sums(&sampling->calibration, target->prog->info.type, &direct);
-		/* The runs that they do not see are still in the samples' share of a CPU. */
-		cell->sums[time].samples = runs_unseen(target) ? sampled->samples[time] : 0;
-		cell->sums[time].sampled_total = sampled->totals[time];
-	}
+		bin->sums[i] = (struct sums){ .estimated = true,
+					      .samples = sampled->metrics[i].samples,
+					      .sampled_total = sampled->metrics[i].total,
+					      .refusal = sampler->refusals[i] };
+	if (by_choice && !target->uncounted)
+		bin->sums[time] = time_by_statistics(target, direct, &sampled->metrics[time]);
 	return 0;
 }
 
-static void sampling_close(struct method *method)
+static void sampler_close(struct method *method)
 {
-	struct sampling *sampling = method->state;
+	struct sampler *sampler = method->state;
 
-	vec_each(target, &method->targets)
-		free((*target)->state);
-	for (size_t i = 0; i < ARRAY_SIZE(sampling->refusals); i++)
-		free(sampling->refusals[i]);
-	sampler_close(&sampling->sampler);
-	code_map_close(&sampling->code);
-	stats_calibration_close(&sampling->calibration);
-	closep(&sampling->stats);
-	free(sampling);
+	for (size_t i = 0; i < ARRAY_SIZE(sampler->refusals); i++)
+		free(sampler->refusals[i]);
+	perf_session_close(&sampler->session);
+	code_map_close(&sampler->code);
+	free(sampler);
 }
 
 const struct method_ops sample_method = {
 	.name = "sample",
-	.open = sampling_open,
-	.add = sampling_add,
-	.calibrate = sampling_calibrate,
-	.resume = sampling_resume,
-	.pause = sampling_pause,
-	.poll = sampling_poll,
-	.read = sampling_read,
-	.close = sampling_close,
+	.flags = METHOD_ESTIMATES | METHOD_USES_STATISTICS | METHOD_USES_PERF_EVENTS,
+	.open = sampler_open,
+	.add = sampler_add,
+	.remove = sampler_remove,
+	.resume = sampler_resume,
+	.pause = sampler_pause,
+	.poll = sampler_poll,
+	.read = sampler_read,
+	.close = sampler_close,
 };

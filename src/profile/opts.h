@@ -1,16 +1,8 @@
-/* What the user wants to know, and about which programs. */
+/* What to measure, and on which programs. */
 #pragma once
 
-#include "kernel/prog.h"
+#include "kernel/object.h"
 #include "profile/metric.h"
-
-enum method_id {
-	METHOD_AUTO,
-	METHOD_PROBE,
-	METHOD_STATS,
-	METHOD_SAMPLE,
-	METHOD_COUNT,
-};
 
 enum group_by {
 	GROUP_NONE,
@@ -18,19 +10,35 @@ enum group_by {
 	GROUP_RETVAL,
 };
 
-struct question {
-	struct progs progs;
-	bool everything; /* a program that cannot be measured is then no error */
-	struct metrics metrics;
-	enum method_id method;
-	const char *func;
-	bool hist;
-	enum group_by by;
-	double duty; /* the share of the time to measure for: above 0, and up to 1 */
+/* What a method can do, and what it needs. */
+enum method_flag {
+	METHOD_SEES_EACH_RUN = 1 << 0,	 /* so it gives histograms, groups and single functions */
+	METHOD_READS_COUNTERS = 1 << 1,	 /* it counts perf events exactly, around each run */
+	METHOD_ESTIMATES = 1 << 2,	 /* from samples, which also see tail calls and callbacks */
+	METHOD_USES_STATISTICS = 1 << 3, /* the kernel's statistics must be on in its windows */
+	METHOD_USES_PERF_EVENTS = 1 << 4, /* so it misses a CPU that goes offline or comes online */
 };
 
-static inline void question_close(struct question *question)
-{
-	progs_close(&question->progs);
-	metrics_done(&question->metrics);
-}
+/* The selectors and the metrics must outlive the profile. */
+struct profile_opts {
+	const struct selector *selectors;
+	size_t n_selectors;
+	bool all;     /* also every other program that is loaded */
+	bool lenient; /* a program that is missing or cannot be measured is not an error */
+
+	/*
+	 * For a monitor that runs all day. The profile covers every program, including those that
+	 * are loaded later, and holds none of them open. It uses only the lightest methods, and
+	 * calibrates only for the types of program that run.
+	 */
+	bool follow;
+
+	const struct metrics *metrics;
+	const char *method;    /* one of method_names; NULL for the best one for each program */
+	unsigned int required; /* with no METHOD: the method_flags that the method must have */
+	const char *func;      /* measure this function, instead of the whole program */
+	bool hist;
+	enum group_by by;
+	double duty;	   /* the share of the time to measure for, up to 1; 0 means 1 */
+	uint64_t interval; /* in ns: how often the profile will be read, or 0 */
+};

@@ -1,17 +1,18 @@
-/* A profile's report, in its three forms. */
+/* Printing a profile's reports. */
 #pragma once
 
 #include "print/out.h"
 #include "profile/report.h"
 
-/* PERIODIC adds the time of each period. */
-void out_profile_json(struct out *out, const struct report *report, bool periodic);
+struct report_printer {
+	struct out *out;
+	bool periodic;	 /* there is a report for each interval */
+	bool incomplete; /* some report so far was */
+	bool started;
+	struct ids warned; /* the programs whose notes have been given */
+};
 
-/* bpftool's block of raw totals, then the program's own cost. */
-void out_profile_blocks(struct out *out, const struct report *report);
+/* Prints the report in the form that was asked for, and its notes as warnings. */
+int report_print(struct report_printer *printer, const struct report *report, struct error *err);
 
-/* A row for each program and metric, for a stream of periods. */
-void out_profile_rows(struct out *out, const struct report *report, bool with_heading);
-
-/* The name of a section's return value, or NULL. */
-const char *section_retval_name(const struct report *report, const struct section *section);
+void report_printer_done(struct report_printer *printer);

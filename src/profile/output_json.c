@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "base/cleanup.h"
-#include "profile/output.h"
+#include "profile/output_forms.h"
 #include "skeleton/buckets.h"
 
 /* Rare events need more places than times do. */
@@ -11,14 +11,13 @@ static void put_real(struct json_writer *writer, const char *key, bool known, do
 			  value && fabs(value) < 1 ? 6 : 3);
 }
 
-static void put_figures(struct json_writer *writer, const struct section *section,
-			const struct row *row)
+static void put_figures(struct json_writer *writer, const struct report_prog *prog,
+			const struct report_group *group, const struct report_row *row)
 {
 	const struct figures *figures = &row->figures;
 	bool known = !row->unavailable, counted = known && !row->estimate;
 
-	json_write_optional(json_write_key(writer, "run_cnt"),
-			    section->target->method && !section->target->uncounted, section->runs);
+	json_write_optional(json_write_key(writer, "run_cnt"), prog->has_run_count, group->runs);
 	json_write_optional(json_write_key(writer, "value"), known, figures->value);
 	json_write_optional(json_write_key(writer, "enabled"), counted, figures->enabled);
 	json_write_optional(json_write_key(writer, "running"), counted, figures->running);
@@ -33,7 +32,7 @@ static void put_figures(struct json_writer *writer, const struct section *sectio
 		json_write_double(json_write_key(writer, "value_error"),
 				  known ? figures->value_error : NAN, 0);
 	}
-	if (row->estimate || !isnan(row->cpu_percent)) {
+	if (row->share_is_estimate || row->estimate) {
 		put_real(writer, "cpu_percent", known, row->cpu_percent);
 		put_real(writer, "cpu_percent_error", known, row->cpu_percent_error);
 	}
@@ -41,14 +40,13 @@ static void put_figures(struct json_writer *writer, const struct section *sectio
 		put_real(writer, "ratio", true, row->own_ratio);
 		json_write_string(json_write_key(writer, "ratio_label"), row->ratio_label);
 	}
-	json_write_optional(
-		json_write_key(writer, "missed"),
-		(known && figures->runs == section->runs && !section->target->uncounted) ||
-			row->missed_all,
-		section->runs - figures->counted);
+	json_write_optional(json_write_key(writer, "missed"),
+			    (known && figures->runs == group->runs && prog->has_run_count) ||
+				    row->missed_all,
+			    group->runs - figures->counted);
 }
 
-static void put_distribution(struct json_writer *writer, const struct row *row)
+static void put_distribution(struct json_writer *writer, const struct report_row *row)
 {
 	const struct figures *figures = &row->figures;
 	bool known = !row->unavailable && figures->buckets;
@@ -77,69 +75,64 @@ static void put_distribution(struct json_writer *writer, const struct row *row)
 }
 
 static void put_group(struct json_writer *writer, const struct report *report,
-		      const struct section *section)
+		      const struct report_group *group)
 {
-	json_write_key(writer, report->question->by == GROUP_CPU ? "cpu" : "retval");
-	if (section->grouped)
-		json_write_i64(writer, section->group);
+	json_write_key(writer, report->by == GROUP_CPU ? "cpu" : "retval");
+	if (group->has_value)
+		json_write_i64(writer, group->value);
 	else
 		json_write_null(writer);
-	if (report->question->by == GROUP_RETVAL)
-		json_write_string(json_write_key(writer, "retval_name"),
-				  section_retval_name(report, section));
+	if (report->by == GROUP_RETVAL)
+		json_write_string(json_write_key(writer, "retval_name"), group->value_name);
 }
 
-static void put_setting(struct json_writer *writer, const struct report *report,
-			const struct section *section, const struct row *row)
+static void put_program(struct json_writer *writer, const struct report *report,
+			const struct report_prog *prog)
 {
-	const struct target *target = section->target;
-	bool by_stats = by_samples(target) && !row->estimate;
-	auto_free char *note = report_note(report, target);
-
-	json_write_string(json_write_key(writer, "method"), by_stats ? stats_method.name :
-							    target->method ?
-								       target->method->ops->name :
-								       NULL);
-	if (target->why && target->method)
-		json_write_string(json_write_key(writer, "method_reason"), target->why);
-	json_write_u64(json_write_key(writer, "prog_id"), target->prog->info.id);
-	json_write_string(json_write_key(writer, "prog_name"), target->prog->name);
-	if (report->question->func)
-		json_write_string(json_write_key(writer, "func"), target->func.name);
-	json_write_double(json_write_key(writer, "seconds"), section->seconds, 6);
-	if (report->question->duty < 1)
+	if (prog->why && prog->method)
+		json_write_string(json_write_key(writer, "method_reason"), prog->why);
+	json_write_u64(json_write_key(writer, "prog_id"), prog->id);
+	json_write_string(json_write_key(writer, "prog_name"), prog->name);
+	if (prog->func)
+		json_write_string(json_write_key(writer, "func"), prog->func);
+	json_write_double(json_write_key(writer, "seconds"), prog->seconds, 6);
+	if (report->has_duty)
 		json_write_double(json_write_key(writer, "elapsed"), report->elapsed, 6);
-	put_real(writer, "runs_per_sec", section->seconds > 0 && !target->uncounted,
-		 (double)section->runs / section->seconds);
-	json_write_bool(json_write_key(writer, "estimate"), row->estimate);
-	json_write_bool(json_write_key(writer, "disturbed"), target->disturbance);
-	if (note)
-		json_write_string(json_write_key(writer, "note"), note);
+	json_write_bool(json_write_key(writer, "disturbed"), prog->disturbed);
+	if (prog->note)
+		json_write_string(json_write_key(writer, "note"), prog->note);
 }
 
-void out_profile_json(struct out *out, const struct report *report, bool periodic)
+static void put_rows(struct json_writer *writer, const struct report *report,
+		     const struct report_prog *prog, const struct report_group *group,
+		     bool periodic)
 {
-	struct json_writer *writer = &out->writer;
-
-	json_write_array(writer);
-	vec_each(section, &report->sections) {
-		vec_each(row, &section->rows) {
-			json_write_object(writer);
-			json_write_string(json_write_key(writer, "metric"), row->metric->name);
-			put_figures(writer, section, row);
-			if (row->unavailable)
-				json_write_string(json_write_key(writer, "unavailable"),
-						  row->unavailable);
-			if (report->question->by)
-				put_group(writer, report, section);
-			if (periodic)
-				json_write_double(json_write_key(writer, "timestamp"),
-						  report->timestamp, 3);
-			put_setting(writer, report, section, row);
-			if (report->question->hist)
-				put_distribution(writer, row);
-			json_write_end(writer);
-		}
+	vec_each(row, &group->rows) {
+		json_write_object(writer);
+		json_write_string(json_write_key(writer, "metric"), row->name);
+		put_figures(writer, prog, group, row);
+		if (row->unavailable)
+			json_write_string(json_write_key(writer, "unavailable"), row->unavailable);
+		if (report->by)
+			put_group(writer, report, group);
+		if (periodic)
+			json_write_double(json_write_key(writer, "timestamp"), report->timestamp,
+					  3);
+		put_real(writer, "runs_per_sec", true, report_runs_per_second(prog, group));
+		json_write_bool(json_write_key(writer, "estimate"), row->estimate);
+		json_write_string(json_write_key(writer, "method"), row->source);
+		put_program(writer, report, prog);
+		if (report->hist)
+			put_distribution(writer, row);
+		json_write_end(writer);
 	}
-	json_write_end(writer);
+}
+
+void report_print_json(struct out *out, const struct report *report, bool periodic)
+{
+	json_write_array(&out->writer);
+	vec_each(prog, &report->progs)
+		vec_each(group, &prog->groups)
+			put_rows(&out->writer, report, prog, group, periodic);
+	json_write_end(&out->writer);
 }

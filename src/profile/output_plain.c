@@ -2,79 +2,54 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "base/cleanup.h"
-#include "base/text.h"
-#include "kernel/retval.h"
+#include "print/table.h"
 #include "profile/histogram.h"
-#include "profile/output.h"
+#include "profile/output_forms.h"
 
 static const struct {
 	const char *name;
 	double share;
 } percentiles[] = { { "p50", 0.5 }, { "p90", 0.9 }, { "p99", 0.99 }, { "p99.9", 0.999 } };
 
-const char *section_retval_name(const struct report *report, const struct section *section)
+/* Such as "cpu 3" or "XDP_DROP". It is empty if the group is all of the program's runs. */
+static char *group_label(const struct report *report, const struct report_prog *prog,
+			 const struct report_group *group)
 {
-	const struct target *target = section->target;
-
-	/* A subprogram's values mean whatever its caller takes them to. */
-	if (report->question->by != GROUP_RETVAL || !section->grouped || target->func.first_insn)
-		return NULL;
-	return retval_name(target->prog->info.type, section->group);
+	if (!group->has_value)
+		return xasprintf("%s", group == prog->groups.at ? "" : "other");
+	if (group->value_name)
+		return xasprintf("%s", group->value_name);
+	return xasprintf("%s %lld", report->by == GROUP_CPU ? "cpu" : "retval",
+			 (long long)group->value);
 }
 
-/* Such as "cpu 3" or "XDP_DROP"; empty if the section is all of the program's runs. */
-static char *group_label(const struct report *report, const struct section *section)
-{
-	const char *name = section_retval_name(report, section);
-	bool first = section == report->sections.at || section[-1].target != section->target;
-
-	if (!section->grouped)
-		return xasprintf("%s", first ? "" : "other");
-	if (name)
-		return xasprintf("%s", name);
-	return xasprintf("%s %lld", report->question->by == GROUP_CPU ? "cpu" : "retval",
-			 (long long)section->group);
-}
-
-static const char *absence(const struct row *row)
+static const char *absence(const struct report_row *row)
 {
 	return row->supported ? "<not counted>" : "<not supported>";
 }
 
-static const char *label_of(const struct row *row)
+static const char *label_of(const struct report_row *row)
 {
-	return row->metric->is_time ? "time (ns)" : row->metric->name;
+	return row->is_time ? "time (ns)" : row->name;
 }
 
-static int label_width(const struct report *report)
+/* Rare events need more decimals than times do. */
+static void put_cost(struct table *table, size_t column, double value)
 {
-	const struct metrics *metrics = &report->question->metrics;
-	size_t width = strlen("instructions");
-
-	for (size_t i = 0; i < metrics->len; i++)
-		width = MAX(width, strlen(metrics->at[i].name));
-	return (int)width;
+	table->columns.at[column].decimals = value > 0 && value < 0.0995 ? 4 : 1;
+	table_put_number(table, column, value);
 }
 
-static void put_number(struct out *out, int width, double value)
-{
-	if (isnan(value))
-		out_text(out, " %*s", width, "-");
-	else
-		out_text(out, " %*.*f", width, value > 0 && value < 0.0995 ? 4 : 1, value);
-}
-
-static void put_total(struct out *out, const struct row *row)
+static void print_total(struct out *out, const struct report_row *row)
 {
 	const struct figures *figures = &row->figures;
 	char line[512] = "";
 
 	if (row->unavailable) {
-		out_text(out, "%18s %s\n", absence(row), row->metric->name);
+		out_text(out, "%18s %s\n", absence(row), row->name);
 		return;
 	}
-	TEXT_APPEND(line, "%18llu %s", (unsigned long long)figures->value, row->metric->name);
+	TEXT_APPEND(line, "%18llu %s", (unsigned long long)figures->value, row->name);
 	if (!isnan(row->raw_ratio))
 		TEXT_APPEND(line, "%*s# %8.2f %s", MAX(39 - (int)strlen(line), 1), "",
 			    row->raw_ratio, row->ratio_label);
@@ -84,25 +59,47 @@ static void put_total(struct out *out, const struct row *row)
 	out_text(out, "%s\n", line);
 }
 
-static void put_costs(struct out *out, const struct section *section, int width)
+static void print_costs(struct out *out, const struct report_group *group)
 {
-	out_text(out, "\n%-*s %10s    ±95%% %10s %9s\n", width, "per run", "program", "measured",
-		 "overhead");
-	vec_each(row, &section->rows) {
+	enum {
+		METRIC,
+		OWN,
+		ERROR,
+		MEASURED,
+		OVERHEAD,
+		RATIO
+	};
+	static const struct column columns[] = {
+		[METRIC] = { .heading = "per run", .width = 12 },
+		[OWN] = { .heading = "program", .right = true, .width = 9 },
+		[ERROR] = { .heading = "±95%", .right = true, .width = 6 },
+		[MEASURED] = { .heading = "measured", .right = true, .width = 9 },
+		[OVERHEAD] = { .heading = "overhead", .right = true },
+		[RATIO] = { .heading = "" },
+	};
+	cleanup(table_done) struct table table;
+
+	table_init(&table, out, columns, ARRAY_SIZE(columns));
+	vec_each(row, &group->rows) {
 		if (row->unavailable)
 			continue;
-		out_text(out, "%-*s", width, label_of(row));
-		put_number(out, 10, row->figures.own);
-		put_number(out, 7, row->figures.error);
-		put_number(out, 10, row->figures.measured);
-		put_number(out, 9, row->figures.overhead);
+		table_add_row(&table, 0);
+		table_put_text(&table, METRIC, label_of(row));
+		put_cost(&table, OWN, row->figures.own);
+		put_cost(&table, ERROR, row->figures.error);
+		put_cost(&table, MEASURED, row->figures.measured);
+		put_cost(&table, OVERHEAD, row->figures.overhead);
 		if (!isnan(row->own_ratio))
-			out_text(out, "   # %.2f %s", row->own_ratio, row->ratio_label);
-		out_text(out, "\n");
+			table_put_format(&table, RATIO, " # %.2f %s", row->own_ratio,
+					 row->ratio_label);
 	}
+	if (!table.rows.len)
+		return;
+	out_text(out, "\n");
+	table_print(&table, NULL);
 }
 
-static void put_distribution(struct out *out, const struct row *row)
+static void print_distribution(struct out *out, const struct report_row *row)
 {
 	out_text(out, "\n%s:", label_of(row));
 	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
@@ -112,64 +109,66 @@ static void put_distribution(struct out *out, const struct row *row)
 	out_histogram(out, &row->figures);
 }
 
-static void put_share(struct out *out, const struct row *row)
+static void describe_share(char *text, size_t size, const struct report_row *row)
 {
-	if (!isnan(row->cpu_percent))
-		out_text(out, ", %.1f%% ± %.1f of a CPU", row->cpu_percent, row->cpu_percent_error);
+	if (row && row->share_is_estimate && !isnan(row->cpu_percent_error))
+		text_append(text, size, "%.1f%% ± %.1f of a CPU", row->cpu_percent,
+			    row->cpu_percent_error);
 }
 
-static void put_footer(struct out *out, const struct report *report, const struct section *section)
+static void print_footer(struct out *out, const struct report *report,
+			 const struct report_prog *prog, const struct report_group *group)
 {
-	const struct target *target = section->target;
-	auto_free char *group = group_label(report, section);
+	const struct report_row *time = report_time_row(group);
+	auto_free char *label = group_label(report, prog, group);
 	uint64_t missed = 0;
+	char share[64] = "";
 
-	out_string(out, NULL, "%s", *target->prog->name ? target->prog->name : "program");
-	out_text(out, " (id %u)", target->prog->info.id);
-	if (report->question->func)
-		out_string(out, NULL, ", func %s", target->func.name);
-	out_text(out, "%s%s: ", *group ? ", " : "", group);
-	if (!target->method) {
+	out_string(out, NULL, "%s", *prog->name ? prog->name : "program");
+	out_text(out, " (id %u)", prog->id);
+	if (prog->func)
+		out_string(out, NULL, ", func %s", prog->func);
+	out_text(out, "%s%s: ", *label ? ", " : "", label);
+	if (!prog->method) {
 		out_text(out, "not measured\n");
 		return;
 	}
-	if (report->question->duty < 1)
-		out_text(out, "%.2f of %.2f s", section->seconds, report->elapsed);
+	if (report->has_duty)
+		out_text(out, "%.2f of %.2f s", prog->seconds, report->elapsed);
 	else
-		out_text(out, "%.2f s", section->seconds);
-	if (section->seconds > 0 && !target->uncounted)
-		out_text(out, ", %.0f runs/s", (double)section->runs / section->seconds);
-	vec_each(row, &section->rows)
-		put_share(out, row);
-	out_text(out, ", method %s", target->method->ops->name);
-	vec_each(row, &section->rows)
-		if (by_samples(target) && row->metric->is_time)
-			out_text(out, "%s",
-				 row->estimate ? " (estimates)" : " (estimates; time by stats)");
-	vec_each(row, &section->rows)
+		out_text(out, "%.2f s", prog->seconds);
+	if (!isnan(report_runs_per_second(prog, group)))
+		out_text(out, ", %.0f runs/s", report_runs_per_second(prog, group));
+	describe_share(share, sizeof(share), time);
+	out_text(out, "%s%s, method %s", *share ? ", " : "", share, prog->method);
+	if (prog->sampled && time && !time->estimate)
+		out_text(out, " (estimates; time by %s)", time->source);
+	else if (prog->sampled)
+		out_text(out, " (estimates)");
+	vec_each(row, &group->rows)
 		if (!row->unavailable && !row->estimate)
-			missed = MAX(missed, section->runs - row->figures.counted);
+			missed = MAX(missed, group->runs - row->figures.counted);
 	if (missed)
 		out_text(out, ", %llu runs missed", (unsigned long long)missed);
-	out_text(out, "%s\n", target->disturbance ? ", disturbed" : "");
+	out_text(out, "%s\n", prog->disturbed ? ", disturbed" : "");
 }
 
-static bool same_reason(const struct row *a, const struct row *b)
+static bool same_reason(const struct report_row *a, const struct report_row *b)
 {
 	return a->unavailable && b->unavailable && streq(a->unavailable, b->unavailable);
 }
 
 /* A line for each reason, with all the metrics that it explains. */
-static void put_reasons(struct out *out, const struct section *section)
+static void print_reasons(struct out *out, const struct report_prog *prog)
 {
-	const struct target *target = section->target;
+	const struct report_group *group = &prog->groups.at[prog->groups.len - 1];
 
-	if (target->method && target->why) {
-		out_text(out, "  why %s: ", target->method->ops->name);
-		out_string(out, NULL, "%s\n", target->why);
+	if (prog->method && prog->why) {
+		out_text(out, "  method %s: ", prog->method);
+		out_string(out, NULL, "%s\n", prog->why);
 	}
-	vec_each(row, &section->rows) {
-		const struct row *first = section->rows.at;
+	vec_each(row, &group->rows) {
+		const struct report_row *first = group->rows.at;
 
 		if (!row->unavailable)
 			continue;
@@ -177,111 +176,145 @@ static void put_reasons(struct out *out, const struct section *section)
 			first++;
 		if (first != row)
 			continue;
-		vec_each(other, &section->rows)
+		vec_each(other, &group->rows)
 			if (same_reason(other, row))
-				out_text(out, "%s%s", other == row ? "  no " : ", ",
-					 other->metric->name);
+				out_text(out, "%s%s", other == row ? "  no " : ", ", other->name);
 		out_string(out, NULL, ": %s\n", row->unavailable);
 	}
 }
 
-static bool ends_target(const struct report *report, const struct section *section)
+static void print_block(struct out *out, const struct report *report,
+			const struct report_prog *prog, const struct report_group *group)
 {
-	return section + 1 == report->sections.at + report->sections.len ||
-	       section[1].target != section->target;
+	if (prog->has_run_count)
+		out_text(out, "%18llu run_cnt\n", (unsigned long long)group->runs);
+	else if (prog->method)
+		out_text(out, "%18s run_cnt\n", "<not counted>");
+	vec_each(row, &group->rows)
+		print_total(out, row);
+	if (group->runs)
+		print_costs(out, group);
+	vec_each(row, &group->rows)
+		if (!row->unavailable && row->figures.buckets)
+			print_distribution(out, row);
+	print_footer(out, report, prog, group);
 }
 
-void out_profile_blocks(struct out *out, const struct report *report)
+void report_print_blocks(struct out *out, const struct report *report)
 {
-	vec_each(section, &report->sections) {
-		bool has_costs = false;
-
-		out_text(out, "%s", section == report->sections.at ? "" : "\n");
-		if (section->target->uncounted)
-			out_text(out, "%18s run_cnt\n", "<not counted>");
-		else if (section->target->method)
-			out_text(out, "%18llu run_cnt\n", (unsigned long long)section->runs);
-		vec_each(row, &section->rows) {
-			put_total(out, row);
-			has_costs |= !row->unavailable && section->runs;
+	vec_each(prog, &report->progs) {
+		vec_each(group, &prog->groups) {
+			if (prog != report->progs.at || group != prog->groups.at)
+				out_text(out, "\n");
+			print_block(out, report, prog, group);
 		}
-		if (has_costs)
-			put_costs(out, section, label_width(report));
-		vec_each(row, &section->rows)
-			if (!row->unavailable && row->figures.buckets)
-				put_distribution(out, row);
-		put_footer(out, report, section);
-		if (ends_target(report, section))
-			put_reasons(out, section);
+		print_reasons(out, prog);
 	}
 }
 
-static void put_row_heading(struct out *out, const struct report *report)
+enum {
+	CLOCK,
+	ID,
+	PROGRAM,
+	BY,
+	RATE,
+	METRIC_NAME,
+	PER_RUN,
+	PER_RUN_ERROR,
+	P50,
+	MAXIMUM = P50 + ARRAY_SIZE(percentiles),
+	REMARKS
+};
+
+/* The widths are generous, so that the rows of all periods line up. */
+static void init_rows(struct table *table, struct out *out, const struct report *report)
 {
-	vec_each(section, &report->sections) {
-		if (!ends_target(report, section))
-			continue;
-		out_string(out, NULL, "%s", section->target->prog->name);
-		out_text(out, " (id %u): method %s\n", section->target->prog->info.id,
-			 section->target->method ? section->target->method->ops->name : "none");
-		put_reasons(out, section);
+	const struct column columns[] = {
+		[CLOCK] = { .heading = "clock", .width = 12 },
+		[ID] = { .heading = "id", .right = true, .width = 6 },
+		[PROGRAM] = { .heading = "program", .width = 20 },
+		[BY] = { .heading = report->by ? "by" : NULL, .width = 14 },
+		[RATE] = { .heading = "runs/s", .right = true, .width = 10, .decimals = 1 },
+		[METRIC_NAME] = { .heading = "metric", .width = 12 },
+		[PER_RUN] = { .heading = "per run", .right = true, .width = 10 },
+		[PER_RUN_ERROR] = { .heading = "±95%", .right = true, .width = 7 },
+	};
+
+	table_init(table, out, columns, ARRAY_SIZE(columns));
+	table->gap = 1;
+	for (size_t i = 0; i <= ARRAY_SIZE(percentiles); i++) {
+		const char *name = i < ARRAY_SIZE(percentiles) ? percentiles[i].name : "max";
+
+		table_add_column(table, &(struct column){ .heading = report->hist ? name : NULL,
+							  .right = true,
+							  .width = 9 });
 	}
-	out_text(out, "\n%-12s %6s %-20s", "clock", "id", "program");
-	if (report->question->by)
-		out_text(out, " %-14s", "by");
-	out_text(out, " %10s %-*s %10s    ±95%%", "runs/s", label_width(report), "metric",
-		 "per run");
-	for (size_t i = 0; report->question->hist && i < ARRAY_SIZE(percentiles); i++)
-		out_text(out, " %9s", percentiles[i].name);
-	out_text(out, "%s\n", report->question->hist ? "       max" : "");
+	table_add_column(table, &(struct column){ .heading = "" });
 }
 
-static void put_row_figures(struct out *out, const struct row *row)
+static void put_figures(struct table *table, const struct report_prog *prog,
+			const struct report_row *row)
 {
 	const struct figures *figures = &row->figures;
+	char remarks[1024] = "";
 
+	table_put_text(table, METRIC_NAME, label_of(row));
 	if (row->unavailable) {
-		out_text(out, " %s", absence(row));
+		TEXT_APPEND(remarks, "%s", absence(row));
 		if (row->estimate || row->missed_all)
-			out_string(out, NULL, ": %s", row->unavailable);
-		return;
+			TEXT_APPEND(remarks, ": %s", row->unavailable);
+	} else {
+		put_cost(table, PER_RUN, figures->own);
+		put_cost(table, PER_RUN_ERROR, figures->error);
 	}
-	put_number(out, 10, figures->own);
-	put_number(out, 7, figures->error);
-	if (!figures->buckets)
-		return;
-	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
-		out_text(out, " %9.0f", figures_percentile(figures, percentiles[i].share));
-	out_text(out, " %9llu", (unsigned long long)figures->max);
+	if (!row->unavailable && figures->buckets) {
+		for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
+			table_put_number(table, P50 + i,
+					 figures_percentile(figures, percentiles[i].share));
+		table_put_number(table, MAXIMUM, (double)figures->max);
+	}
+	describe_share(remarks, sizeof(remarks), row);
+	table_put_format(table, REMARKS, "%s%s%s", remarks, row->estimate ? "  estimate" : "",
+			 prog->disturbed ? "  disturbed" : "");
 }
 
-void out_profile_rows(struct out *out, const struct report *report, bool with_heading)
+static void add_rows(struct table *table, const struct report *report,
+		     const struct report_prog *prog, const char *clock)
+{
+	vec_each(group, &prog->groups) {
+		auto_free char *label = group_label(report, prog, group);
+
+		vec_each(row, &group->rows) {
+			table_add_row(table, 0);
+			table_put_text(table, CLOCK, clock);
+			table_put_number(table, ID, prog->id);
+			table_put_text(table, PROGRAM, prog->name);
+			table_put_text(table, BY, label);
+			table_put_number(table, RATE, report_runs_per_second(prog, group));
+			put_figures(table, prog, row);
+		}
+	}
+}
+
+void report_print_rows(struct out *out, const struct report *report, bool with_heading)
 {
 	time_t seconds = (time_t)report->timestamp;
+	cleanup(table_done) struct table table;
 	char clock[32];
 	struct tm local;
 
 	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
 	TEXT_APPEND(clock, ".%03d", (int)(fmod(report->timestamp, 1) * 1000));
-	if (with_heading)
-		put_row_heading(out, report);
-	vec_each(section, &report->sections) {
-		auto_free char *group = group_label(report, section);
-
-		vec_each(row, &section->rows) {
-			out_text(out, "%s %6u", clock, section->target->prog->info.id);
-			out_string(out, NULL, " %-20s", section->target->prog->name);
-			if (report->question->by)
-				out_text(out, " %-14s", group);
-			put_number(out, 10,
-				   section->seconds > 0 && !section->target->uncounted ?
-					   (double)section->runs / section->seconds :
-					   NAN);
-			out_text(out, " %-*s", label_width(report), label_of(row));
-			put_row_figures(out, row);
-			put_share(out, row);
-			out_text(out, "%s", row->estimate ? "  estimate" : "");
-			out_text(out, "%s\n", section->target->disturbance ? "  disturbed" : "");
-		}
+	init_rows(&table, out, report);
+	table.no_heading = !with_heading;
+	vec_each(prog, &report->progs) {
+		add_rows(&table, report, prog, clock);
+		if (!with_heading)
+			continue;
+		out_string(out, NULL, "%s", prog->name);
+		out_text(out, " (id %u): method %s\n", prog->id, prog->method ?: "none");
+		print_reasons(out, prog);
 	}
+	out_text(out, "%s", with_heading ? "\n" : "");
+	table_print(&table, NULL);
 }

@@ -181,21 +181,21 @@ void probe_detach(struct probe *probe)
 	closep(&probe->exit.prog);
 }
 
-static void add_cell(const struct probe_template *template, const struct probe_cpu *state, int cpu,
-		     uint32_t class, struct tally *tally)
+static void add_bin(const struct probe_template *template, const struct probe_cpu *state, int cpu,
+		    uint32_t class, struct tally *tally)
 {
-	struct cell *cell = tally_add_cell(tally, cpu);
+	struct bin *bin = tally_add_bin(tally, cpu);
 
-	cell->has_retval = template->config.by_retval && class < PROBE_CLASSES - 1;
-	cell->retval = cell->has_retval ? state->retvals[class] : 0;
-	cell->runs = state->classes[class].runs;
-	cell->paired = cell->runs - MIN(state->classes[class].unpaired, cell->runs);
+	bin->has_retval = template->config.by_retval && class < PROBE_CLASSES - 1;
+	bin->retval = bin->has_retval ? state->retvals[class] : 0;
+	bin->runs = state->classes[class].runs;
+	bin->paired = bin->runs - MIN(state->classes[class].unpaired, bin->runs);
 	for (uint32_t i = 0; i < template->config.n_readings; i++) {
 		const struct probe_sums *sums =
 			&state->sums[class * template->config.n_readings + i];
 
-		cell->sums[template->metric_of[i]] = (struct sums){
-			.runs = cell->paired - MIN(sums->off_runs, cell->paired),
+		bin->sums[template->metric_of[i]] = (struct sums){
+			.runs = bin->paired - MIN(sums->off_runs, bin->paired),
 			.total = sums->total,
 			.squares = (unsigned __int128)sums->squares_high << 64 | sums->squares_low,
 			.enabled = sums->running + sums->off_time,
@@ -205,15 +205,15 @@ static void add_cell(const struct probe_template *template, const struct probe_c
 	}
 }
 
-static int add_buckets(const struct probe *probe, uint32_t class, struct cell *cell)
+static int add_buckets(const struct probe *probe, uint32_t class, struct bin *bin)
 {
 	const struct probe_template *template = probe->template;
 	uint32_t key =
-		state_on(probe, cell->cpu)->first_histogram + class * template->config.n_readings;
+		state_on(probe, bin->cpu)->first_histogram + class * template->config.n_readings;
 	int ret = 0;
 
 	for (uint32_t i = 0; !ret && i < template->config.n_readings; i++, key++) {
-		struct sums *sums = &cell->sums[template->metric_of[i]];
+		struct sums *sums = &bin->sums[template->metric_of[i]];
 
 		sums->buckets = xcalloc(1, sizeof(struct probe_buckets));
 		ret = bpf_map_lookup_elem(probe->maps.hist, &key, sums->buckets);
@@ -230,10 +230,10 @@ int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally
 		for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++) {
 			if (!state_on(probe, cpu)->classes[class].runs)
 				continue;
-			add_cell(template, state_on(probe, cpu), cpu, class, tally);
+			add_bin(template, state_on(probe, cpu), cpu, class, tally);
 			if (with_buckets)
 				ret = add_buckets(probe, class,
-						  &tally->cells.at[tally->cells.len - 1]);
+						  &tally->bins.at[tally->bins.len - 1]);
 		}
 	}
 	return ret ? fail_sys(err, ret, "cannot read the probes' map") : 0;

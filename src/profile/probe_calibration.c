@@ -30,9 +30,9 @@ static int collect(const struct probe *probe, struct series *series, struct batc
 	for (uint32_t i = 0; i < template->config.n_readings; i++) {
 		struct sums now = {};
 
-		vec_each(cell, &tally.cells) {
-			now.total += cell->sums[template->metric_of[i]].total;
-			now.runs += cell->sums[template->metric_of[i]].runs;
+		vec_each(bin, &tally.bins) {
+			now.total += bin->sums[template->metric_of[i]].total;
+			now.runs += bin->sums[template->metric_of[i]].runs;
 		}
 		if (batches)
 			batches_add(&batches[i], now.total - series->seen[i].total,

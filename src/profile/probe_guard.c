@@ -59,21 +59,21 @@ static int check_tail_calls(const struct target *target, struct error *err)
 
 	uname(&system);
 	bug = tail_call_bug(system.release, system.machine, target->func.first_insn != 0);
-	ret = bug ? prog_makes_tail_calls(target->prog, err) : 0;
+	ret = bug ? prog_makes_tail_calls(&target->prog, err) : 0;
 	if (ret <= 0)
 		return ret;
 	return hint(err,
-		    fail(err, -EOPNOTSUPP, "%s makes tail calls, and %s", target->prog->name, bug),
+		    fail(err, -EOPNOTSUPP, "%s makes tail calls, and %s", target->prog.name, bug),
 		    "use 'method stats' on the whole program, or a newer kernel");
 }
 
 /* A trampoline passes on five argument registers, and not the arguments on the stack. */
 static int check_arguments(const struct target *target, struct error *err)
 {
-	auto_btf struct btf *btf = btf_by_id(target->prog->info.btf_id);
+	auto_btf struct btf *btf = btf_by_id(target->prog.info.btf_id);
 
 	if (!btf)
-		return fail_bpf(err, -errno, "cannot read the BTF of %s", target->prog->name);
+		return fail_bpf(err, -errno, "cannot read the BTF of %s", target->prog.name);
 	if (btf_vlen(btf__type_by_id(btf, btf__type_by_id(btf, target->func.btf_type)->type)) <=
 	    MAX_ARGUMENTS)
 		return 0;
@@ -87,7 +87,7 @@ static int check_arguments(const struct target *target, struct error *err)
  */
 static int check_exceptions(const struct target *target, struct error *err)
 {
-	int ret = func_can_throw(target->prog, target->func.first_insn, err);
+	int ret = func_can_throw(&target->prog, target->func.first_insn, err);
 
 	if (ret < 0)
 		return within(err, ret,
@@ -105,7 +105,7 @@ static int check_exceptions(const struct target *target, struct error *err)
 
 int probe_guard_claim(const struct target *target, struct error *err)
 {
-	const struct prog *prog = target->prog;
+	const struct prog *prog = &target->prog;
 	int ret;
 
 	if (!target->func.name)

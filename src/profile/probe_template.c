@@ -32,10 +32,10 @@ static uint32_t hist_size(const struct probe_template *template)
 	return template->config.hist ? sizeof(struct probe_buckets) : sizeof(uint64_t);
 }
 
-static void configure(struct probe_template *template, const struct question *question,
+static void configure(struct probe_template *template, const struct profile_opts *opts,
 		      struct event_plan *events)
 {
-	const struct metrics *metrics = &question->metrics;
+	const struct metrics *metrics = opts->metrics;
 	bool with_time = metrics->time < metrics->n_asked;
 	uint32_t count = 0, hardware = 0, never_zero = 0;
 
@@ -54,15 +54,15 @@ static void configure(struct probe_template *template, const struct question *qu
 	}
 	template->metric_of[count] = metrics->time;
 	template->n_metrics = metrics->len;
-	template->n_classes = question->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
+	template->n_classes = opts->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
 	template->config = (struct probe_config){
-		.lone = count == 1 && !with_time && !question->hist && question->by != GROUP_RETVAL,
+		.lone = count == 1 && !with_time && !opts->hist && opts->by != GROUP_RETVAL,
 		.n_events = count,
 		.n_readings = count + with_time,
 		.hardware = hardware,
 		.never_zero = never_zero,
-		.by_retval = question->by == GROUP_RETVAL,
-		.hist = question->hist,
+		.by_retval = opts->by == GROUP_RETVAL,
+		.hist = opts->hist,
 	};
 }
 
@@ -143,22 +143,22 @@ static int install_counters(const struct probe_template *template, struct error 
 	return ret;
 }
 
-int probe_template_open(struct probe_template *template, const struct question *question,
-			struct event_plan *events, const struct prog *empty, const char *function,
-			struct error *err)
+int probe_template_open(struct probe_template *template, const struct method *method,
+			const struct prog *empty, const char *function, struct error *err)
 {
+	const struct profile_opts *opts = method->opts;
 	size_t each;
 	int ret;
 
-	configure(template, question, events);
+	configure(template, opts, method->events);
 	each = (size_t)hist_entries(template) * hist_size(template) +
 	       probe_template_cpu_size(template) * template->counters->n_cpus;
 	/* The calibration has maps too, and we keep two copies of each histogram. */
-	ret = memory_check((question->hist ? 3 : 1) * each * (question->progs.len + 1),
-			   question->hist ? "the histograms" : "the probes", err);
+	ret = memory_check((opts->hist ? 3 : 1) * each * (method->most_targets + 1),
+			   opts->hist ? "the histograms" : "the probes", err);
 	if (ret)
 		return hint(err, ret, "ask for fewer programs or metrics%s",
-			    question->hist ? ", or leave out 'hist' or 'by retval'" : "");
+			    opts->hist ? ", or leave out 'hist' or 'by retval'" : "");
 	ret = load_what_works(template, empty, function);
 	return ret ? explain_refusal(ret, err) : install_counters(template, err);
 }

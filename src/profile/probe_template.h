@@ -24,9 +24,8 @@ struct probe_maps {
 };
 
 /* Loads against a function of the EMPTY program, which tells whether probes work here at all. */
-int probe_template_open(struct probe_template *template, const struct question *question,
-			struct event_plan *events, const struct prog *empty, const char *function,
-			struct error *err);
+int probe_template_open(struct probe_template *template, const struct method *method,
+			const struct prog *empty, const char *function, struct error *err);
 void probe_template_close(struct probe_template *template);
 
 /* Of an element of the cpus map, which can be memory-mapped. */

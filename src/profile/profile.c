@@ -1,277 +1,300 @@
 #include "profile/profile.h"
 
-#include "base/cleanup.h"
+#include <sys/param.h>
+
 #include "base/clock.h"
-#include "base/text.h"
-#include "kernel/run_stats.h"
-#include "kernel/tail_call.h"
+#include "perf/cpus.h"
 #include "profile/choice.h"
+#include "profile/report_builder.h"
+#include "profile/schedule.h"
+#include "profile/stats_calibration.h"
+#include "profile/targets.h"
 
-#define each_method_in_use(method, profile)                            \
-	for (struct method *method = (profile)->methods;               \
-	     (method) < (profile)->methods + METHOD_COUNT; (method)++) \
-		if ((method)->targets.len)
+/* How often a profile that follows programs reads the program arrays. */
+#define TAIL_CALL_PERIOD (5 * SECOND)
 
-/* Adds the metric at INDEX, and right behind it those that are divided by it. */
-static void plan_event(struct event_plan *plan, const struct metrics *metrics, size_t index,
-		       bool follows)
+struct profile {
+	struct profile_opts opts;
+	struct targets targets;
+	struct method_set methods;
+	struct schedule schedule;
+	struct stats_calibration calibration;
+	int statistics; /* the descriptor that keeps the kernel's statistics on, or -1 */
+	struct cpus_watch cpus;
+	struct tracers tracers;
+
+	/* Times are on now_ns()'s clock. */
+	bool measuring;
+	uint64_t period_start, stopped_at;
+	uint64_t listed_at; /* when the programs were last listed in the open window, or 0 */
+	uint64_t tail_calls_found_at, next_tail_call_search;
+};
+
+static bool is_our_tracer(void *profile, uint32_t prog_id)
 {
-	plan->metric_of[plan->counters.list.len] = index;
-	*vec_add(&plan->counters.list) =
-		(struct counter){ .event = &metrics->at[index].event, .follows = follows };
-	follows = true;
-	for (size_t i = 0; i < metrics->len; i++) {
-		struct ratio ratio;
-
-		if (metrics_ratio(metrics, i, &ratio) && ratio.base == index) {
-			plan_event(plan, metrics, i, follows);
-			follows = false;
-		}
-	}
+	return method_set_owns(&((struct profile *)profile)->methods, prog_id);
 }
 
-static int plan_events(struct event_plan *plan, const struct metrics *metrics, struct error *err)
-{
-	struct ratio ratio;
-
-	plan->counters.pmus = &metrics->pmus;
-	for (size_t i = 0; i < metrics->len; i++)
-		if (!metrics->at[i].is_time && !metrics_ratio(metrics, i, &ratio))
-			plan_event(plan, metrics, i, false);
-	return counters_plan(&plan->counters, err);
-}
-
-static int fail_no_function(const struct prog *prog, const struct funcs *funcs, const char *name,
-			    struct error *err)
-{
-	int ret = fail(err, -ENOENT, "%s has no function '%s'", prog->name, name);
-	char names[768] = "";
-
-	vec_each(func, funcs)
-		TEXT_LIST(names, func->name);
-	if (!funcs->len)
-		return hint(
-			err, ret,
-			"it has no BTF to name its functions: it was compiled without -g, or its loader left that out");
-	return hint(err, ret, "its functions: %s; one that was inlined needs __noinline", names);
-}
-
-static int add_target(struct profile *profile, const struct prog *prog, struct error *err)
-{
-	const struct question *question = profile->question;
-	cleanup(funcs_done) struct funcs funcs = {};
-	struct func *found = NULL;
-	int ret = prog_funcs(prog, &funcs, err);
-	struct target *target;
-
-	if (ret)
-		return ret;
-	vec_each(func, &funcs)
-		if (!found && (!question->func || streq(func->name, question->func)))
-			found = func;
-	if (question->func && !found)
-		return question->everything ? 0 :
-					      fail_no_function(prog, &funcs, question->func, err);
-	target = vec_add(&profile->targets);
-	target->prog = prog;
-	target->reported.n_metrics = question->metrics.len;
-	if (found) {
-		target->func = *found;
-		found->name = NULL;
-	}
-	ret = prog_makes_tail_calls(prog, err);
-	target->makes_tail_calls = ret > 0;
-	return ret < 0 ? ret : blind_spots_of_code(prog, &target->blind_spots, err);
-}
-
-static int find_own_calls(struct profile *profile, struct error *err)
-{
-	auto_close int stats = -1;
-
-	vec_each(target, &profile->targets) {
-		if (!is_tracing_type(target->prog->info.type))
-			continue;
-		if (stats < 0 && (stats = run_stats_enable(err)) < 0)
-			return stats;
-		if (runs_on_our_calls(target->prog))
-			target->blind_spots |= BLIND_OWN_CALLS;
-	}
-	return 0;
-}
-
-static int add_targets(struct profile *profile, struct error *err)
-{
-	const struct question *question = profile->question;
-	auto_vec struct ids tail_called = {};
-	int ret;
-
-	vec_each(prog, &question->progs) {
-		ret = add_target(profile, prog, err);
-		if (ret)
-			return ret;
-	}
-	if (question->func && !profile->targets.len)
-		return hint(err,
-			    fail(err, -ENOENT, "no program has a function '%s'", question->func),
-			    "name the program, to see its functions");
-	ret = tail_call_targets(&tail_called, err);
-	vec_each(target, &profile->targets)
-		if (ids_hold(&tail_called, target->prog->info.id))
-			target->blind_spots |= BLIND_TAIL_CALLED;
-	return ret ?: find_own_calls(profile, err);
-}
-
-static bool is_ours(void *context, uint32_t prog_id)
+static int add_followed(void *context, struct target *target, struct error *err)
 {
 	struct profile *profile = context;
 
-	each_method_in_use(method, profile)
-		if (method->ops->owns && method->ops->owns(method, prog_id))
-			return true;
-	return false;
+	target->loaded_after = profile->listed_at;
+	profile->next_tail_call_search =
+		MIN(profile->next_tail_call_search, profile->tail_calls_found_at + SECOND);
+	return choose_method(&profile->methods, target, err);
 }
 
-static int watch_tracers(struct profile *profile, struct error *err)
+static void remove_followed(void *profile, struct target *target)
 {
-	int ret = tracers_update(&profile->tracers, err);
+	method_set_remove(&((struct profile *)profile)->methods, target);
+}
 
-	vec_each(target, &profile->targets) {
-		target->traced = false;
-		vec_each(tracer, &profile->tracers) {
-			if (tracer->target_id == target->prog->info.id) {
-				target->traced = true;
-				target->disturbance = TRACER_DISTURBANCE;
-			} else if (tracer->host_id == target->prog->info.id) {
-				target->disturbance =
-					"one of its extensions was traced, and that cost is in these figures";
-			}
-		}
-	}
+static int follow_programs(struct profile *profile, struct error *err)
+{
+	struct target_listener listener = { .added = add_followed,
+					    .removed = remove_followed,
+					    .context = profile };
+	int ret = profile->opts.follow ? targets_follow(&profile->targets, &listener, err) : 0;
+
+	method_set_close_unused(&profile->methods);
 	return ret;
 }
 
-int profile_open(struct profile *profile, const struct question *question, struct error *err)
+/* Probes cost more while the statistics are on, so they are calibrated as they will run. */
+static int enable_statistics(struct profile *profile, struct error *err)
 {
-	auto_close int stats = -1;
+	if (profile->statistics >= 0 ||
+	    (!profile->opts.follow && !method_set_has(&profile->methods, METHOD_USES_STATISTICS)))
+		return 0;
+	profile->statistics = run_stats_enable(err);
+	return MIN(profile->statistics, 0);
+}
+
+static int calibrate(struct profile *profile, struct error *err)
+{
+	int ret = enable_statistics(profile, err);
+
+	vec_each(target, &profile->targets)
+		if (!ret && target_method_has(*target, METHOD_USES_STATISTICS))
+			ret = stats_calibrate(&profile->calibration, (*target)->prog.info.type,
+					      err);
+	return ret ?: method_set_calibrate(&profile->methods, err);
+}
+
+static int set_up(struct profile *profile, struct error *err)
+{
+	const struct profile_opts *opts = &profile->opts;
+	int ret = opts->follow ? 0 : targets_find(&profile->targets, opts, err);
+
+	method_set_init(&profile->methods, real_methods, opts, profile->targets.len);
+	ret = ret ?: event_plan_make(&profile->methods.events, opts->metrics, err);
+	ret = ret ?: targets_find_tracers(&profile->targets, &profile->tracers, err);
+	vec_each(target, &profile->targets)
+		ret = ret ?: choose_method(&profile->methods, *target, err);
+	ret = ret ?: follow_programs(profile, err);
+	return ret || opts->follow ? ret : calibrate(profile, err);
+}
+
+int profile_new(struct profile **result, const struct profile_opts *opts, struct error *err)
+{
+	cleanup(profile_freep) struct profile *profile = xcalloc(1, sizeof(*profile));
 	int ret;
 
-	profile->question = question;
+	profile->opts = *opts;
+	profile->opts.lenient |= opts->follow;
+	profile->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
+	profile->statistics = -1;
+	profile->tracers = (struct tracers){ .ignore = is_our_tracer, .context = profile };
 	cpus_watch_look(&profile->cpus);
-	ret = add_targets(profile, err) ?: plan_events(&profile->events, &question->metrics, err);
-	if (ret)
-		return ret;
-	profile->tracers = (struct tracers){ .ignore = is_ours, .context = profile };
-	ret = watch_tracers(profile, err) ?: choose_methods(profile, err);
-	/* Sampling has the statistics on for its run counts, and probes cost more then. */
-	if (!ret && profile->methods[METHOD_SAMPLE].targets.len &&
-	    (stats = run_stats_enable(err)) < 0)
-		return stats;
-	each_method_in_use(method, profile)
-		if (!ret && method->ops->calibrate)
-			ret = method->ops->calibrate(method, err);
+	ret = set_up(profile, err);
+	if (!ret)
+		*result = take_ptr(profile);
 	return ret;
 }
 
-/* Statistics come on first and go off last, so that probes always count as they were calibrated. */
-int profile_resume(struct profile *profile, struct error *err)
+static int open_window(struct profile *profile, struct error *err)
 {
-	int ret = watch_tracers(profile, err);
+	int ret = follow_programs(profile, err);
 
-	for (int id = METHOD_COUNT - 1; !ret && id > METHOD_AUTO; id--) {
-		struct method *method = &profile->methods[id];
-
-		ret = method->targets.len ? method->ops->resume(method, err) : 0;
-	}
+	ret = ret ?: targets_find_tracers(&profile->targets, &profile->tracers, err);
+	ret = ret ?: enable_statistics(profile, err);
+	profile->listed_at = now_ns();
 	profile->measuring = !ret;
+	return ret ?: method_set_resume(&profile->methods, err);
+}
+
+static void close_window(struct profile *profile)
+{
+	if (profile->measuring)
+		method_set_pause(&profile->methods);
+	closep(&profile->statistics);
+	profile->measuring = false;
+	profile->listed_at = 0;
+}
+
+static int switch_window(struct profile *profile, bool open, struct error *err)
+{
+	uint64_t began = now_ns(), cpu_time = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	int ret = 0;
+
+	if (open)
+		ret = open_window(profile, err);
+	else
+		close_window(profile);
+	schedule_switched(&profile->schedule, began, now_ns(),
+			  clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_time);
 	return ret;
 }
 
-void profile_pause(struct profile *profile)
-{
-	if (!profile->measuring)
-		return;
-	profile->measuring = false;
-	each_method_in_use(method, profile) {
-		method->ops->pause(method);
-		vec_each(target, &method->targets) {
-			if ((*target)->observing)
-				(*target)->observed_ns += method->closed_at - method->opened_at;
-			(*target)->observing = false;
-		}
-	}
-}
-
-int profile_poll(struct profile *profile, struct error *err)
+static int poll_all(struct profile *profile, struct error *err)
 {
 	if (cpus_watch_look(&profile->cpus))
 		vec_each(target, &profile->targets)
-			if (target->method && target->method->ops != &stats_method)
-				target->disturbance = CPUS_CHANGED;
-	each_method_in_use(method, profile)
-		if (method->ops->poll)
-			method->ops->poll(method);
-	return watch_tracers(profile, err);
+			if (target_method_has(*target, METHOD_USES_PERF_EVENTS))
+				(*target)->disturbance = CPUS_CHANGED;
+	method_set_poll(&profile->methods);
+	return targets_find_tracers(&profile->targets, &profile->tracers, err);
 }
 
-int profile_recalibrate(struct profile *profile, struct error *err)
+int profile_start(struct profile *profile, struct error *err)
 {
-	int ret = 0;
+	int ret;
 
-	each_method_in_use(method, profile)
-		if (!ret && method->ops->recalibrate)
-			ret = method->ops->recalibrate(method, err);
+	schedule_init(&profile->schedule, &profile->opts, now_ns());
+	ret = switch_window(profile, true, err);
+	profile->period_start = now_ns();
 	return ret;
 }
 
-int profile_take(struct profile *profile, struct target *target, struct tally *tally,
-		 uint64_t *observed_ns, struct error *err)
+static int take_step(struct profile *profile, uint64_t deadline, struct error *err)
 {
-	cleanup(tally_done) struct tally now = { .n_metrics = profile->question->metrics.len };
-	struct method *method = target->method;
-	uint64_t observed = target->observed_ns;
-	struct tally earlier = target->reported;
-	int ret;
+	switch (schedule_take_step(&profile->schedule, now_ns(), deadline)) {
+	case STEP_POLL:
+		return poll_all(profile, err);
+	case STEP_OPEN_WINDOW:
+		return switch_window(profile, true, err);
+	case STEP_CLOSE_WINDOW:
+		return switch_window(profile, false, err);
+	case STEP_RECALIBRATE:
+		return stats_recalibrate(&profile->calibration, err);
+	default:
+		return 0;
+	}
+}
 
-	if (method && target->observing)
-		observed += now_ns() - method->opened_at;
-	ret = method ? method->ops->read(method, target, &now, err) : 0;
-	if (ret)
-		return ret;
-	tally_since(tally, &now, &earlier);
-	*observed_ns = observed - target->reported_ns;
-	target->reported = now;
-	target->reported_ns = observed;
-	now = earlier;
+int profile_run_until(struct profile *profile, uint64_t deadline, const struct waiter *waiter,
+		      struct error *err)
+{
+	while (waiter->wait(waiter->context,
+			    MIN(deadline, schedule_next_time(&profile->schedule)))) {
+		int ret = now_ns() >= deadline ? 1 : take_step(profile, deadline, err);
+
+		if (ret)
+			return ret;
+	}
 	return 0;
 }
 
-void profile_next_period(struct profile *profile)
+void profile_stop(struct profile *profile)
 {
-	vec_each(target, &profile->targets)
-		if (!target->traced)
-			target->disturbance = NULL;
+	profile->stopped_at = now_ns();
+	close_window(profile);
 }
 
-const struct counter *profile_counter(const struct profile *profile, size_t metric)
+/* Brings a profile that follows programs up to date, so that the new ones are in this period. */
+static int catch_up(struct profile *profile, struct error *err)
 {
-	for (size_t i = 0; i < profile->events.counters.list.len; i++)
-		if (profile->events.metric_of[i] == metric)
-			return &profile->events.counters.list.at[i];
-	return NULL;
-}
+	uint64_t now = now_ns();
+	int ret = follow_programs(profile, err);
 
-void profile_close(struct profile *profile)
-{
-	for (int id = 0; id < METHOD_COUNT; id++)
-		method_close(&profile->methods[id]);
-	vec_each(target, &profile->targets) {
-		free(target->func.name);
-		free(target->why);
-		free(target->probe_refusal);
-		tally_done(&target->reported);
+	if (!ret && profile->measuring) {
+		profile->listed_at = now;
+		ret = method_set_resume(&profile->methods, err);
 	}
-	vec_done(&profile->targets);
+	if (ret || now < profile->next_tail_call_search)
+		return ret;
+	profile->tail_calls_found_at = now;
+	profile->next_tail_call_search = now + TAIL_CALL_PERIOD;
+	return targets_find_tail_calls(&profile->targets, err);
+}
+
+/* Only a type of program that has run is calibrated for, since XDP's patches the dispatcher. */
+static int add_stats_overhead(struct profile *profile, struct target *target, struct sums *time,
+			      struct error *err)
+{
+	uint32_t type = target->prog.info.type;
+	int ret;
+
+	if (!time->by_statistics || !time->runs)
+		return 0;
+	ret = stats_calibrate(&profile->calibration, type, err);
+	time->overhead = stats_overhead(&profile->calibration, type);
+	return ret ?: target_try_own_calls(target, err);
+}
+
+static int read_target(struct profile *profile, struct target *target, struct report *report,
+		       struct error *err)
+{
+	cleanup(tally_done) struct tally tally = {};
+	uint64_t observed_ns;
+	int ret = method_set_take(&profile->methods, target, now_ns(), &tally, &observed_ns, err);
+
+	vec_each(bin, &tally.bins)
+		ret = ret   ?:
+			      add_stats_overhead(profile, target,
+						 &bin->sums[profile->opts.metrics->time], err);
+	if (ret)
+		return ret;
+	report_add(report, &profile->methods, target, &tally, observed_ns);
+	target->loaded_after = 0;
+	/* What disturbed this period is forgotten, unless it goes on. */
+	if (!target->traced)
+		target->disturbance = NULL;
+	return 0;
+}
+
+int profile_read(struct profile *profile, struct report *report, struct error *err)
+{
+	uint64_t end = profile->stopped_at ?: now_ns();
+	int ret = profile->opts.follow ? catch_up(profile, err) : 0;
+
+	*report = (struct report){
+		.by = profile->opts.by,
+		.hist = profile->opts.hist,
+		.has_duty = profile->schedule.duty < 1,
+		.clock_tick = profile->opts.hist ? clock_tick() : 0,
+		.elapsed = (double)(end - profile->period_start) / SECOND,
+		.timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND,
+	};
+	profile->period_start = end;
+	ret = ret ?: poll_all(profile, err);
+	vec_each(target, &profile->targets)
+		ret = ret ?: read_target(profile, *target, report, err);
+	if (!ret && profile->opts.follow && profile->measuring)
+		ret = method_set_resume(&profile->methods, err);
+	return ret;
+}
+
+const char *profile_lacks_counters(const struct profile *profile)
+{
+	const char *refusal = NULL;
+
+	vec_each(counter, &profile->methods.events.counters.list) {
+		if (!counter->refusal || counter->crowded_out)
+			return NULL;
+		refusal = refusal ?: counter->refusal;
+	}
+	return refusal;
+}
+
+void profile_free(struct profile *profile)
+{
+	closep(&profile->statistics);
+	method_set_done(&profile->methods);
+	targets_done(&profile->targets);
+	stats_calibration_close(&profile->calibration);
 	vec_done(&profile->tracers);
 	cpus_watch_done(&profile->cpus);
-	counters_done(&profile->events.counters);
+	free(profile);
 }

@@ -1,38 +1,45 @@
-/* A profile in progress: the targets, each with its method, and the windows in which they count. */
+/*
+ * The measuring core: what each run of a program costs, with the overhead of measuring subtracted.
+ * "prog profile", "prog top", "export" and "prog bench" all measure through it.
+ *
+ * A profile has targets (target.h), which are the programs that its options select. The chooser
+ * (choice.h) gives each target a method (method.h): probes, the kernel's statistics, or samples.
+ * Methods count only while a window is open. With a duty of 1 there is one long window, and
+ * otherwise the schedule (schedule.h) opens many short ones.
+ *
+ * A method's raw sums are a tally (tally.h). The same method is first run on an empty program,
+ * which gives the overhead, and figures_of() in tally.c subtracts it. A report (report.h) holds the
+ * figures of one period, as plain data.
+ *
+ * The order of calls is profile_new(), profile_start(), then profile_run_until() and profile_read()
+ * for each period, and profile_free(). The profile owns everything that it sets up in the kernel.
+ */
 #pragma once
 
-#include "kernel/tracers.h"
-#include "profile/method.h"
+#include "base/watch.h"
+#include "profile/report.h"
 
-struct profile {
-	const struct question *question;
-	struct event_plan events;
-	VEC(struct target) targets;
-	struct method methods[METHOD_COUNT]; /* with no ops until one is tried */
-	bool measuring;
-	struct cpus_watch cpus;
-	struct tracers tracers;
-};
+struct profile;
 
-/* Chooses the methods and calibrates them. profile_close() may follow any result. */
-int profile_open(struct profile *profile, const struct question *question, struct error *err);
+/* Finds the programs, chooses their methods, and calibrates those. */
+int profile_new(struct profile **profile, const struct profile_opts *opts, struct error *err);
 
-int profile_resume(struct profile *profile, struct error *err);
-void profile_pause(struct profile *profile);
+/* Opens the first window, and starts the first period. */
+int profile_start(struct profile *profile, struct error *err);
 
-/* Call it ten times a second, and before taking what was counted. */
-int profile_poll(struct profile *profile, struct error *err);
+/* Measures until DEADLINE, on now_ns()'s clock. Returns 1, or 0 if WAITER says to end first. */
+int profile_run_until(struct profile *profile, uint64_t deadline, const struct waiter *waiter,
+		      struct error *err);
 
-int profile_recalibrate(struct profile *profile, struct error *err);
+/* Closes the last window. What was counted can still be read. */
+void profile_stop(struct profile *profile);
 
-/* What TARGET has counted since it was last asked, and for how long it was observed. */
-int profile_take(struct profile *profile, struct target *target, struct tally *tally,
-		 uint64_t *observed_ns, struct error *err);
+/* Ends the period, and starts the next one. The caller calls report_done(), after a failure too. */
+int profile_read(struct profile *profile, struct report *report, struct error *err);
 
-/* After a report: what disturbed the last period is forgotten, unless it goes on. */
-void profile_next_period(struct profile *profile);
+/* If this machine has none of the counters that were asked for, the reason. Otherwise NULL. */
+const char *profile_lacks_counters(const struct profile *profile);
 
-/* The counter for a metric, or NULL for time. */
-const struct counter *profile_counter(const struct profile *profile, size_t metric);
+void profile_free(struct profile *profile);
 
-void profile_close(struct profile *profile);
+DEFINE_CLEANUP(struct profile *, profile_free)

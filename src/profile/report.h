@@ -1,54 +1,70 @@
-/* A profile's result for one period, as plain data. */
+/*
+ * A profile's result for one period. It is plain data, and needs no profile to be read or printed.
+ * A report has programs, a program has groups of runs, and a group has a row for each metric.
+ */
 #pragma once
 
-#include "profile/profile.h"
+#include "profile/opts.h"
+#include "profile/tally.h"
 
-struct row {
-	const struct metric *metric;
-	const char *unavailable; /* why it has no figures, or NULL */
-	bool supported;		 /* it could be counted, and was not */
-	bool missed_all;	 /* it was counting, but not through any whole run */
+struct report_row {
+	const char *name; /* of the metric; it lasts as long as the options' metrics do */
+	size_t metric;	  /* its index there */
+	bool is_time;
+	const char *source; /* the name of the method that gave the figures, or NULL */
+	char *unavailable;  /* why it has no figures, or NULL */
+	bool supported;	    /* if unavailable: it could have been counted */
+	bool missed_all;    /* it was counting, but never through a whole run */
 	bool estimate;
 	struct figures figures;
 
-	/* For an estimate of time; otherwise NAN. */
+	/* For time: the program's own share of one CPU. NAN if it is unknown. */
 	double cpu_percent, cpu_percent_error;
+	bool share_is_estimate;
 
-	/* Of the raw totals, and of the program's own costs; NAN where there is none. */
+	/* Of the raw totals, and of the program's own costs. NAN where there is none. */
 	const char *ratio_label;
 	double raw_ratio, own_ratio;
 };
 
-/* One program's runs; with "by", those on one CPU or with one return value. */
-struct section {
-	const struct target *target;
-	bool grouped; /* false also for the runs that fit no group */
-	int64_t group;
+/* All of a program's runs; or with "by", those on one CPU or with one return value. */
+struct report_group {
+	bool has_value; /* false without "by", and for the runs that fit no group */
+	int64_t value;
+	const char *value_name; /* of a return value, or NULL */
 	uint64_t runs;
-	double seconds; /* observed */
-	VEC(struct row) rows;
+	VEC(struct report_row) rows;
+};
+
+struct report_prog {
+	uint32_t id, type;
+	char *name;
+	char *func; /* the function that was asked for, or NULL */
+
+	const char *method; /* NULL if it was not measured */
+	bool sampled;	    /* that method estimates */
+	char *why;	    /* the reason for that method, or for none; NULL if the user named it */
+	char *note;	    /* what the user should know about the figures, or NULL */
+	unsigned int blind_spots;
+	bool disturbed, has_run_count;
+	double seconds; /* for which it was observed */
+	VEC(struct report_group) groups;
 };
 
 struct report {
-	const struct question *question;
-	VEC(struct section) sections;
+	VEC(struct report_prog) progs;
+	enum group_by by;
+	bool hist, has_duty;
+	bool incomplete;     /* something that was asked for was not measured */
 	uint64_t clock_tick; /* with hist: from clock_tick() */
-	double elapsed;
-	double timestamp; /* Unix time at the end */
+	double elapsed;	     /* in seconds, the pauses between windows included */
+	double timestamp;    /* Unix time at the end */
 };
 
-/* Reports on what was counted since the last report. */
-int report_take(struct report *report, struct profile *profile, uint64_t elapsed_ns,
-		struct error *err);
+/* NAN if it is unknown. */
+double report_runs_per_second(const struct report_prog *prog, const struct report_group *group);
+
+/* The group's row for time, or NULL. */
+const struct report_row *report_time_row(const struct report_group *group);
+
 void report_done(struct report *report);
-
-static inline bool by_samples(const struct target *target)
-{
-	return target->method && target->method->ops == &sample_method;
-}
-
-/* What the user should know about a target's figures, or NULL. The caller frees it. */
-char *report_note(const struct report *report, const struct target *target);
-
-/* Was all that the question asks measured? */
-bool report_complete(const struct report *report);

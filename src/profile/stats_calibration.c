@@ -1,77 +1,65 @@
 #include "profile/stats_calibration.h"
 
 #include "base/clock.h"
+#include "kernel/run_stats.h"
 
 #define FIRST_CALIBRATION (60 * MILLISECOND)
 #define FEWEST_BATCHES 3
 
-int stats_calibration_include(struct stats_calibration *calibration, uint32_t prog_type,
-			      struct error *err)
-{
-	bool xdp = prog_type == BPF_PROG_TYPE_XDP;
-	struct empty *empty = xdp ? &calibration->xdp.empty : &calibration->other.empty;
-
-	return empty->prog.fd >= 0 ?
-		       0 :
-		       empty_load(empty, xdp ? BPF_PROG_TYPE_XDP : BPF_PROG_TYPE_SOCKET_FILTER,
-				  err);
-}
-
-bool stats_calibration_has(const struct stats_calibration *calibration, uint32_t prog_type)
-{
-	return (prog_type == BPF_PROG_TYPE_XDP ? &calibration->xdp : &calibration->other)
-		       ->empty.prog.fd >= 0;
-}
-
+/* The statistics must be on. */
 static int measure_batch(struct stats_series *series, struct error *err)
 {
-	int fd = series->empty.prog.fd;
+	int fd = series->empty.prog.fd, ret;
 	struct run_counter counter = {};
-	int ret;
 
 	if (fd < 0)
 		return 0;
 	run_counter_open(&counter, fd);
 	ret = empty_run_batch(&series->empty, err);
 	run_counter_close(&counter, fd);
-	batches_add(&series->batches, counter.closed.time_ns, counter.closed.runs);
+	batches_add(&series->batches, counter.total.time_ns, counter.total.runs);
 	series->overhead = batches_overhead(&series->batches);
+	return ret;
+}
+
+int stats_calibrate(struct stats_calibration *calibration, uint32_t prog_type, struct error *err)
+{
+	bool xdp = prog_type == BPF_PROG_TYPE_XDP;
+	struct stats_series *series = xdp ? &calibration->xdp : &calibration->other;
+	auto_close int stats = -1;
+	uint64_t deadline;
+	int ret;
+
+	if (series->empty.prog.fd >= 0)
+		return 0;
+	stats = run_stats_enable(err);
+	if (stats < 0)
+		return stats;
+	ret = empty_load(&series->empty, xdp ? prog_type : BPF_PROG_TYPE_SOCKET_FILTER, err);
+	deadline = now_ns() + FIRST_CALIBRATION;
+	/* The first batch warms up, and sets the size of the others. */
+	ret = ret ?: empty_run_batch(&series->empty, err);
+	for (int i = 0; !ret && (i < FEWEST_BATCHES || now_ns() < deadline); i++)
+		ret = measure_batch(series, err);
 	return ret;
 }
 
 int stats_recalibrate(struct stats_calibration *calibration, struct error *err)
 {
+	auto_close int stats = -1;
+
+	if (calibration->xdp.empty.prog.fd < 0 && calibration->other.empty.prog.fd < 0)
+		return 0;
+	stats = run_stats_enable(err);
+	if (stats < 0)
+		return stats;
 	return measure_batch(&calibration->xdp, err) ?: measure_batch(&calibration->other, err);
-}
-
-int stats_calibrate(struct stats_calibration *calibration, struct error *err)
-{
-	uint64_t deadline = now_ns() + FIRST_CALIBRATION;
-	int ret = stats_recalibrate(calibration, err);
-
-	/* That one warmed up, and sized the rest. */
-	calibration->xdp.batches.added = calibration->other.batches.added = 0;
-	for (int i = 0; !ret && (i < FEWEST_BATCHES || now_ns() < deadline); i++)
-		ret = stats_recalibrate(calibration, err);
-	return ret;
 }
 
 struct overhead stats_overhead(const struct stats_calibration *calibration, uint32_t prog_type)
 {
 	return prog_type == BPF_PROG_TYPE_XDP ? calibration->xdp.overhead :
 						calibration->other.overhead;
-}
-
-struct sums stats_sums(const struct stats_calibration *calibration, uint32_t prog_type,
-		       const struct run_stats *counted)
-{
-	return (struct sums){
-		.runs = counted->runs,
-		.total = counted->time_ns,
-		.enabled = counted->time_ns,
-		.running = counted->time_ns,
-		.overhead = stats_overhead(calibration, prog_type),
-	};
 }
 
 void stats_calibration_close(struct stats_calibration *calibration)

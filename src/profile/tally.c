@@ -6,31 +6,31 @@
 #include "base/statistics.h"
 #include "skeleton/buckets.h"
 
-struct cell *tally_add_cell(struct tally *tally, int cpu)
+struct bin *tally_add_bin(struct tally *tally, int cpu)
 {
-	struct cell *cell = vec_add(&tally->cells);
+	struct bin *bin = vec_add(&tally->bins);
 
-	cell->cpu = cpu;
-	cell->sums = xcalloc(tally->n_metrics, sizeof(*cell->sums));
-	return cell;
+	bin->cpu = cpu;
+	bin->sums = xcalloc(tally->n_metrics, sizeof(*bin->sums));
+	return bin;
 }
 
 void tally_done(struct tally *tally)
 {
-	vec_each(cell, &tally->cells) {
+	vec_each(bin, &tally->bins) {
 		for (size_t i = 0; i < tally->n_metrics; i++)
-			free(cell->sums[i].buckets);
-		free(cell->sums);
+			free(bin->sums[i].buckets);
+		free(bin->sums);
 	}
-	vec_done(&tally->cells);
+	vec_done(&tally->bins);
 }
 
-static const struct cell *same_cell(const struct tally *tally, const struct cell *like)
+static const struct bin *same_bin(const struct tally *tally, const struct bin *like)
 {
-	vec_each(cell, &tally->cells)
-		if (cell->cpu == like->cpu && cell->has_retval == like->has_retval &&
-		    cell->retval == like->retval)
-			return cell;
+	vec_each(bin, &tally->bins)
+		if (bin->cpu == like->cpu && bin->has_retval == like->has_retval &&
+		    bin->retval == like->retval)
+			return bin;
 	return NULL;
 }
 
@@ -50,8 +50,9 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 	*since = *now;
 	since->runs = change_in(now->runs, earlier->runs, paired);
 	since->total -= earlier->total;
-	since->samples -= earlier->samples;
-	since->sampled_total -= earlier->sampled_total;
+	/* These fall once, when a target that had only callbacks gets its first direct run. */
+	since->samples = change_in(now->samples, earlier->samples, UINT64_MAX);
+	since->sampled_total = change_in(now->sampled_total, earlier->sampled_total, UINT64_MAX);
 	since->squares -= earlier->squares;
 	since->enabled -= earlier->enabled;
 	since->running -= earlier->running;
@@ -71,16 +72,16 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier)
 {
 	*since = (struct tally){ .n_metrics = now->n_metrics };
-	vec_each(cell, &now->cells) {
-		const struct cell *before = same_cell(earlier, cell);
-		struct cell *change = tally_add_cell(since, cell->cpu);
+	vec_each(bin, &now->bins) {
+		const struct bin *before = same_bin(earlier, bin);
+		struct bin *change = tally_add_bin(since, bin->cpu);
 
-		change->has_retval = cell->has_retval;
-		change->retval = cell->retval;
-		change->runs = cell->runs - (before ? before->runs : 0);
-		change->paired = change_in(cell->paired, before ? before->paired : 0, change->runs);
+		change->has_retval = bin->has_retval;
+		change->retval = bin->retval;
+		change->runs = bin->runs - (before ? before->runs : 0);
+		change->paired = change_in(bin->paired, before ? before->paired : 0, change->runs);
 		for (size_t i = 0; i < now->n_metrics; i++)
-			sums_since(&change->sums[i], &cell->sums[i],
+			sums_since(&change->sums[i], &bin->sums[i],
 				   before ? &before->sums[i] : &nothing, change->paired);
 	}
 }
@@ -107,19 +108,18 @@ static double error_of_mean(const struct figures *figures, unsigned __int128 squ
 				(double)runs);
 }
 
-void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
-		size_t metric)
+void figures_of(struct figures *figures, const struct bin *const *bins, size_t count, size_t metric)
 {
 	double weights = 0, scaled = 0, overhead = 0, overhead_error = 0;
 	unsigned __int128 squares = 0;
 
 	*figures = (struct figures){};
 	for (size_t i = 0; i < count; i++) {
-		const struct sums *sums = &cells[i]->sums[metric];
-		double weight = (double)cells[i]->paired;
+		const struct sums *sums = &bins[i]->sums[metric];
+		double weight = (double)bins[i]->paired;
 
-		figures->runs += cells[i]->runs;
-		figures->paired += cells[i]->paired;
+		figures->runs += bins[i]->runs;
+		figures->paired += bins[i]->paired;
 		figures->enabled += sums->enabled;
 		if (!sums->runs)
 			continue;

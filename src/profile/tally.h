@@ -16,15 +16,17 @@ struct sums {
 	uint64_t max;
 	uint64_t *buckets; /* BUCKET_COUNT of them, or NULL; these and MAX have the overhead off */
 	struct overhead overhead;
+	bool by_statistics;
 
 	/* From sampling, there are only these. Time may have both kinds. */
 	bool estimated;
 	uint64_t samples, sampled_total;
+	bool samples_are_extra; /* they cover only what TOTAL leaves out */
 	const char *refusal;
 };
 
 /* The runs on one CPU with one return value, as far as the method tells those apart. */
-struct cell {
+struct bin {
 	int cpu;
 	bool has_retval;
 	int64_t retval;
@@ -35,10 +37,10 @@ struct cell {
 
 struct tally {
 	size_t n_metrics;
-	VEC(struct cell) cells;
+	VEC(struct bin) bins;
 };
 
-struct cell *tally_add_cell(struct tally *tally, int cpu);
+struct bin *tally_add_bin(struct tally *tally, int cpu);
 void tally_done(struct tally *tally);
 
 /* Makes SINCE what NOW has counted beyond EARLIER. */
@@ -57,7 +59,7 @@ struct figures {
 };
 
 /* Each cell is scaled by itself, since each CPU multiplexes its counters by itself. */
-void figures_of(struct figures *figures, const struct cell *const *cells, size_t count,
+void figures_of(struct figures *figures, const struct bin *const *bins, size_t count,
 		size_t metric);
 
 /* The same, for sums that are estimated from the samples of COUNT runs; 0 if that is unknown. */

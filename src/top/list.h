@@ -1,32 +1,15 @@
-/* The list of programs by their load, for the full-screen view and for other places. */
+/* The table of programs and their loads. */
 #pragma once
 
-#include "print/out.h"
-#include "profile/census.h"
+#include "print/screen_list.h"
+#include "top/prog_monitor.h"
 
-enum top_order {
-	ORDER_CPU,
-	ORDER_RUNS,
-	ORDER_TIME,
-	ORDER_NAME,
-	ORDER_ID,
-};
+/* The ways to sort the table. */
+extern const struct list_order top_orders[];
 
-struct top_list {
-	const struct resident **at;
-	size_t len, cap;
-	int type_width, owner_width;
-};
+/* Initialises TABLE with no rows. OUT may be NULL. */
+void top_table_init(struct table *table, struct out *out);
+void top_table_add(struct table *table, const struct monitored_prog *prog, double timestamp);
 
-/* Those whose name, type or owner holds FILTER. The list lasts until the census next counts. */
-void top_list_make(struct top_list *list, const struct census *census, enum top_order order,
-		   const char *filter);
-
-/* Narrows the type and the owner, to keep the names whole on a screen of COLUMNS. */
-void top_list_fit(struct top_list *list, int columns);
-
-/* A line of the table, safe to show, or with no RESIDENT its heading. The caller frees it. */
-char *top_line(const struct top_list *list, const struct resident *resident);
-
-/* A block, or a JSON array. */
-void out_top(struct out *out, const struct census *census);
+/* Prints a block of text, or a JSON array. */
+void top_print(struct out *out, const struct prog_monitor *monitor);

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct out out = { .writer.file = fuzz_sink() };
 	struct error err = {};
 
-	/* Parsing looks at maps and pins, which are not the fuzzer's. */
+	/* Completion looks at maps and pins, which are not the fuzzer's. */
 	feature_act_unprivileged(true);
 	libbpf_log_start(false);
 	strings_add(&words, must(strdup("bpfgauge")));

@@ -6,18 +6,18 @@
 
 static void add(struct tally *tally, int cpu, uint64_t runs, struct sums sums)
 {
-	struct cell *cell = tally_add_cell(tally, cpu);
+	struct bin *bin = tally_add_bin(tally, cpu);
 
-	cell->runs = cell->paired = runs;
-	cell->sums[0] = sums;
+	bin->runs = bin->paired = runs;
+	bin->sums[0] = sums;
 }
 
 static struct figures figures(const struct tally *tally)
 {
-	const struct cell *cells[] = { &tally->cells.at[0], &tally->cells.at[1] };
+	const struct bin *bins[] = { &tally->bins.at[0], &tally->bins.at[1] };
 	struct figures result;
 
-	figures_of(&result, cells, tally->cells.len, 0);
+	figures_of(&result, bins, tally->bins.len, 0);
 	return result;
 }
 

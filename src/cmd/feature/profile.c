@@ -8,28 +8,28 @@
 #include "kernel/symbol_table.h"
 #include "kernel/test_run.h"
 #include "kernel/tracefs.h"
+#include "perf/counters.h"
 #include "perf/event_names.h"
-#include "record/sampled.h"
+#include "print/table.h"
+#include "record/sampled_event.h"
 
 /* Each tries what its name says, and fails as the real thing would. */
 
 static int try_method(const char *name, struct error *err)
 {
 	cleanup(empty_close) struct empty empty = EMPTY_INIT;
-	cleanup(question_close) struct question question = { .duty = 1 };
-	cleanup(profile_close) struct profile profile = {};
-	int ret = empty_load(&empty, BPF_PROG_TYPE_SOCKET_FILTER, err) ?:
-			  metrics_parse(&question.metrics, (const char *[]){ "time" }, 1, err);
+	cleanup(metrics_done) struct metrics metrics = {};
+	cleanup(profile_freep) struct profile *profile = NULL;
+	struct selector selector = { .by = BY_ID };
+	struct profile_opts opts = {
+		.selectors = &selector, .n_selectors = 1, .metrics = &metrics, .method = name
+	};
+	int ret = empty_load(&empty, BPF_PROG_TYPE_SOCKET_FILTER, err);
 
-	question.method = streq(name, "probe") ? METHOD_PROBE :
-			  streq(name, "stats") ? METHOD_STATS :
-						 METHOD_SAMPLE;
-	ret = ret   ?:
-		      progs_add(&question.progs,
-				&(struct selector){ .by = BY_ID, .id = empty.prog.info.id }, err);
-	ret = ret ?: profile_open(&profile, &question, err) ?: profile_resume(&profile, err);
-	profile_pause(&profile);
-	return ret;
+	selector.id = empty.prog.info.id;
+	ret = ret ?: metrics_parse(&metrics, (const char *[]){ "time" }, 1, err);
+	ret = ret ?: profile_new(&profile, &opts, err);
+	return ret ?: profile_start(profile, err);
 }
 
 static int try_event(const char *name, struct error *err)
@@ -51,20 +51,22 @@ static int try_event(const char *name, struct error *err)
 static int try_sampling(const char *name, struct error *err)
 {
 	cleanup(pmus_done) struct pmus pmus = {};
-	struct sampling sampling = { .branches = streq(name, "branch records") };
-	cleanup(sampled_done) struct sampled sampled = { .name = sampling.branches ? "cycles" :
-										     "cpu-clock" };
+	struct sampling_opts sampling = { .branches = streq(name, "branch records") };
+	cleanup(sampled_event_done) struct sampled_event sampled = {
+		.source.name = sampling.branches ? "cycles" : "cpu-clock"
+	};
 	struct perf_event_attr attr;
 	auto_close int fd = -1;
 	int ret = sampling.branches ? 0 : filter_parse(&sampled.filter, "pid > 0", err),
 	    cpu = sched_getcpu();
 
 	pmus_read(&pmus, PMU_DIRECTORY);
-	ret = ret ?: sampled_prepare(&sampled, &sampling, &pmus, err);
+	ret = ret ?: sampled_event_prepare(&sampled, &sampling, &pmus, err);
 	if (ret)
 		return ret;
-	fd = sampled_attr(&sampled, &pmus, cpu, &attr) ? event_open(&attr, cpu, -1) : -ENOENT;
-	return fd < 0 ? sampled_explain(&sampled, &pmus, &attr, cpu, fd, err) : 0;
+	fd = sample_source_attr(&sampled.source, &pmus, cpu, &attr) ? event_open(&attr, cpu, -1) :
+								      -ENOENT;
+	return fd < 0 ? fail_to_sample(&sampled.source, &pmus, cpu, fd, err) : 0;
 }
 
 static int try_symbols(const char *name, struct error *err)
@@ -142,26 +144,47 @@ static const struct trial {
 
 static int run(const void *args, const struct context *ctx)
 {
-	struct out *out = ctx->out;
+	enum {
+		KIND,
+		NAME,
+		RESULT,
+		AVAILABLE,
+		REASON,
+		REMEDY
+	};
+	static const struct column columns[] = {
+		[KIND] = { .heading = "", .key = "kind" },
+		[NAME] = { .heading = "", .key = "name", .width = 15 },
+		[RESULT] = { .heading = "" },
+		[AVAILABLE] = { .key = "available" },
+		[REASON] = { .key = "reason" },
+		[REMEDY] = { .key = "remedy" },
+	};
+	cleanup(table_done) struct table table;
 
-	out_array(out, NULL);
+	table_init(&table, ctx->out, columns, ARRAY_SIZE(columns));
+	table.gap = 1;
+	table.no_heading = true;
 	for (const struct trial *trial = trials; trial < trials + ARRAY_SIZE(trials); trial++) {
 		struct error why = {};
 		bool works = !explain_privilege(&why, trial->try(trial->name, &why));
+		const char *remedy = *why.hint ? why.hint : "'method auto' uses what works";
 
-		out_object(out, NULL);
-		out_string(out, "kind", "%-8s", trial->kind);
-		out_string(out, "name", "%-16s", trial->name);
-		out_bool(out, "available", "works\n", works);
-		if (!works) {
-			out_string(out, "reason", "no: %s\n", why.message);
-			out_text(out, "%28s", "");
-			out_string(out, "remedy", "%s\n",
-				   *why.hint ? why.hint : "'method auto' takes what works");
+		table_add_row(&table, 0);
+		table_put_text(&table, KIND, trial->kind);
+		table_put_text(&table, NAME, trial->name);
+		table_put_bool(&table, AVAILABLE, works);
+		table_put_format(&table, RESULT, works ? "works" : "no: %s", why.message);
+		if (works)
+			continue;
+		table_put_text(&table, REASON, why.message);
+		table_put_text(&table, REMEDY, remedy);
+		if (!ctx->out->json) {
+			table_add_row(&table, 0);
+			table_put_format(&table, RESULT, "    %s", remedy);
 		}
-		out_end(out);
 	}
-	out_end(out);
+	table_print(&table, NULL);
 	return 0;
 }
 

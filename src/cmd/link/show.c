@@ -90,7 +90,7 @@ static void show_row(struct listing *listing, const struct link *link)
 			place = attached++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
-	grid_cellf(&listing->grid, name ? "%s (id %u)" : "-", name, link->info.prog_id);
+	add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
 	end_row(listing, link->info.id, place ?: "");
 }
 

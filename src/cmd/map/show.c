@@ -32,10 +32,10 @@ static void show_row(struct listing *listing, const struct map *map)
 
 	map_kind.identify(map->fd, true, &identity);
 	start_row(listing, info->id, libbpf_bpf_map_type_str(info->type), info->type);
-	grid_cellf(&listing->grid, "%s", *identity.name ? identity.name : "-");
-	grid_cellf(&listing->grid, "%u", info->key_size);
-	grid_cellf(&listing->grid, "%u", info->value_size);
-	grid_cellf(&listing->grid, "%u", info->max_entries);
+	add_cell(listing, "%s", *identity.name ? identity.name : "-");
+	add_cell(listing, "%u", info->key_size);
+	add_cell(listing, "%u", info->value_size);
+	add_cell(listing, "%u", info->max_entries);
 	memory_cell(listing, map->fd);
 	end_row(listing, info->id, NULL);
 }

@@ -26,10 +26,10 @@ static const char *const format_names[] = { "folded", "svg", "pprof", NULL };
 
 static const struct format {
 	const char *ending;
-	void (*write)(FILE *file, const struct hotspots *hotspots, enum hot_by by);
-} formats[] = { { ".folded", write_folded },
-		{ ".svg", write_flame_graph },
-		{ ".pb.gz", write_pprof } };
+	void (*write)(const struct call_tree *tree, FILE *file);
+} formats[] = { { ".folded", call_tree_write_folded },
+		{ ".svg", call_tree_write_svg },
+		{ ".pb.gz", call_tree_write_pprof } };
 
 /* Leaves *FORMAT NULL if there is to be only the table. */
 static int choose_format(const struct args *args, bool to_stdout, const struct format **format,
@@ -46,7 +46,8 @@ static int choose_format(const struct args *args, bool to_stdout, const struct f
 		return fail_usage(
 			ctx->err,
 			"with -j, standard output is JSON, so 'format' needs 'file PATH'");
-	if (*format && to_stdout && (*format)->write == write_pprof && isatty(STDOUT_FILENO))
+	if (*format && to_stdout && (*format)->write == call_tree_write_pprof &&
+	    isatty(STDOUT_FILENO))
 		return fail_usage(ctx->err,
 				  "pprof's format is not text, so it needs 'file PATH' or a pipe");
 	return 0;
@@ -56,7 +57,7 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 		  bool stdout_is_ours, struct error *err)
 {
 	cleanup(progs_close) struct progs progs = {};
-	int ret = args->hz.given ? sampler_check_frequency(args->hz.value, err) : 0;
+	int ret = args->hz.given ? sampling_check_frequency(args->hz.value, err) : 0;
 	uint64_t end;
 
 	raise_file_limit();
@@ -74,7 +75,7 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 		return ret;
 	end = args->duration ? hotspots->began + args->duration : NEVER;
 	while (!ret &&
-	       watch_readable(watch, hotspots->sampler.epoll,
+	       watch_readable(watch, hotspots->session.epoll,
 			      MIN(end, hotspots_next_drain(hotspots))) &&
 	       now_ns() < end)
 		ret = hotspots_drain(hotspots, err);
@@ -101,14 +102,15 @@ static int run(const void *parsed, const struct context *ctx)
 	if (ret)
 		return ret;
 	if (format)
-		format->write(file.stream ?: ctx->out->writer.file, &hotspots, by);
+		hotspots_write(&hotspots, format->write == call_tree_write_pprof ? HOT_BY_LINE : by,
+			       format->write, file.stream ?: ctx->out->writer.file);
 	if (file.stream && (ret = new_file_commit(&file, ctx->err)))
 		return ret;
 	if (!format || !to_stdout)
 		out_hotspots(ctx->out, &hotspots, by);
-	else if (hotspots.sampler.lost || hotspots.unresolved)
+	else if (hotspots.session.lost || hotspots.unresolved)
 		log_warning("%llu samples were lost, and %llu unresolved",
-			    (unsigned long long)hotspots.sampler.lost,
+			    (unsigned long long)hotspots.session.lost,
 			    (unsigned long long)hotspots.unresolved);
 	caveat = hotspots_caveat(&hotspots);
 	if (caveat)

@@ -1,11 +1,14 @@
 /* prog profile */
-#include "profile/output.h"
+#include "profile/profile.h"
 
-#include "base/cleanup.h"
+#include <sys/param.h>
+
+#include "base/clock.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/metrics.h"
-#include "profile/schedule.h"
+#include "profile/choice.h"
+#include "profile/output.h"
 
 struct args {
 	uint64_t duration, interval;
@@ -18,80 +21,63 @@ struct args {
 	char *const *command;
 };
 
-struct printer {
-	struct out *out;
-	bool periodic, started, incomplete;
-	struct ids warned;
-};
-
-static void printer_done(struct printer *printer)
+static int print_period(struct profile *profile, struct report_printer *printer, struct error *err)
 {
-	vec_done(&printer->warned);
+	cleanup(report_done) struct report report = {};
+
+	return profile_read(profile, &report, err) ?: report_print(printer, &report, err);
 }
 
-static void warn_once(struct printer *printer, const struct report *report)
+/* Prints a report after each interval, and one at the end. */
+static int measure(struct profile *profile, const struct args *args, struct watch *watch,
+		   struct report_printer *printer, struct error *err)
 {
-	vec_each(section, &report->sections) {
-		const struct prog *prog = section->target->prog;
-		auto_free char *note = report_note(report, section->target);
+	struct waiter waiter = watch_waiter(watch);
+	int ret = profile_start(profile, err);
+	uint64_t end = args->duration ? now_ns() + args->duration : NEVER;
+	uint64_t next = args->interval ? now_ns() + args->interval : NEVER;
 
-		if (!note || ids_hold(&printer->warned, prog->info.id))
-			continue;
-		*vec_add(&printer->warned) = prog->info.id;
-		log_warning("%s (id %u): %s", prog->name, prog->info.id, note);
+	if (!ret && args->command)
+		ret = watch_spawn(watch, args->command, printer->out->json, err);
+	while (!ret && (ret = profile_run_until(profile, MIN(end, next), &waiter, err)) > 0 &&
+	       now_ns() < end) {
+		next += (1 + (now_ns() - next) / args->interval) * args->interval;
+		ret = print_period(profile, printer, err);
 	}
-}
-
-static int print(const struct report *report, void *context, struct error *err)
-{
-	struct printer *printer = context;
-	struct out *out = printer->out;
-	int ret;
-
-	if (out->json)
-		out_profile_json(out, report, printer->periodic);
-	else if (printer->periodic)
-		out_profile_rows(out, report, !printer->started);
-	else
-		out_profile_blocks(out, report);
-	printer->started = true;
-	printer->incomplete |= !report_complete(report);
-	ret = out_end_line(out, err);
-	warn_once(printer, report);
-	return ret;
+	profile_stop(profile);
+	return ret < 0 ? ret : print_period(profile, printer, err);
 }
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
-	cleanup(printer_done) struct printer printer = { .out = ctx->out,
-							 .periodic = args->interval };
-	cleanup(question_close) struct question question = {
-		.method = args->method ? args->method - 1 : METHOD_AUTO,
+	cleanup(report_printer_done) struct report_printer printer = { .out = ctx->out,
+								       .periodic = args->interval };
+	cleanup(metrics_done) struct metrics metrics = {};
+	cleanup(profile_freep) struct profile *profile = NULL;
+	struct profile_opts opts = {
+		.selectors = args->progs.selectors.at,
+		.n_selectors = args->progs.selectors.len,
+		.all = args->progs.all,
+		.lenient = args->progs.all,
+		.metrics = &metrics,
+		.method = args->method > 1 ? method_names[args->method - 1] : NULL,
 		.func = args->func,
 		.hist = args->hist,
 		.by = args->by,
-		.duty = args->duty ?: 1,
-	};
-	cleanup(profile_close) struct profile profile = {};
-	struct schedule schedule = {
-		.duration = args->duration,
+		.duty = args->duty,
 		.interval = args->interval,
-		.command = args->command,
-		.command_to_stderr = ctx->out->json,
-		.deliver = print,
-		.context = &printer,
 	};
 	int ret;
 
 	raise_file_limit();
 	if (args->interval)
 		out_start_lines(ctx->out);
-	ret = question_open(&question, &args->progs, &args->metrics, ctx->err);
-	ret = ret ?: profile_open(&profile, &question, ctx->err);
+	ret = metrics_parse(&metrics, args->metrics.at, args->metrics.len, ctx->err);
+	ret = ret ?: profile_new(&profile, &opts, ctx->err);
 	ret = ret ?: watch_open(&watch, ctx->err);
-	ret = ret ?: schedule_run(&schedule, &profile, &watch, ctx->err);
+	ret = ret ?: measure(profile, args, &watch, &printer, ctx->err);
 	if (ret || watch.status)
 		return ret ?: watch.status;
 	if (args->strict && printer.incomplete) {
@@ -101,8 +87,7 @@ static int run(const void *parsed, const struct context *ctx)
 	return 0;
 }
 
-/* In the order of their enums. */
-static const char *const methods[] = { "auto", "probe", "stats", "sample", NULL };
+/* In the order of enum group_by. */
 static const char *const groups[] = { "cpu", "retval", NULL };
 
 static const struct param params[] = {
@@ -113,7 +98,7 @@ static const struct param params[] = {
 	PARAM(NULL, param_metrics, metrics, REPEATS,
 	      "default: time, and cycles and instructions if there are"),
 	PARAM("method", param_choice, method, 0, "auto takes the lightest that answers",
-	      .choices = methods),
+	      .choices = method_names),
 	PARAM("func", param_word, func, 0, "measure this function of the program"),
 	PARAM("hist", param_flag, hist, 0, "show percentiles and a histogram"),
 	PARAM("by", param_choice, by, 0, "split the runs by CPU or by return value",

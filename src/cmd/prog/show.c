@@ -34,9 +34,9 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 		TEXT_LIST(attached, where->text);
 	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
 		  prog->info.type);
-	grid_cellf(&listing->grid, "%s", *prog->name ? prog->name : "-");
-	grid_cellf(&listing->grid, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
-	grid_cellf(&listing->grid, "%zu", maps->len);
+	add_cell(listing, "%s", *prog->name ? prog->name : "-");
+	add_cell(listing, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
+	add_cell(listing, "%zu", maps->len);
 	end_row(listing, prog->info.id, attached);
 }
 

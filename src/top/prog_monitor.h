@@ -1,0 +1,45 @@
+/* Each program's load, with its history and its owner, from a profile's reports. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "profile/report.h"
+
+#define LOAD_HISTORY 160
+
+/* What is unknown is NAN. */
+struct prog_load {
+	double runs_per_sec, ns_per_run, cpu_percent;
+};
+
+struct monitored_prog {
+	uint64_t id;
+	uint32_t type;
+	char *name;
+	pid_t owner; /* a process that holds it or its link open, or 0 */
+	char owner_name[16];
+
+	/* In the last period. */
+	struct prog_load load;
+	unsigned int blind_spots;
+	bool disturbed;
+	bool estimate; /* its share of a CPU includes callbacks, from samples */
+
+	struct prog_load *history; /* a ring of LOAD_HISTORY */
+	size_t periods;
+};
+
+struct prog_monitor {
+	VEC(struct monitored_prog) progs; /* by id */
+	double timestamp;
+	uint64_t owners_found_at; /* on now_ns()'s clock */
+	bool has_new_programs;	  /* since then */
+};
+
+/* REPORT comes from a profile that follows programs. */
+void prog_monitor_update(struct prog_monitor *monitor, const struct report *report);
+
+/* NULL if it is not there. */
+struct monitored_prog *prog_monitor_find(const struct prog_monitor *monitor, uint64_t id);
+
+void prog_monitor_done(struct prog_monitor *monitor);

@@ -1,0 +1,127 @@
+#include "top/top.h"
+
+#include "base/clock.h"
+#include "kernel/container.h"
+#include "profile/profile.h"
+#include "top/details.h"
+#include "top/list.h"
+
+struct top {
+	struct watch watch;
+	struct metrics metrics;
+	struct profile *profile;
+	struct prog_monitor monitor;
+	struct screen_list view;
+	struct top_details details;
+};
+
+static const char *const legend[] = {
+	"NS/RUN is the program's own time, with the overhead of measuring removed.",
+	"CPU% is the share of one CPU. A - was not measured: a program that is entered",
+	"by a tail call, or as an extension, is billed to the one that started it.",
+	"A ! marks a program with a tracer on it, whose cost is in its figures.",
+	"A * marks one whose figures have a blind spot; open it to see which.",
+	NULL,
+};
+
+static void top_done(struct top *top)
+{
+	screen_list_close(&top->view);
+	top_details_switch(&top->details, 0);
+	prog_monitor_done(&top->monitor);
+	profile_freep(&top->profile);
+	metrics_done(&top->metrics);
+	watch_close(&top->watch);
+}
+
+static void fill_view(void *context, struct table *table)
+{
+	const struct top *top = context;
+
+	top_table_init(table, NULL);
+	vec_each(prog, &top->monitor.progs)
+		top_table_add(table, prog, top->monitor.timestamp);
+}
+
+static void open_details(void *top, uint64_t id)
+{
+	top_details_switch(&((struct top *)top)->details, id);
+}
+
+static void draw_details(void *context, uint64_t id, bool paused)
+{
+	struct top *top = context;
+
+	top_details_draw(&top->details, &top->monitor, id, paused);
+}
+
+static bool wait_until(void *context, uint64_t deadline)
+{
+	struct top *top = context;
+
+	return top->view.is_open ? screen_list_wait(&top->view, &top->watch, deadline) :
+				   watch_until(&top->watch, deadline);
+}
+
+static int start(struct top *top, const struct top_opts *opts, bool may_use_screen,
+		 struct error *err)
+{
+	struct profile_opts measuring = { .follow = true,
+					  .metrics = &top->metrics,
+					  .duty = opts->duty,
+					  .interval = opts->interval };
+	struct screen_list_opts view = {
+		.rows_are = "programs",
+		.orders = top_orders,
+		.details_are = "its history, and its hottest lines",
+		.filters_by = "name, type or owner",
+		.legend = legend,
+		.fill = fill_view,
+		.on_open = open_details,
+		.draw_details = draw_details,
+		.context = top,
+	};
+	int ret = metrics_parse(&top->metrics, (const char *[]){ "time" }, 1, err);
+
+	ret = ret ?: watch_open(&top->watch, err);
+	ret = ret ?: profile_new(&top->profile, &measuring, err);
+	ret = ret ?: profile_start(top->profile, err);
+	if (ret)
+		return ret;
+	warn_if_processes_hidden("owners");
+	if (may_use_screen)
+		screen_list_open(&top->view, &view);
+	return 0;
+}
+
+static int end_period(struct top *top, struct out *out, struct error *err)
+{
+	cleanup(report_done) struct report report = {};
+	int ret = profile_read(top->profile, &report, err);
+
+	if (ret || top->view.paused)
+		return ret;
+	prog_monitor_update(&top->monitor, &report);
+	screen_list_refresh(&top->view);
+	if (top->view.is_open)
+		return 0;
+	top_print(out, &top->monitor);
+	return out_end_line(out, err);
+}
+
+int top_run(const struct top_opts *opts, struct out *out, struct error *err)
+{
+	cleanup(top_done) struct top top = { .watch = WATCH_INIT, .details = TOP_DETAILS_INIT };
+	struct waiter waiter = { .wait = wait_until, .context = &top };
+	int ret = start(&top, opts, !out->json, err);
+	uint64_t began = now_ns();
+
+	for (uint64_t done = 0; !ret && done < opts->periods; done += !top.view.paused) {
+		ret = profile_run_until(top.profile, began + opts->interval, &waiter, err);
+		if (ret <= 0)
+			break;
+		ret = end_period(&top, out, err);
+		began = next_period(began, opts->interval);
+	}
+	return ret;
+}
