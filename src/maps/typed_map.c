@@ -25,3 +25,9 @@ void typed_map_close(struct typed_map *typed)
 	map_close(&typed->map);
 	schema_done(&typed->schema);
 }
+
+int typed_map_open_to_write(struct typed_map *typed, const struct selector *selector,
+			    struct error *err)
+{
+	return typed_map_open(typed, selector, err) ?: map_check_writable(&typed->map, err);
+}

@@ -1,6 +1,7 @@
 /* A map, with the types of its entries. */
 #pragma once
 
+#include "kernel/prog.h"
 #include "value/schema.h"
 
 struct typed_map {
@@ -13,4 +14,12 @@ struct typed_map {
 /* Takes FD over, as map_adopt() does. */
 int typed_map_adopt(struct typed_map *typed, int fd, struct error *err);
 int typed_map_open(struct typed_map *typed, const struct selector *selector, struct error *err);
+int typed_map_open_to_write(struct typed_map *typed, const struct selector *selector,
+			    struct error *err);
 void typed_map_close(struct typed_map *typed);
+
+/* What the values of a program array or a map of maps name. */
+static inline const struct object_kind *map_value_kind(const struct map *map)
+{
+	return map_is(map, MAP_OF_PROGS) ? &prog_kind : &map_kind;
+}

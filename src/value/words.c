@@ -142,6 +142,12 @@ static int encode_bytes(struct patch *patch, char *const *words, size_t count, i
 	return (int)size;
 }
 
+static bool starts_hex_bytes(char *const *words, size_t count)
+{
+	return *words[0] && starts_with("hex", words[0]) && count > 1 &&
+	       count_numbers(words + 1, 1, 16);
+}
+
 int encode_words(struct patch *patch, char *const *words, size_t count, struct error *err)
 {
 	struct field all = whole(patch->layout->type);
@@ -150,7 +156,7 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 		count > 1 || patch->layout->size == 1 ? count_numbers(words, MIN(count, 2), 0) : 0;
 	int ret;
 
-	if (*first && starts_with("hex", first) && count > 1 && count_numbers(words + 1, 1, 16)) {
+	if (starts_hex_bytes(words, count)) {
 		ret = encode_bytes(patch, words + 1, count - 1, 16, err);
 		return ret < 0 ? ret : ret + 1;
 	}
@@ -162,4 +168,15 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 	if (is_assignment(first))
 		return encode_assignments(patch, words, count, err);
 	return encode_word(patch, &all, first, err) ?: 1;
+}
+
+size_t data_extent(char *const *words, size_t count)
+{
+	size_t taken = 0;
+
+	if (starts_hex_bytes(words, count))
+		return 1 + count_numbers(words + 1, count - 1, 16);
+	while (taken < count && is_assignment(words[taken]))
+		taken++;
+	return taken ?: count_numbers(words, count, 0) ?: 1;
 }

@@ -1,10 +1,11 @@
 /* map clear */
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
+#include "maps/store.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 };
 
 /* Bounded, since programs may push as fast as we pop. */
@@ -21,21 +22,21 @@ static int drain(const struct map *map, struct error *err)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct typed_map *typed = args->map.typed;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set nothing = {};
-	int ret = map_arg_open_to_write(&args->map, ctx->err);
+	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
 
 	if (ret)
 		return ret;
-	if (map_is(&typed->map, MAP_POPS))
-		return drain(&typed->map, ctx->err);
-	entry_set_init(&nothing, &typed->schema, &typed->map, progress_start(&line, false));
-	return store_entries(&typed->map, &nothing, true, ctx->err);
+	if (map_is(&typed.map, MAP_POPS))
+		return drain(&typed.map, ctx->err);
+	entry_set_init(&nothing, &typed.schema, &typed.map, progress_start(&line, false));
+	return store_entries(&typed.map, &nothing, true, ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	{},
 };
 

@@ -1,32 +1,33 @@
 /* map copy */
 #include "maps/copy.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
+#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg from, to;
+	struct selector from, to;
 };
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(typed_map_close) struct typed_map from = TYPED_MAP_INIT, to = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
-	int ret = map_arg_open(&args->from, ctx->err) ?: map_arg_open_to_write(&args->to, ctx->err);
+	int ret = typed_map_open(&from, &args->from, ctx->err) ?:
+			  typed_map_open_to_write(&to, &args->to, ctx->err);
 
 	if (ret)
 		return ret;
-	if (args->from.typed->map.info.id == args->to.typed->map.info.id)
-		return hint(ctx->err,
-			    fail(ctx->err, -EINVAL, "both sides are %s", args->to.typed->map.name),
+	if (from.map.info.id == to.map.info.id)
+		return hint(ctx->err, fail(ctx->err, -EINVAL, "both sides are %s", to.map.name),
 			    "to tell two maps of one name apart, use their ids");
-	return copy_entries(args->from.typed, args->to.typed, progress_start(&line, false),
-			    ctx->err);
+	return copy_entries(&from, &to, progress_start(&line, false), ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, from, REQUIRED, "the map to read"),
-	PARAM("to", param_map_arg, to, REQUIRED, "the map to write; its other entries stay"),
+	PARAM(NULL, param_map, from, REQUIRED, "the map to read"),
+	PARAM("to", param_map, to, REQUIRED, "the map to write; its other entries stay"),
 	{},
 };
 

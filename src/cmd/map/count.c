@@ -1,19 +1,21 @@
 /* map count */
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
 #include "kernel/cursor.h"
+#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 };
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct map *map = &args->map.typed->map;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	const struct map *map = &typed.map;
 	cleanup(progress_end) struct progress_line line = {};
-	int ret = map_arg_open(&args->map, ctx->err);
+	int ret = typed_map_open(&typed, &args->map, ctx->err);
 	uint64_t count;
 
 	ret = ret ?: map_count(map, progress_start(&line, false), &count, ctx->err);
@@ -28,7 +30,7 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	{},
 };
 

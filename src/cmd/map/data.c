@@ -1,10 +1,7 @@
 #include "cmd/map/data.h"
 
-#include "base/text.h"
 #include "cli/parser.h"
-#include "cmd/selectors.h"
-#include "kernel/prog.h"
-#include "maps/keys_file.h"
+#include "maps/typed_map.h"
 #include "value/readable.h"
 #include "value/words.h"
 
@@ -13,45 +10,7 @@
 	"      | WORD              300  -1  DROP  true  eth0  10.0.0.0/8  or JSON\n" \
 	"      | .FIELD=WORD...    .saddr=10.0.0.1 .limits.burst=20 .tags[1]=7"
 
-int map_arg_open(const struct map_arg *arg, struct error *err)
-{
-	return arg->typed->map.fd >= 0 ? 0 : typed_map_open(arg->typed, &arg->selector, err);
-}
-
-int map_arg_open_to_write(const struct map_arg *arg, struct error *err)
-{
-	return map_arg_open(arg, err) ?: map_check_writable(&arg->typed->map, err);
-}
-
-static bool starts_map(const char *word)
-{
-	return param_map.starts(word);
-}
-
-static int parse_map(struct parser *parser, const struct param *param, void *field)
-{
-	struct map_arg *arg = field;
-
-	arg->typed = xmemdup(&(struct typed_map)TYPED_MAP_INIT, sizeof(*arg->typed));
-	return param_map.parse(parser, param, &arg->selector);
-}
-
-static void release_map(void *field)
-{
-	struct map_arg *arg = field;
-
-	if (arg->typed)
-		typed_map_close(arg->typed);
-	free(take_ptr(arg->typed));
-}
-
-const struct param_type param_map_arg = {
-	.syntax = "MAP",
-	.grammar = MAP_GRAMMAR,
-	.starts = starts_map,
-	.parse = parse_map,
-	.release = release_map,
-};
+const char *const update_flag_words[] = { "any", "noexist", "exist", NULL };
 
 static void offer_after(struct parser *parser, size_t lead, const char *name, const char *tail)
 {
@@ -93,125 +52,95 @@ static void offer_fields(struct parser *parser, const struct layout *layout)
 	}
 }
 
-static int parse_data(struct parser *parser, const struct param *param, const struct layout *layout,
-		      struct patch *patch)
+/* IS_FIRST is true if the cursor is on the first word of the DATA. */
+static void offer_data(struct parser *parser, bool is_key, bool is_first)
 {
-	const char *word;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	const struct layout *layout = is_key ? &typed.schema.key : &typed.schema.value;
+	struct selector ignored;
+
+	if (!parser_at_cursor(parser) || typed_map_open(&typed, parser->args, parser->err) ||
+	    !layout->size)
+		return;
+	if (!is_key && map_is(&typed.map, MAP_OF_PROGS | MAP_OF_MAPS)) {
+		(void)parser_selector(parser, map_value_kind(&typed.map), &ignored);
+		return;
+	}
+	if (is_first)
+		offer_names(parser, 0, layout->type);
+	offer_fields(parser, layout);
+}
+
+static int parse_data(struct parser *parser, const struct param *param, struct data_words *data)
+{
+	bool is_key = param->type == &param_key;
+	const char *first;
 	int ret;
 
-	if (parser_at_cursor(parser)) {
-		offer_names(parser, 0, layout->type);
-		offer_fields(parser, layout);
-	}
-	ret = parser_word(parser, "DATA", &word);
+	if (!((const struct selector *)parser->args)->by)
+		return fail_usage(parser->err, "the MAP comes before '%s'", param->keyword);
+	offer_data(parser, is_key, true);
+	data->at = parser->words + parser->next;
+	ret = parser_word(parser, "DATA", &first);
 	if (ret)
 		return ret;
-	parser->next--;
-	patch_init(patch, layout);
-	ret = encode_words(patch, parser->words + parser->next, parser->count - parser->next,
-			   parser->err);
-	if (ret < 0)
-		return within(parser->err, ret, "%s", param->keyword);
-	parser->next += ret;
-	if (parser_at_cursor(parser) && *word == '.')
-		offer_fields(parser, layout);
+	data->count = data_extent(data->at, parser->count - parser->next + 1);
+	parser->next += data->count - 1;
+	if (*first == '.')
+		offer_data(parser, is_key, false);
 	return 0;
 }
 
 static int parse_key(struct parser *parser, const struct param *param, void *field)
 {
-	const struct map_arg *map = parser->args;
-	int ret = map->typed ? map_arg_open(map, parser->err) :
-			       fail_usage(parser->err, "the MAP comes before 'key'");
-
-	if (!ret && !map->typed->schema.key.size)
-		return hint(parser->err,
-			    fail_usage(parser->err, "%s is a %s, which has no keys",
-				       map->typed->map.name,
-				       map_type_name(map->typed->map.info.type)),
-			    "leave out the key");
-	return ret   ?:
-		       parse_data(parser, param, &map->typed->schema.key,
-				  &((struct key_arg *)field)->key);
+	return parse_data(parser, param, field);
 }
 
-static void release_key(void *field)
-{
-	patch_done(&((struct key_arg *)field)->key);
-}
-
-const struct param_type param_key = {
-	.syntax = "DATA",
-	.grammar = DATA_GRAMMAR,
-	.parse = parse_key,
-	.release = release_key,
-};
+const struct param_type param_key = { .syntax = "DATA",
+				      .grammar = DATA_GRAMMAR,
+				      .parse = parse_key };
 
 static int parse_keys_file(struct parser *parser, const struct param *param, void *field)
 {
 	parser_offer_files(parser);
-	return parser_word(parser, "a file", &((struct key_arg *)field)->file);
+	return parser_word(parser, "a file", &((struct data_words *)field)->file);
 }
 
 const struct param_type param_keys_file = { .syntax = "FILE", .parse = parse_keys_file };
 
-/* The value is the object's id. */
-static int parse_object(struct parser *parser, const struct typed_map *typed, struct value_arg *arg)
+/* True if the next two words are a keyword and its operand, such as "cpu 1". */
+static bool argument_follows(const struct parser *parser)
 {
-	const struct object_kind *kind = map_is(&typed->map, MAP_OF_PROGS) ? &prog_kind : &map_kind;
-	struct selector selector = {};
-	struct identity identity;
-	int ret = parser_selector(parser, kind, &selector);
-	int fd = ret ?: object_open_one(kind, &selector, parser->err);
+	const char *word = parser_peek(parser);
 
-	if (fd < 0)
-		return fd;
-	patch_init(&arg->value, &typed->schema.value);
-	arg->object = fd;
-	ret = kind->identify(fd, false, &identity);
-	if (ret)
-		return fail_bpf(parser->err, ret, "cannot read the %s's details", kind->noun);
-	return patch_set_bytes(&arg->value, 0, &identity.id, sizeof(identity.id), parser->err);
+	return parser->next + 1 < parser->count &&
+	       (word_matches(word, "key", SHORTENS) || streq(word, "keys") || streq(word, "cpu")) &&
+	       word_index(parser->words[parser->next + 1], update_flag_words, SHORTENS) < 0;
 }
 
+/* A word such as "name" is text in most maps, and starts a selector in a program array. */
 static int parse_value(struct parser *parser, const struct param *param, void *field)
 {
-	const struct map_arg *map = parser->args;
-	struct value_arg *arg = field;
-	int ret = map->typed ? map_arg_open(map, parser->err) :
-			       fail_usage(parser->err, "the MAP comes before 'value'");
+	struct data_words *value = field;
+	int ret = parse_data(parser, param, value);
 
-	arg->object = -1;
-	if (ret)
+	if (ret || value->count > 1 || !param_prog.starts(*value->at) || argument_follows(parser))
 		return ret;
-	if (map_is(&map->typed->map, MAP_OF_PROGS | MAP_OF_MAPS))
-		return parse_object(parser, map->typed, arg);
-	return parse_data(parser, param, &map->typed->schema.value, &arg->value);
+	if (parser_at_cursor(parser)) {
+		cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+		struct selector ignored;
+
+		if (typed_map_open(&typed, parser->args, parser->err) ||
+		    !map_is(&typed.map, MAP_OF_PROGS | MAP_OF_MAPS))
+			return 0;
+		parser->next--;
+		return parser_selector(parser, map_value_kind(&typed.map), &ignored);
+	}
+	value->count += parser_peek(parser) != NULL;
+	parser->next += value->count - 1;
+	return 0;
 }
 
-static void release_value(void *field)
-{
-	struct value_arg *arg = field;
-
-	if (arg->value.bytes)
-		closep(&arg->object);
-	patch_done(&arg->value);
-}
-
-const struct param_type param_value = {
-	.syntax = "DATA",
-	.grammar = DATA_GRAMMAR,
-	.parse = parse_value,
-	.release = release_value,
-};
-
-int key_arg_read(const struct key_arg *arg, struct entry_set *keys, struct error *err)
-{
-	if (!keys->schema->key.size && arg->file)
-		return fail_usage(err, "a %s has no keys", map_type_name(keys->schema->map_type));
-	if (arg->file)
-		return keys_file_read(keys, arg->file, err);
-	if (keys->schema->key.size && !arg->key.layout)
-		return fail_usage(err, "this needs a key: 'key DATA' or 'keys FILE'");
-	return entry_set_add(keys, arg->key.bytes ?: (const unsigned char *)"", NULL, err);
-}
+const struct param_type param_value = { .syntax = "DATA",
+					.grammar = DATA_GRAMMAR,
+					.parse = parse_value };

@@ -1,43 +1,23 @@
 /*
- * A map whose entries a command reads or writes, and DATA, as arguments. How many words DATA takes
- * depends on the map, so a command that has DATA puts its struct map_arg first in its arguments.
+ * DATA as an argument. The parser only finds which words belong to it. The command then opens the
+ * map, and encodes them with entry_data_encode().
+ *
+ * Completion offers the map's fields, so a command that has DATA puts the map's selector first in
+ * its arguments.
  */
 #pragma once
 
-#include "cli/command.h"
-#include "maps/store.h"
+#include "cmd/selectors.h"
 
-struct map_arg {
-	struct selector selector;
-	struct typed_map *typed;
+struct data_words {
+	char *const *at;
+	size_t count;	  /* 0 if it was not given */
+	const char *file; /* for keys: a file of them, instead of the words */
 };
 
-/* Opens the map, unless parsing has. It stays open until the arguments are released. */
-int map_arg_open(const struct map_arg *arg, struct error *err);
-int map_arg_open_to_write(const struct map_arg *arg, struct error *err);
+extern const struct param_type param_key;	/* struct data_words */
+extern const struct param_type param_keys_file; /* the same */
+extern const struct param_type param_value;	/* the same */
 
-/* A patch with no layout was not given. */
-struct key_arg {
-	struct patch key;
-	const char *file;
-};
-
-struct value_arg {
-	struct patch value;
-	int object; /* the program or map that the value names, held open */
-};
-
-extern const struct param_type param_map_arg;	/* struct map_arg */
-extern const struct param_type param_key;	/* struct key_arg */
-extern const struct param_type param_keys_file; /* struct key_arg */
-extern const struct param_type param_value;	/* struct value_arg */
-
-/* The one key, or the file's, or the empty key of a map that has none. */
-int key_arg_read(const struct key_arg *arg, struct entry_set *keys, struct error *err);
-
-/* Marks a failure as one for a key that is absent. */
-static inline int for_no_key(struct error *err, int code)
-{
-	err->no_key = true;
-	return code;
-}
+/* In the order of BPF_ANY, BPF_NOEXIST and BPF_EXIST, with NULL last. */
+extern const char *const update_flag_words[];

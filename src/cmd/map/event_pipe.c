@@ -3,12 +3,13 @@
 #include "base/watch.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
 #include "kernel/event_stream.h"
 #include "maps/entry_output.h"
+#include "maps/typed_map.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 	struct optional_u32 cpu, index;
 };
 
@@ -55,6 +56,7 @@ static void show_record(void *context, const struct stream_record *record)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
 	cleanup(event_stream_close) struct event_stream stream = { .deliver = show_record,
 								   .context = ctx->out };
@@ -66,8 +68,8 @@ static int run(const void *parsed, const struct context *ctx)
 	stream.one_cpu = args->cpu.given;
 	stream.cpu = (int)args->cpu.value;
 	stream.index = (int)args->index.value;
-	ret = watch_open(&watch, ctx->err) ?: map_arg_open(&args->map, ctx->err);
-	ret = ret ?: event_stream_open(&stream, &args->map.typed->map, ctx->err);
+	ret = watch_open(&watch, ctx->err) ?: typed_map_open(&typed, &args->map, ctx->err);
+	ret = ret ?: event_stream_open(&stream, &typed.map, ctx->err);
 	if (ret)
 		return ret;
 	out_array(ctx->out, NULL);
@@ -82,7 +84,7 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("cpu", param_u32, cpu, SHORTENS, "for a perf event array: only this CPU"),
 	PARAM("index", param_u32, index, SHORTENS, "and only this slot"),
 	{},

@@ -1,16 +1,18 @@
 /* map freeze */
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
+#include "maps/typed_map.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 };
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct map *map = &args->map.typed->map;
-	int ret = map_arg_open_to_write(&args->map, ctx->err);
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	const struct map *map = &typed.map;
+	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
 
 	if (ret)
 		return ret;
@@ -24,7 +26,7 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	{},
 };
 

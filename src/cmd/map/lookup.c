@@ -1,51 +1,48 @@
 /* map lookup and peek; map pop and dequeue */
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/map/entry_data.h"
 #include "maps/entry_output.h"
 
 struct args {
-	struct map_arg map;
-	struct key_arg key;
-	struct value_arg value;
+	struct selector map;
+	struct data_words key;
+	struct data_words value;
 	bool sum;
 };
 
-static int report_absence(const struct args *args, const struct context *ctx)
+static int report_absence(const struct schema *schema, const void *key, const struct context *ctx)
 {
-	const struct schema *schema = &args->map.typed->schema;
-
 	if (!ctx->out->json)
-		out_key(ctx->out, schema, NULL, "key", args->key.key.bytes ?: (const void *)"");
+		out_key(ctx->out, schema, NULL, "key", key ?: "");
 	out_text(ctx->out, "\nNot found\n");
 	return STATUS_NOT_FOUND;
 }
 
-static int show_entry(const struct args *args, const void *values, const struct context *ctx)
+static int show_entry(const struct schema *schema, const void *key, const void *values, bool sum,
+		      const struct context *ctx)
 {
-	const struct schema *schema = &args->map.typed->schema;
 	cleanup(entry_output_close) struct entry_output entries = {};
 	int ret =
 		entry_output_open(&entries, ctx->out, entry_style(ctx->out, schema->value_has_btf),
-				  schema, args->sum, ctx->err);
+				  schema, sum, ctx->err);
 
 	if (ret)
 		return ret;
-	entry_output_start(&entries, args->key.key.bytes ?: (const void *)"", values);
+	entry_output_start(&entries, key ?: "", values);
 	entry_output_end(&entries);
 	return 0;
 }
 
-static int check_given(const struct args *args, struct error *err)
+static int check_given(const struct map *map, const struct entry_data *data, struct error *err)
 {
-	const struct map *map = &args->map.typed->map;
 	bool bloom = map->info.type == BPF_MAP_TYPE_BLOOM_FILTER;
 
 	if (!map->info.key_size && !bloom && !map_is(map, MAP_POPS))
 		return map_check_walkable(map, err);
-	if (map->info.key_size && !args->key.key.layout)
+	if (map->info.key_size && !data->key.layout)
 		return fail_usage(err, "%s needs a key: 'key DATA'", map->name);
-	if (bloom != (args->value.value.layout != NULL))
+	if (bloom != (data->value.layout != NULL))
 		return fail_usage(
 			err, "'value DATA' is what to test a bloom filter for, and only for that");
 	return 0;
@@ -54,27 +51,31 @@ static int check_given(const struct args *args, struct error *err)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct map *map = &args->map.typed->map;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	cleanup(entry_data_done) struct entry_data data = ENTRY_DATA_INIT;
+	const struct map *map = &typed.map;
 	auto_free void *values = NULL;
-	int ret = map_arg_open(&args->map, ctx->err) ?: check_given(args, ctx->err);
+	int ret = typed_map_open(&typed, &args->map, ctx->err);
 
+	ret = ret ?: entry_data_encode(&data, &typed, &args->key, &args->value, ctx->err);
+	ret = ret ?: check_given(map, &data, ctx->err);
 	if (ret)
 		return ret;
-	values = args->value.value.layout ? xmemdup(args->value.value.bytes, map->span) :
-					    xcalloc(1, map->span);
-	ret = bpf_map_lookup_elem_flags(map->fd, args->key.key.bytes, values, map_lock_flag(map));
+	values = data.value.layout ? xmemdup(data.value.bytes, map->span) : xcalloc(1, map->span);
+	ret = bpf_map_lookup_elem_flags(map->fd, data.key.bytes, values, map_lock_flag(map));
 	if (ret == -ENOENT)
-		return report_absence(args, ctx);
+		return report_absence(&typed.schema, data.key.bytes, ctx);
 	return ret ? fail_bpf(ctx->err, ret, "cannot look in %s", map->name) :
-		     show_entry(args, values, ctx);
+		     show_entry(&typed.schema, data.key.bytes, values, args->sum, ctx);
 }
 
 static int run_pop(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct map *map = &args->map.typed->map;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	const struct map *map = &typed.map;
 	auto_free void *values = NULL;
-	int ret = map_arg_open_to_write(&args->map, ctx->err);
+	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
 
 	if (ret)
 		return ret;
@@ -88,11 +89,11 @@ static int run_pop(const void *parsed, const struct context *ctx)
 	if (ret == -ENOENT)
 		return for_no_key(ctx->err, fail(ctx->err, ret, "empty map"));
 	return ret ? fail_bpf(ctx->err, ret, "cannot take from %s", map->name) :
-		     show_entry(args, values, ctx);
+		     show_entry(&typed.schema, NULL, values, false, ctx);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS,
 	      "in an LPM trie, the longest prefix that holds it wins"),
 	PARAM("value", param_value, value, SHORTENS, "for a bloom filter: what to test it for"),
@@ -101,7 +102,7 @@ static const struct param params[] = {
 };
 
 static const struct param pop_params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	{},
 };
 

@@ -1,12 +1,13 @@
 /* map restore */
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
 #include "maps/snapshot.h"
+#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 	const char *path;
 	bool replace;
 };
@@ -14,15 +15,16 @@ struct args {
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
 
-	return map_arg_open_to_write(&args->map, ctx->err) ?:
-		       snapshot_restore(args->map.typed, args->path, args->replace,
+	return typed_map_open_to_write(&typed, &args->map, ctx->err) ?:
+		       snapshot_restore(&typed, args->path, args->replace,
 					progress_start(&line, false), ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("file", param_path, path, REQUIRED,
 	      "a snapshot, or a dump in JSON; - is standard input", .syntax = "PATH"),
 	PARAM("replace", param_flag, replace, 0, "also remove the keys that the file lacks"),

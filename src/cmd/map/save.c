@@ -2,30 +2,32 @@
 #include "base/text.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/selectors.h"
 #include "maps/snapshot.h"
+#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg map;
+	struct selector map;
 	const char *path;
 };
 
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
 	bool to_stdout = streq(args->path, "-");
 
 	if (to_stdout)
 		out_start_lines(ctx->out);
-	return map_arg_open(&args->map, ctx->err) ?:
-		       snapshot_save(args->map.typed, args->path, progress_start(&line, to_stdout),
+	return typed_map_open(&typed, &args->map, ctx->err) ?:
+		       snapshot_save(&typed, args->path, progress_start(&line, to_stdout),
 				     ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("file", param_path, path, REQUIRED,
 	      "- is standard output; a name in .gz is compressed", .syntax = "PATH"),
 	{},

@@ -2,29 +2,26 @@
 #include "cli/params.h"
 #include "cli/parser.h"
 #include "cmd/commands.h"
-#include "cmd/map/data.h"
+#include "cmd/map/entry_data.h"
 #include "kernel/tail_call.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct map_arg map;
-	struct key_arg key;
-	struct value_arg value;
+	struct selector map;
+	struct data_words key;
+	struct data_words value;
 	struct optional_u32 cpu;
 	int flags;
 };
 
-/* In the order of BPF_ANY, BPF_NOEXIST and BPF_EXIST. */
-static const char *const flag_words[] = { "any", "noexist", "exist", NULL };
-
 static bool starts_flags(const char *word)
 {
-	return word_index(word, flag_words, SHORTENS) >= 0;
+	return word_index(word, update_flag_words, SHORTENS) >= 0;
 }
 
 static int parse_flags(struct parser *parser, const struct param *param, void *field)
 {
-	int index = parser_choice(parser, flag_words, SHORTENS);
+	int index = parser_choice(parser, update_flag_words, SHORTENS);
 
 	*(int *)field = index;
 	return index < 0 ? index : 0;
@@ -48,29 +45,36 @@ static int check_cpu(const struct optional_u32 *cpu, const struct map *map, stru
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	const struct typed_map *typed = args->map.typed;
-	struct update update = { .value = &args->value.value,
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	cleanup(entry_data_done) struct entry_data data = ENTRY_DATA_INIT;
+	struct update update = { .value = &data.value,
 				 .cpu = args->cpu.given ? (int)args->cpu.value : ALL_CPUS,
 				 .flags = args->flags };
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set keys = {};
-	int ret = map_arg_open_to_write(&args->map, ctx->err) ?:
-			  check_cpu(&args->cpu, &typed->map, ctx->err);
+	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
 
+	data.takes_flags = true;
+	ret = ret ?: entry_data_encode(&data, &typed, &args->key, &args->value, ctx->err);
+	ret = ret ?: check_cpu(&args->cpu, &typed.map, ctx->err);
 	if (ret)
 		return ret;
-	entry_set_init(&keys, &typed->schema, &typed->map, progress_start(&line, false));
-	ret = key_arg_read(&args->key, &keys, ctx->err);
-	ret = ret ?: store_update(&typed->map, &keys, &update, ctx->err);
-	if (!ret && map_is(&typed->map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed->map.fd))
+	if (data.flags >= 0 && args->flags)
+		return fail_usage(ctx->err, "give only one of any, exist and noexist");
+	if (data.flags >= 0)
+		update.flags = data.flags;
+	entry_set_init(&keys, &typed.schema, &typed.map, progress_start(&line, false));
+	ret = entry_data_keys(&data, &keys, ctx->err);
+	ret = ret ?: store_update(&typed.map, &keys, &update, ctx->err);
+	if (!ret && map_is(&typed.map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed.map.fd))
 		log_warning(
 			"no pin or process holds %s, so the kernel empties it as we exit: pin it, and update it again",
-			typed->map.name);
+			typed.map.name);
 	return ret;
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS, "fields that are not named are zero"),
 	PARAM("keys", param_keys_file, key, 0, "a key on each line; - is standard input"),
 	PARAM("value", param_value, value, REQUIRED | SHORTENS,
@@ -81,7 +85,7 @@ static const struct param params[] = {
 };
 
 static const struct param push_params[] = {
-	PARAM(NULL, param_map_arg, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("value", param_value, value, REQUIRED | SHORTENS,
 	      "fields that are not named are zero"),
 	PARAM(NULL, param_flags, flags, 0, "with exist, a full one drops its oldest value"),

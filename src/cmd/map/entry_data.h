@@ -1,0 +1,34 @@
+/* The key and the value that a command was given, encoded for its map. */
+#pragma once
+
+#include "cmd/map/data.h"
+#include "maps/store.h"
+
+struct entry_data {
+	struct patch key, value; /* a patch with no layout was not given */
+	const char *keys_file;
+	int object; /* the program or map that the value names, held open; or -1 */
+
+	/* Set it before encoding, for a command that takes any, exist or noexist. */
+	bool takes_flags;
+	int flags; /* if such a word looked like DATA: its BPF_ANY or other value; otherwise -1 */
+};
+
+#define ENTRY_DATA_INIT { .object = -1, .flags = -1 }
+
+/* VALUE may be NULL. */
+int entry_data_encode(struct entry_data *data, const struct typed_map *typed,
+		      const struct data_words *key, const struct data_words *value,
+		      struct error *err);
+
+/* Adds the one key, or the file's keys, or the empty key of a map that has none. */
+int entry_data_keys(const struct entry_data *data, struct entry_set *keys, struct error *err);
+
+void entry_data_done(struct entry_data *data);
+
+/* Marks a failure as one for a key that is absent. */
+static inline int for_no_key(struct error *err, int code)
+{
+	err->no_key = true;
+	return code;
+}
