@@ -2,81 +2,31 @@
 
 #include <fcntl.h>
 
-#include "base/input.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "maps/snapshot.h"
-
-static int choose_program(const struct bench_target *target, struct bpf_program **chosen,
-			  struct error *err)
-{
-	const struct bench_target_spec *spec = target->spec;
-	struct bpf_program *program;
-	char names[768] = "";
-	size_t count = 0;
-
-	bpf_object__for_each_program(program, target->file.object) {
-		TEXT_LIST(names, bpf_program__name(program));
-		if (!spec->name || streq(spec->name, bpf_program__name(program))) {
-			*chosen = program;
-			count++;
-		}
-	}
-	if (count > 1)
-		return hint(
-			err,
-			fail(err, -ENOTUNIQ, "%s holds several programs: %s", spec->path, names),
-			"choose one: file %s name NAME", spec->path);
-	if (!count)
-		return hint(err,
-			    fail(err, -ENOENT, "%s holds no program %s", spec->path,
-				 spec->name ?: "at all"),
-			    "its programs: %s", *names ? names : "none");
-	if (bpf_program__type(*chosen) == BPF_PROG_TYPE_UNSPEC)
-		return object_file_check_types(
-			&target->file, "name a section such as SEC(\"xdp\") or SEC(\"tc\")", err);
-	if (!test_run_kind(bpf_program__type(*chosen)))
-		return fail_no_test_run(bpf_program__name(*chosen), bpf_program__type(*chosen),
-					err);
-	return 0;
-}
 
 bool bench_target_has_map(const struct bench_target *target, const char *name)
 {
 	return target->file.object && bpf_object__find_map_by_name(target->file.object, name);
 }
 
-static int restore_map(const struct object_file *file, const struct restore *restore,
-		       struct error *err)
-{
-	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
-
-	return input_keep(restore->path, err)							 ?:
-		       typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
-		       snapshot_restore(&typed, restore->path, false, NULL, err);
-}
-
 static int load_object(struct bench_target *target, const struct restores *restores,
 		       struct error *err)
 {
-	struct bpf_program *chosen = NULL, *program;
-	struct bpf_map *map;
-	int ret = object_file_open(&target->file, target->spec->path, false, err);
+	struct object_setup setup = {
+		.if_untyped = "name a section such as SEC(\"xdp\") or SEC(\"tc\")",
+		.restores = *restores,
+		.private_maps = true,
+	};
+	struct object_file *file = &target->file;
+	struct bpf_program *chosen = NULL;
+	int ret = object_file_open(file, target->spec->path, false, err);
 
-	ret = ret ?: choose_program(target, &chosen, err);
-	if (ret)
-		return ret;
-	/* It may tail-call those of its own type. */
-	bpf_object__for_each_program(program, target->file.object)
-		if (program == chosen || bpf_program__type(program) != bpf_program__type(chosen))
-			bpf_program__set_autoload(program, program == chosen);
-	/* A map that is pinned by name would be production's own. */
-	bpf_object__for_each_map(map, target->file.object)
-		bpf_map__set_pin_path(map, NULL);
-	ret = object_file_load(&target->file, NULL, err);
-	vec_each(restore, restores)
-		if (!ret && bench_target_has_map(target, restore->map))
-			ret = restore_map(&target->file, restore, err);
+	ret = ret ?: object_set_up(file, &setup, err);
+	ret = ret ?: object_choose_program(file, target->spec->name, &chosen, err);
+	if (!ret && bpf_program__type(chosen) && !test_run_kind(bpf_program__type(chosen)))
+		return fail_no_test_run(bpf_program__name(chosen), bpf_program__type(chosen), err);
+	ret = ret ?: object_load(file, &setup, NULL, err);
 	return ret   ?:
 		       prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0),
 				  err);

@@ -5,19 +5,11 @@
 
 #include "kernel/dispatcher.h"
 #include "kernel/test_run.h"
-#include "object/object_file.h"
+#include "object/setup.h"
 
 struct bench_target_spec {
 	struct selector prog;
 	const char *path, *name; /* instead of PROG; NAME may be NULL */
-};
-
-/* Snapshots to fill an object's maps from. */
-struct restores {
-	struct restore {
-		const char *map, *path;
-	} *at;
-	size_t len, cap;
 };
 
 struct bench_target {

@@ -95,19 +95,6 @@ static bool needs_trampoline(const struct bpf_object *object)
 	return false;
 }
 
-int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err)
-{
-	struct bpf_program *program;
-
-	bpf_object__for_each_program(program, file->object)
-		if (bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC)
-			return hint(err,
-				    fail(err, -EINVAL, "the section '%s' names no program type",
-					 bpf_program__section_name(program)),
-				    "%s", remedy);
-	return 0;
-}
-
 /* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
 static int expect_pins(const struct object_file *file, struct pinning *pinning, struct error *err)
 {

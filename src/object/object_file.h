@@ -20,9 +20,6 @@ int object_file_open(struct object_file *file, const char *path, bool relaxed_ma
 int object_file_open_as(struct object_file *file, const char *source, const char *path,
 			bool relaxed_maps, struct error *err);
 
-/* Refuses a program whose section names no type. REMEDY is the hint. */
-int object_file_check_types(const struct object_file *file, const char *remedy, struct error *err);
-
 /* Maps that ask to be pinned by name are. The new pins join PINNING, which is NULL if none asks. */
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/tool.h"
 #include "kernel/elf.h"
+#include "object/setup.h"
 #include "record/old_style.h"
 #include "record/settings.h"
 
@@ -35,11 +36,6 @@ static int open_object(struct bpf_file *file, const struct file_options *options
 	ret = ret   ?:
 		      object_file_open_as(&file->object, compiled, source.path,
 					  options->relaxed_maps, err);
-	ret = ret   ?:
-		      object_file_check_types(
-			      &file->object,
-			      "name a section that libbpf knows, such as SEC(\"tracepoint/syscalls/sys_enter_close\")",
-			      err);
 	if (ret || !source.has_hooks)
 		return ret;
 	hook_host_init(&file->hooks.host, &file->object, options->no_mount);
@@ -48,21 +44,24 @@ static int open_object(struct bpf_file *file, const struct file_options *options
 	return file->library < 0 ? file->library : 0;
 }
 
-/* Variables are set before the load, since constants are frozen by it, and maps after. */
-static int apply_terms(const struct bpf_file *file, bool loaded, const struct pmus *pmus,
-		       struct error *err)
+/* Variables are set before loading, which freezes the constants. */
+static int load_object(struct bpf_file *file, struct error *err)
 {
-	vec_each(term, &file->spec.terms) {
-		int ret = 0;
+	struct object_setup setup = {
+		.if_untyped =
+			"name a section that libbpf knows, such as SEC(\"tracepoint/syscalls/sys_enter_close\")",
+	};
+	int ret;
 
-		if (term->kind == TERM_VARIABLE && !loaded)
-			ret = variable_set(&file->object, term->name, term->word, err);
-		else if (term->kind != TERM_VARIABLE && loaded)
-			ret = map_term_apply(&file->object, term, pmus, err);
-		if (ret)
-			return within(err, ret, "'%s'", term->text);
-	}
-	return 0;
+	vec_each(term, &file->spec.terms)
+		if (term->kind == TERM_VARIABLE)
+			*vec_add(&setup.variables) = (struct variable_setting){
+				.name = term->name, .word = term->word, .as_typed = term->text
+			};
+	ret = object_set_up(&file->object, &setup, err);
+	ret = ret ?: object_load(&file->object, &setup, &file->pinning, err);
+	vec_done(&setup.variables);
+	return ret;
 }
 
 int bpf_file_load(struct bpf_file *file, const struct file_options *options,
@@ -71,9 +70,12 @@ int bpf_file_load(struct bpf_file *file, const struct file_options *options,
 	int ret = open_object(file, options, err);
 
 	file->pinning.no_mount = options->no_mount;
-	ret = ret ?: apply_terms(file, false, pmus, err);
-	ret = ret ?: object_file_load(&file->object, &file->pinning, err);
-	return ret ?: apply_terms(file, true, pmus, err);
+	ret = ret ?: load_object(file, err);
+	vec_each(term, &file->spec.terms)
+		if (!ret && term->kind != TERM_VARIABLE &&
+		    (ret = map_term_apply(&file->object, term, pmus, err)))
+			return within(err, ret, "'%s'", term->text);
+	return ret;
 }
 
 static bool calls_printk(const struct bpf_program *program)

@@ -36,7 +36,7 @@ setup_file() {
 	gauge prog profile pinned "$PINS/known_100" time -- \
 		sh -c "bpftool prog run pinned $PINS/known_100 data_in $PACKET repeat 4228 >/dev/null"
 	[[ $output == "              4228 run_cnt"$'\n'*" time"$'\n\n'"per run "*"time (ns) "* ]]
-	[[ $output == *"known_100 (id "*" runs/s, method stats"$'\n'"  why stats: "* ]]
+	[[ $output == *"known_100 (id "*" runs/s, method stats"$'\n'"  method stats: "* ]]
 }
 
 @test "with no runs there is no cost, rather than a zero" {

@@ -144,7 +144,7 @@ static void each_half_keeps_what_it_uses_and_its_lines(void **state)
 #define HELPER_AT UINT64_C(0xffffffff81000000)
 
 /* A kernel with one helper, and one program with one line. */
-static void make_places(struct symbolizer *symbolizer)
+static void make_symbolizer(struct symbolizer *symbolizer)
 {
 	symbolizer->thread_ids.key_size = sizeof(uint32_t);
 	symbols_add(&symbolizer->code.symbols, HELPER_AT, 64, "helper", 6);
@@ -176,7 +176,7 @@ static void branch_records_are_decoded_and_ranked(void **state)
 	auto_free char *text = NULL;
 	struct out out = { .writer.file = open_memstream(&text, &size) };
 
-	make_places(&symbolizer);
+	make_symbolizer(&symbolizer);
 	branches_add(&branches, &symbolizer, &message, sent);
 	for (size_t i = 0; i < ARRAY_SIZE(other_sizes); i++) {
 		message.size = other_sizes[i];

@@ -8,25 +8,7 @@
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
-#include "object/object_file.h"
-
-struct prog_type {
-	bool given;
-	enum bpf_prog_type type;
-	enum bpf_attach_type attach_type;
-};
-
-/* An existing map, to stand in for one of the object's. */
-struct replacement {
-	const char *name; /* NULL if by index */
-	uint32_t index;
-	struct selector map;
-};
-
-struct replacements {
-	struct replacement *at;
-	size_t len, cap;
-};
+#include "object/setup.h"
 
 struct args {
 	const char *object, *path, *map_directory;
@@ -80,77 +62,6 @@ static const struct param_type param_replacement = {
 	.parse = parse_replacement,
 	.release = vec_done,
 };
-
-/* The verifier may take such a map, or reject the program for it. */
-static void warn_if_unlike(const struct bpf_map *map, int fd)
-{
-	struct bpf_map_info info;
-
-	if (map_read_info(fd, &info) ||
-	    (info.type == bpf_map__type(map) && info.key_size == bpf_map__key_size(map) &&
-	     info.value_size == bpf_map__value_size(map)))
-		return;
-	log_warning(
-		"the object's %s is of type %s, with keys of %u bytes and values of %u; its replacement is of type %s, with %u and %u",
-		bpf_map__name(map), map_type_name(bpf_map__type(map)), bpf_map__key_size(map),
-		bpf_map__value_size(map), map_type_name(info.type), info.key_size, info.value_size);
-}
-
-static int replace_map(const struct object_file *file, const struct replacement *replacement,
-		       struct ids *replaced, struct error *err)
-{
-	auto_close int fd = object_open_one(&map_kind, &replacement->map, err);
-	char names[768] = "";
-	struct bpf_map *map;
-	uint32_t index = 0;
-	int ret;
-
-	if (fd < 0)
-		return fd;
-	bpf_object__for_each_map(map, file->object) {
-		if (replacement->name ? streq(replacement->name, bpf_map__name(map)) :
-					replacement->index == index)
-			break;
-		TEXT_LIST(names, bpf_map__name(map));
-		index++;
-	}
-	if (!map)
-		return hint(err,
-			    fail(err, -ENOENT, "%s has no such map to replace%s%s", file->path,
-				 replacement->name ? ": " : "", replacement->name ?: ""),
-			    "its maps, from index 0: %s", *names ? names : "none");
-	if (ids_hold(replaced, index))
-		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
-	*vec_add(replaced) = index;
-	warn_if_unlike(map, fd);
-	ret = bpf_map__reuse_fd(map, fd);
-	return ret ? fail_sys(err, ret, "cannot replace the map %s", bpf_map__name(map)) : 0;
-}
-
-static int configure(const struct object_file *file, const struct args *args, struct error *err)
-{
-	auto_vec struct ids replaced = {};
-	struct bpf_program *program;
-	struct bpf_map *map;
-
-	bpf_object__for_each_program(program, file->object) {
-		bpf_program__set_ifindex(program, args->device);
-		if (args->type.given) {
-			bpf_program__set_type(program, args->type.type);
-			bpf_program__set_expected_attach_type(program, args->type.attach_type);
-		}
-	}
-	bpf_object__for_each_map(map, file->object)
-		if (bpf_map__type(map) != BPF_MAP_TYPE_PERF_EVENT_ARRAY)
-			bpf_map__set_ifindex(map, args->device);
-	vec_each(replacement, &args->replacements) {
-		int ret = replace_map(file, replacement, &replaced, err);
-
-		if (ret)
-			return ret;
-	}
-	return object_file_check_types(file, "add 'type TYPE', such as 'type xdp'", err);
-}
 
 static int pin_program(struct pinning *pinning, struct bpf_program *program, const char *path,
 		       bool autoattach, struct error *err)
@@ -208,6 +119,10 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 {
 	cleanup(pinning_end) struct pinning pinning = { .no_mount = ctx->options->no_mount };
 	cleanup(object_file_close) struct object_file file = {};
+	struct object_setup setup = { .type = args->type,
+				      .if_untyped = "add 'type TYPE', such as 'type xdp'",
+				      .device = args->device,
+				      .replacements = args->replacements };
 	struct bpf_program *program = NULL;
 	struct error *err = ctx->err;
 	int ret = object_file_open(&file, args->object, ctx->options->map_compat, err);
@@ -218,9 +133,9 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 		return hint(err, fail(err, -ENOENT, "%s holds no program", file.path),
 			    "mark each program with its section, such as SEC(\"xdp\")%s",
 			    all ? "" : "; for maps alone, use 'prog loadall'");
-	ret = ret ?: configure(&file, args, err);
+	ret = ret ?: object_set_up(&file, &setup, err);
 	ret = ret ?: pinning_check(&pinning, args->path, err);
-	ret = ret ?: object_file_load(&file, &pinning, err);
+	ret = ret ?: object_load(&file, &setup, &pinning, err);
 	if (!ret && bpf_object__btf(file.object) && bpf_object__btf_fd(file.object) < 0)
 		log_warning(
 			"the kernel refused the BTF of %s, so it has no types or source lines; --debug shows why",

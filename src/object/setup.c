@@ -1,0 +1,145 @@
+#include "object/setup.h"
+
+#include "base/input.h"
+#include "base/log.h"
+#include "maps/snapshot.h"
+#include "object/variables.h"
+
+/* The verifier may take such a map, or reject the program for it. */
+static void warn_if_unlike(const struct bpf_map *map, int fd)
+{
+	struct bpf_map_info info;
+
+	if (map_read_info(fd, &info) ||
+	    (info.type == bpf_map__type(map) && info.key_size == bpf_map__key_size(map) &&
+	     info.value_size == bpf_map__value_size(map)))
+		return;
+	log_warning(
+		"the object's %s is of type %s, with keys of %u bytes and values of %u; its replacement is of type %s, with %u and %u",
+		bpf_map__name(map), map_type_name(bpf_map__type(map)), bpf_map__key_size(map),
+		bpf_map__value_size(map), map_type_name(info.type), info.key_size, info.value_size);
+}
+
+static int replace_map(const struct object_file *file, const struct replacement *replacement,
+		       struct ids *replaced, struct error *err)
+{
+	auto_close int fd = object_open_one(&map_kind, &replacement->map, err);
+	char names[768] = "";
+	struct bpf_map *map;
+	uint32_t index = 0;
+	int ret;
+
+	if (fd < 0)
+		return fd;
+	bpf_object__for_each_map(map, file->object) {
+		if (replacement->name ? streq(replacement->name, bpf_map__name(map)) :
+					replacement->index == index)
+			break;
+		TEXT_LIST(names, bpf_map__name(map));
+		index++;
+	}
+	if (!map)
+		return hint(err,
+			    fail(err, -ENOENT, "%s has no such map to replace%s%s", file->path,
+				 replacement->name ? ": " : "", replacement->name ?: ""),
+			    "its maps, from index 0: %s", *names ? names : "none");
+	if (ids_hold(replaced, index))
+		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
+	*vec_add(replaced) = index;
+	warn_if_unlike(map, fd);
+	ret = bpf_map__reuse_fd(map, fd);
+	return ret ? fail_sys(err, ret, "cannot replace the map %s", bpf_map__name(map)) : 0;
+}
+
+int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err)
+{
+	auto_vec struct ids replaced = {};
+	struct bpf_program *program;
+	struct bpf_map *map;
+	int ret = 0;
+
+	bpf_object__for_each_program(program, file->object) {
+		bpf_program__set_ifindex(program, setup->device);
+		if (setup->type.given) {
+			bpf_program__set_type(program, setup->type.type);
+			bpf_program__set_expected_attach_type(program, setup->type.attach_type);
+		}
+	}
+	bpf_object__for_each_map(map, file->object) {
+		if (bpf_map__type(map) != BPF_MAP_TYPE_PERF_EVENT_ARRAY)
+			bpf_map__set_ifindex(map, setup->device);
+		if (setup->private_maps)
+			bpf_map__set_pin_path(map, NULL);
+	}
+	vec_each(replacement, &setup->replacements)
+		ret = ret ?: replace_map(file, replacement, &replaced, err);
+	vec_each(variable, &setup->variables)
+		if (!ret && (ret = variable_set(file, variable->name, variable->word, err)))
+			return within(err, ret, "'%s'", variable->as_typed);
+	return ret;
+}
+
+int object_choose_program(struct object_file *file, const char *name, struct bpf_program **chosen,
+			  struct error *err)
+{
+	struct bpf_program *program;
+	char names[768] = "";
+	size_t count = 0;
+
+	bpf_object__for_each_program(program, file->object) {
+		TEXT_LIST(names, bpf_program__name(program));
+		if (!name || streq(name, bpf_program__name(program))) {
+			*chosen = program;
+			count++;
+		}
+	}
+	if (count > 1)
+		return hint(
+			err,
+			fail(err, -ENOTUNIQ, "%s holds several programs: %s", file->path, names),
+			"choose one: file %s name NAME", file->path);
+	if (!count)
+		return hint(
+			err,
+			fail(err, -ENOENT, "%s holds no program %s", file->path, name ?: "at all"),
+			"its programs: %s", *names ? names : "none");
+	bpf_object__for_each_program(program, file->object)
+		if (program == *chosen || bpf_program__type(program) != bpf_program__type(*chosen))
+			bpf_program__set_autoload(program, program == *chosen);
+	return 0;
+}
+
+static int check_types(const struct object_file *file, const char *remedy, struct error *err)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, file->object)
+		if (bpf_program__autoload(program) &&
+		    bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC)
+			return hint(err,
+				    fail(err, -EINVAL, "the section '%s' names no program type",
+					 bpf_program__section_name(program)),
+				    "%s", remedy ?: "name a section that libbpf knows");
+	return 0;
+}
+
+static int restore_map(const struct object_file *file, const struct restore *restore,
+		       struct error *err)
+{
+	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+
+	return input_keep(restore->path, err)							 ?:
+		       typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
+		       snapshot_restore(&typed, restore->path, false, NULL, err);
+}
+
+int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,
+		struct error *err)
+{
+	int ret = check_types(file, setup->if_untyped, err) ?: object_file_load(file, pinning, err);
+
+	vec_each(restore, &setup->restores)
+		if (!ret && bpf_object__find_map_by_name(file->object, restore->map))
+			ret = restore_map(file, restore, err);
+	return ret;
+}

@@ -1,0 +1,69 @@
+/*
+ * The one way from an object file to loaded programs, for every command that loads one.
+ *
+ * object_file_open() (object_file.h) reads the file. object_set_up() then applies what the user
+ * asked for: the programs' type, variables, and maps to reuse. object_load() loads it into the
+ * kernel, and fills its maps from snapshots. The struct object_file owns everything, until
+ * object_file_close().
+ *
+ * In this directory an object is a compiled file. In kernel/, it is a loaded program, map or link.
+ */
+#pragma once
+
+#include "kernel/object.h"
+#include "object/object_file.h"
+
+struct prog_type {
+	bool given;
+	enum bpf_prog_type type;
+	enum bpf_attach_type attach_type;
+};
+
+/* An existing map, to use instead of one of the object's. */
+struct replacement {
+	const char *name; /* NULL if by index */
+	uint32_t index;
+	struct selector map;
+};
+
+struct replacements {
+	struct replacement *at;
+	size_t len, cap;
+};
+
+/* Snapshots to fill an object's maps from. */
+struct restores {
+	struct restore {
+		const char *map, *path;
+	} *at;
+	size_t len, cap;
+};
+
+struct variable_setting {
+	const char *name, *word;
+	const char *as_typed; /* for messages */
+};
+
+/* All zeroes loads the object as it is. */
+struct object_setup {
+	struct prog_type type;
+	const char *if_untyped; /* the hint for a section that names no program type */
+	unsigned int device;	/* to offload to, or 0 */
+	struct replacements replacements;
+	VEC(struct variable_setting) variables;
+	struct restores restores; /* a map that the object lacks is passed over */
+	bool private_maps;	  /* even a map that asks to be pinned by name is not shared */
+};
+
+int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err);
+
+/*
+ * Between those two steps: finds the program called NAME, or the only one if NAME is NULL. Programs
+ * of other types, which it cannot tail-call, are then not loaded.
+ */
+int object_choose_program(struct object_file *file, const char *name, struct bpf_program **chosen,
+			  struct error *err);
+
+/* PINNING is as for object_file_load(). */
+int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,
+		struct error *err);
