@@ -8,14 +8,17 @@
 #include "base/log.h"
 #include "base/memory.h"
 
-/* malloc() succeeds for memory that is not there, and the kernel then kills some process for it. */
-static void check_spare(size_t count, size_t size)
+/*
+ * Exits if a large allocation would use too much of the available memory. With overcommit, malloc()
+ * would succeed, and the OOM killer would later kill some process.
+ */
+static void check_available_memory(size_t count, size_t size)
 {
 	struct error err;
 	size_t bytes;
 
 	if (__builtin_mul_overflow(count, size, &bytes) || bytes < MEMORY_WORTH_CHECKING ||
-	    !memory_check(bytes, "the next step", &err))
+	    !memory_check(bytes, "the next allocation", &err))
 		return;
 	log_error(&err);
 	_exit(EXIT_FAILURE);
@@ -23,7 +26,7 @@ static void check_spare(size_t count, size_t size)
 
 void *xcalloc(size_t count, size_t size)
 {
-	check_spare(count, size);
+	check_available_memory(count, size);
 	return must(calloc(count ?: 1, size ?: 1));
 }
 
@@ -40,7 +43,7 @@ void *vec_extend(void *at, size_t *len, size_t *cap, size_t size, size_t count)
 
 	memcpy(&storage, at, sizeof(storage));
 	if (!storage || *len + count > *cap) {
-		check_spare(*cap + count, size);
+		check_available_memory(*cap + count, size);
 		*cap = 2 * *cap + count + 4;
 		storage = must(reallocarray(storage, *cap, size));
 		memcpy(at, &storage, sizeof(storage));

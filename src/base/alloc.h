@@ -1,7 +1,7 @@
 /*
- * Allocations that do not fail, and growing arrays. The process ends if it would take more
- * memory than the machine can spare: all that we hold is held by a descriptor, so there is nothing
- * to undo.
+ * Allocations that never return NULL, and growable arrays. The process exits if an allocation needs
+ * more memory than the machine can spare. That is safe because file descriptors hold all our kernel
+ * resources, so the kernel releases them.
  */
 #pragma once
 

@@ -32,7 +32,7 @@ static inline void freep(void *pointer)
 	free(*(void **)pointer);
 }
 
-/* Closes *fd unless it is negative, and leaves it so. */
+/* Closes *fd if it is not negative, and sets it to -1. */
 static inline void closep(int *fd)
 {
 	if (*fd >= 0)
@@ -46,7 +46,7 @@ DEFINE_CLEANUP(FILE *, fclose)
 #define auto_close cleanup(closep)
 #define auto_fclose cleanup(fclosep)
 
-/* Move a resource out of its scope. */
+/* take_ptr() and take_fd() return a resource and clear its variable, so it is not released. */
 #define take_ptr(variable)                            \
 	({                                            \
 		typeof(variable) taken_ = (variable); \

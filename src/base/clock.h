@@ -21,16 +21,22 @@ static inline uint64_t now_ns(void)
 	return clock_ns(CLOCK_MONOTONIC);
 }
 
-/* The start of the period after this one. After a stall it is now, with no catching up. */
+/*
+ * Returns the start of the next period. If that is more than half a period in the past, returns the
+ * current time instead, so that missed periods are skipped.
+ */
 static inline uint64_t next_period(uint64_t start, uint64_t length)
 {
 	return now_ns() > start + length + length / 2 ? now_ns() : start + length;
 }
 
-/* In ns. Reading a fine clock takes less than this. */
+/* Reading a high-resolution clock takes less than this many nanoseconds. */
 #define COARSE_TICK 50
 
-/* The step by which the clock moves, if it can be read twice within one. Otherwise 0. */
+/*
+ * Returns the clock's resolution in ns if it is so coarse that two reads can give the same time.
+ * Otherwise returns 0.
+ */
 static inline uint64_t clock_tick(void)
 {
 	uint64_t smallest = NEVER, last = now_ns();

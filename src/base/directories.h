@@ -1,4 +1,4 @@
-/* Clean-ups for walking the mounts, and a tree of folders. */
+/* Cleanup functions for iterating over the mount table and over a directory tree. */
 #pragma once
 
 #include <fts.h>

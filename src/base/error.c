@@ -9,7 +9,7 @@
 
 #define TAIL_LINES 12
 
-/* Some causes have the same remedy wherever they strike. */
+/* Returns a hint for the error codes whose fix is the same wherever they occur. */
 static const char *general_remedy(int code)
 {
 	switch (code) {

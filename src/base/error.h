@@ -1,4 +1,16 @@
-/* An error is a negative errno, described once, where its cause is known, with a way out. */
+/*
+ * Error reporting, and the conventions of src/base. This directory holds the utilities that all
+ * other code uses: memory, files, text, JSON, signals and child processes.
+ *
+ * A function that can fail returns a negative errno and takes a struct error, which its caller
+ * owns. The function that knows the cause describes it once, with fail(), fail_sys() or
+ * fail_usage(), and can suggest a fix with hint(). Its callers pass the code up, and can add
+ * context with within(). log_error() in log.h prints the result.
+ *
+ * Resources are released when their variable goes out of scope (cleanup.h), so a function can
+ * return at any point. take_ptr() and take_fd() move ownership out of a scope. Allocation never
+ * returns an error: if memory runs out, the process exits (alloc.h).
+ */
 #pragma once
 
 #include <errno.h>
@@ -8,11 +20,11 @@
 #define ENOTSUPP 524
 
 struct error {
-	bool usage;  /* the command line is at fault */
-	bool no_key; /* a map lacks the key, which has an exit status of its own */
+	bool usage;  /* the command line is wrong */
+	bool no_key; /* a key is not in the map; this has its own exit status */
 	char message[1024];
 	char hint[1024];   /* the next step; may be empty */
-	char detail[2048]; /* lines from elsewhere, such as the verifier's last; may be empty */
+	char detail[2048]; /* quoted lines, such as the end of the verifier log; may be empty */
 };
 
 #define printf_like(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -31,7 +43,7 @@ struct error {
 		code_ < 0 ? code_ : -EIO;                       \
 	})
 
-/* Adds the next step to the error just described: return hint(err, fail(err, ...), "try ..."). */
+/* Adds a suggested fix to the error: return hint(err, fail(err, ...), "try ..."). */
 #define hint(err, failure, ...)               \
 	({                                    \
 		int failure_ = (failure);     \
@@ -39,7 +51,7 @@ struct error {
 		failure_;                     \
 	})
 
-/* Puts a place before the message of a callee's failure: "rules.txt line 3: ...". */
+/* Adds context in front of a callee's error message: "rules.txt line 3: ...". */
 #define within(err, failure, ...)               \
 	({                                      \
 		int inner_ = (failure);         \

@@ -80,7 +80,7 @@ static char *temporary_name(const char *path)
 	return xasprintf("%s/.bpfgauge-%d-%llx", directory, getpid(), (unsigned long long)now_ns());
 }
 
-static int open_unnamed(struct new_file *file, mode_t mode)
+static int open_tmpfile(struct new_file *file, mode_t mode)
 {
 	auto_free char *directory = directory_of(file->path);
 	auto_free char *name = NULL;
@@ -88,7 +88,7 @@ static int open_unnamed(struct new_file *file, mode_t mode)
 
 	if (fd >= 0 || errno != EOPNOTSUPP)
 		return fd;
-	/* NFS, for one, has no files without a name. */
+	/* Some file systems, such as NFS, do not support O_TMPFILE. */
 	name = temporary_name(file->path);
 	fd = open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode);
 	if (fd >= 0)
@@ -96,7 +96,10 @@ static int open_unnamed(struct new_file *file, mode_t mode)
 	return fd;
 }
 
-/* A terminal or /dev/null can be shared, since nothing reads it as one file. */
+/*
+ * True if PATH and FD are the same file. Character devices, such as a terminal or /dev/null, do not
+ * count, because several outputs can safely share them.
+ */
 static bool is_same_file(const char *path, int fd)
 {
 	struct stat named, opened;
@@ -123,7 +126,10 @@ void stdout_give_back(void)
 	closep(&real_stdout);
 }
 
-/* In a directory such as /tmp, another user may have made the old file in order to get ours. */
+/*
+ * True if another user may have created the old file in a shared directory such as /tmp, in order
+ * to become the owner of our output.
+ */
 static bool may_be_planted(const char *path, const struct stat *old)
 {
 	auto_free char *directory = directory_of(path);
@@ -148,7 +154,7 @@ static void keep_owner_and_mode(struct new_file *file, int fd, const struct stat
 
 int new_file_open(struct new_file *file, const char *path, mode_t mode, struct error *err)
 {
-	/* /dev/stdout and /dev/fd/N are links, but none that another user can plant. */
+	/* /dev/stdout and /dev/fd/N are symbolic links, but another user cannot create them. */
 	bool descriptor = starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
 			  starts_with(path, "/proc/self/fd/");
 	struct stat old;
@@ -169,7 +175,7 @@ int new_file_open(struct new_file *file, const char *path, mode_t mode, struct e
 		fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | (descriptor ? 0 : O_NOFOLLOW));
 	} else {
 		file->direct = false;
-		fd = open_unnamed(file, mode);
+		fd = open_tmpfile(file, mode);
 	}
 	if (fd < 0)
 		return fail_sys(err, -errno, "cannot write %s", path);
@@ -181,8 +187,11 @@ int new_file_open(struct new_file *file, const char *path, mode_t mode, struct e
 	return 0;
 }
 
-/* A link cannot replace a file, so to do that the new one has another name for an instant. */
-static int give_name(struct new_file *file)
+/*
+ * Gives the file its final name. linkat() cannot replace an existing file, so in that case the file
+ * is linked under a temporary name and then renamed.
+ */
+static int link_into_directory(struct new_file *file)
 {
 	auto_free char *self = xasprintf("/proc/self/fd/%d", fileno(file->stream));
 	auto_free char *name = temporary_name(file->path);
@@ -203,7 +212,7 @@ static int give_name(struct new_file *file)
 int new_file_commit(struct new_file *file, struct error *err)
 {
 	if (fflush(file->stream) || ferror(file->stream) ||
-	    (!file->direct && (fsync(fileno(file->stream)) || give_name(file))))
+	    (!file->direct && (fsync(fileno(file->stream)) || link_into_directory(file))))
 		return fail_sys(err, -errno, "cannot write %s", file->path);
 	return 0;
 }

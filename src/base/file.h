@@ -1,4 +1,4 @@
-/* Reading a small file whole, and writing a file so that it is whole or not there. */
+/* Reading a small file into memory, and writing a file atomically. */
 #pragma once
 
 #include <limits.h>
@@ -21,19 +21,19 @@ int file_read(const char *path, size_t limit, struct blob *blob, struct error *e
 char *file_line(const char *path_format, ...) printf_like(1);
 
 /*
- * A file being written. It has no name until it is committed, so that a failure or a kill leaves
- * the old file as it was. A file that is replaced keeps its owner and mode. A device or a pipe is
- * written directly.
+ * A file that is being written. It has no name until it is committed, so the old file is unchanged
+ * if the command fails or is killed. A file that is replaced keeps its owner and mode. A device or
+ * a pipe is written directly.
  *
- * If the file is our standard output, under any name, it gets that to itself: what the command
- * prints then goes to standard error, until stdout_give_back().
+ * If the path refers to our standard output, the file gets exclusive use of it. Everything else
+ * that the command prints then goes to standard error, until stdout_give_back() is called.
  */
 struct new_file {
 	FILE *stream;
 	const char *path;
 	bool direct;
 	bool kept_mode;		  /* it has the mode of the file that it replaces */
-	char temporary[PATH_MAX]; /* its name so far, if any */
+	char temporary[PATH_MAX]; /* its temporary name, or empty */
 };
 
 int new_file_open(struct new_file *file, const char *path, mode_t mode, struct error *err);

@@ -39,7 +39,7 @@ static bool take(struct json_reader *json, char c)
 	return found;
 }
 
-/* TOKEN lies between its quotes. */
+/* Decodes a string's escapes. The input must have a quote directly before and after TOKEN. */
 static int decode_escapes(struct json_reader *json, struct token *token)
 {
 	struct json_tokener *tokener = must(json_tokener_new());

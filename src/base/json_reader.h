@@ -21,7 +21,7 @@ struct token {
 	enum {
 		TOKEN_WORD,   /* typed outside JSON */
 		TOKEN_BARE,   /* a JSON number, true, false or null */
-		TOKEN_STRING, /* valid until the next one */
+		TOKEN_STRING, /* its text is valid until the next string is read */
 	} kind;
 	const char *text; /* with no NUL after it */
 	size_t length;
@@ -29,15 +29,15 @@ struct token {
 
 void json_reader_done(struct json_reader *json);
 
-/* The next character that is no space, or 0 at the end. */
+/* Skips white space, and returns the next character without consuming it, or 0 at the end. */
 char json_read_peek(struct json_reader *json);
 
 /* Takes a string, number, true, false or null. */
 int json_read_scalar(struct json_reader *json, struct token *token);
 
 /*
- * Steps through the array or object that is next, with INDEX counting from 0. They return 1 before
- * each value, and 0 after the end.
+ * These two iterate over the next array or object. INDEX is the number of values that have been
+ * read from it. They return 1 if a value follows, 0 at the end, or a negative errno.
  */
 int json_read_element(struct json_reader *json, size_t index);
 int json_read_member(struct json_reader *json, size_t index, struct token *name);

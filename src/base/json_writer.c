@@ -13,8 +13,11 @@ void json_write_flush(struct json_writer *writer)
 	writer->used = 0;
 }
 
-/* Room for SIZE bytes, which is far less than the buffer. The caller adds what it uses. */
-static inline char *room(struct json_writer *writer, size_t size)
+/*
+ * Returns buffer space for SIZE bytes, flushing first if necessary. SIZE must fit in the buffer.
+ * The caller adds the number of bytes that it writes to writer->used.
+ */
+static inline char *reserve(struct json_writer *writer, size_t size)
 {
 	if (writer->used + size > sizeof(writer->buffer))
 		json_write_flush(writer);
@@ -23,7 +26,7 @@ static inline char *room(struct json_writer *writer, size_t size)
 
 static inline void put(struct json_writer *writer, char c)
 {
-	*room(writer, 1) = c;
+	*reserve(writer, 1) = c;
 	writer->used++;
 }
 
@@ -34,11 +37,11 @@ static void put_many(struct json_writer *writer, const char *text, size_t size)
 		fwrite_unlocked(text, 1, size, writer->file);
 		return;
 	}
-	memcpy(room(writer, size), text, size);
+	memcpy(reserve(writer, size), text, size);
 	writer->used += size;
 }
 
-/* Most names and numbers have a few bytes, for which two moves beat a call. */
+/* Most keys are short. For those, two overlapping moves are faster than calling memcpy(). */
 static inline void copy_short(char *to, const char *from, size_t size)
 {
 	if (size >= 8 && size <= 16) {
@@ -72,7 +75,7 @@ static inline void break_line(struct json_writer *writer)
 
 	if (!writer->pretty)
 		return;
-	*(char *)memset(room(writer, size), ' ', size) = '\n';
+	*(char *)memset(reserve(writer, size), ' ', size) = '\n';
 	writer->used += size;
 }
 
@@ -104,13 +107,13 @@ void json_write_end(struct json_writer *writer)
 	end_value(writer);
 }
 
-static bool stands_for_itself(unsigned char c)
+static bool is_plain_ascii(unsigned char c)
 {
 	return c >= ' ' && c < 0x7f && c != '"' && c != '\\';
 }
 
 /* Writes the character that starts TEXT, and returns its length. */
-static size_t put_unusual(struct json_writer *writer, const char *text, size_t size)
+static size_t put_special_char(struct json_writer *writer, const char *text, size_t size)
 {
 	static const char special[] = "\"\\\n\t\r", escapes[] = "\"\\ntr";
 	const char *found = *text ? strchr(special, *text) : NULL;
@@ -121,7 +124,7 @@ static size_t put_unusual(struct json_writer *writer, const char *text, size_t s
 	else if (printable_length(text, size))
 		put_many(writer, text, length);
 	else /* A control character's last byte is its code. */
-		writer->used += snprintf(room(writer, 8), 8, "\\u%04x",
+		writer->used += snprintf(reserve(writer, 8), 8, "\\u%04x",
 					 length ? (unsigned char)text[length - 1] : 0xfffd);
 	return length ?: 1;
 }
@@ -132,12 +135,12 @@ static void put_quoted(struct json_writer *writer, const char *text, size_t size
 	while (size) {
 		size_t length = 0;
 
-		while (length < size && stands_for_itself(text[length]))
+		while (length < size && is_plain_ascii(text[length]))
 			length++;
 		if (length)
 			put_many(writer, text, length);
 		else
-			length = put_unusual(writer, text, size);
+			length = put_special_char(writer, text, size);
 		text += length;
 		size -= length;
 	}
@@ -161,7 +164,7 @@ size_t json_write_plain_length(const char *key)
 {
 	size_t length = 0;
 
-	while (stands_for_itself(key[length]))
+	while (is_plain_ascii(key[length]))
 		length++;
 	return key[length] || length > LONGEST_PLAIN_KEY ? 0 : length;
 }
@@ -172,7 +175,7 @@ struct json_writer *json_write_plain_key(struct json_writer *writer, const char 
 
 	start_value(writer);
 	break_line(writer);
-	at = room(writer, length + 4);
+	at = reserve(writer, length + 4);
 	*at++ = '"';
 	copy_short(at, key, length);
 	memcpy(at + length, (char[]){ '"', ':', ' ' }, 3);
@@ -218,7 +221,7 @@ static void put_integer(struct json_writer *writer, bool negative, uint64_t magn
 	for (uint64_t limit = 10; length < 20 && magnitude >= limit; limit *= 10)
 		length++;
 	start_value(writer);
-	at = room(writer, 1 + length);
+	at = reserve(writer, 1 + length);
 	*at = '-';
 	at += negative + length;
 	writer->used += negative + length;
@@ -270,7 +273,7 @@ void json_write_hex_bytes(struct json_writer *writer, const void *data, size_t s
 	json_write_array(writer);
 	for (size_t done = 0; done < size; done += chunk) {
 		size_t count = size - done < chunk ? size - done : chunk;
-		char *at = room(writer, count * length + 1);
+		char *at = reserve(writer, count * length + 1);
 
 		for (size_t i = 0; i < count; i++, at += length) {
 			unsigned char byte = bytes[done + i];
@@ -281,7 +284,7 @@ void json_write_hex_bytes(struct json_writer *writer, const void *data, size_t s
 		}
 		writer->used += count * length;
 	}
-	/* The last comma goes. */
+	/* Remove the trailing comma. */
 	writer->used -= size > 0;
 	writer->after_value = size > 0;
 	json_write_end(writer);

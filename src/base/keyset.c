@@ -10,10 +10,10 @@
 
 struct keyset_slot {
 	uint32_t hash;
-	uint32_t number; /* plus 1; 0 in a free slot */
+	uint32_t number; /* the key's number plus 1, or 0 if the slot is free */
 };
 
-static const void *significant(const struct keyset *set, const void *key, unsigned char *buffer)
+static const void *mask_to_prefix(const struct keyset *set, const void *key, unsigned char *buffer)
 {
 	uint32_t bits;
 
@@ -32,10 +32,10 @@ bool keyset_has_spare_bits(const struct keyset *set, const void *key)
 {
 	unsigned char buffer[LONGEST_PREFIX_KEY];
 
-	return set->prefixes && memcmp(significant(set, key, buffer), key, set->key_size) != 0;
+	return set->prefixes && memcmp(mask_to_prefix(set, key, buffer), key, set->key_size) != 0;
 }
 
-/* Seeded, since keys may come from packets. */
+/* The hash is seeded, because keys may come from packets and could be chosen to collide. */
 static uint32_t hash_of(const struct keyset *set, const unsigned char *key)
 {
 	uint64_t hash = set->seed;
@@ -51,19 +51,19 @@ static uint32_t hash_of(const struct keyset *set, const unsigned char *key)
 	return (hash * 0x9e3779b97f4a7c15) >> 32;
 }
 
-/* The key's slot, or else the free one that it would take. */
+/* Returns the slot that holds KEY, or else the free slot where it would be inserted. */
 static struct keyset_slot *slot_for(const struct keyset *set, const void *key, uint32_t *hash)
 {
 	unsigned char ours[LONGEST_PREFIX_KEY], theirs[LONGEST_PREFIX_KEY];
 
-	key = significant(set, key, ours);
+	key = mask_to_prefix(set, key, ours);
 	*hash = hash_of(set, key);
 	for (size_t i = *hash;; i++) {
 		struct keyset_slot *slot = &set->slots[i & (set->n_slots - 1)];
 
 		if (!slot->number ||
 		    (slot->hash == *hash &&
-		     !memcmp(key, significant(set, keyset_key(set, slot->number - 1), theirs),
+		     !memcmp(key, mask_to_prefix(set, keyset_key(set, slot->number - 1), theirs),
 			     set->key_size)))
 			return slot;
 	}

@@ -1,6 +1,6 @@
 /*
- * A set of keys of one size, which numbers them in the order in which they came. For a million
- * keys it takes 16 MB beside them, where a general hash table's handles alone would take 56.
+ * A hash set of fixed-size keys, which numbers them in insertion order. For a million keys it needs
+ * 16 MB in addition to the keys, where the handles of a general hash table would need 56 MB.
  */
 #pragma once
 
@@ -24,7 +24,7 @@ struct keyset {
 
 size_t keyset_find(const struct keyset *set, const void *key);
 
-/* Returns the key's number, which is the old count if it is new. */
+/* Adds KEY if it is absent, and returns its number. A new key's number is the previous count. */
 size_t keyset_add(struct keyset *set, const void *key);
 
 static inline void *keyset_key(const struct keyset *set, size_t number)

@@ -1,8 +1,9 @@
 /*
- * Large libraries are opened when they are first needed. Linked in, they would make every command
- * take several times as long to start. The static file has them linked in, since it must run alone.
+ * Large libraries are loaded with dlopen() when they are first needed. Linking them normally would
+ * make every command several times slower to start. The static binary does link them in, because it
+ * must run without other files.
  *
- * The files that include this header are compiled a second time for the static file, with
+ * The files that include this header are compiled a second time for the static binary, with
  * STATIC_BUILD defined.
  */
 #pragma once

@@ -9,7 +9,7 @@ void log_no_warnings(void)
 	warnings_are_off = true;
 }
 
-/* Data that was printed earlier comes first, where both streams go to one terminal. */
+/* Flushes stdout first, so that the order is kept when both streams go to one terminal. */
 static void put_line(const char *label, const char *text, const char *keep)
 {
 	if (!*text)

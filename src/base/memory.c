@@ -48,8 +48,11 @@ static uint64_t read_number(const char *directory, const char *name, const char 
 	return otherwise;
 }
 
-/* The page cache counts as usage, but the kernel can take it back. */
-static uint64_t room_in(const struct controller *controller, const char *cgroup)
+/*
+ * Returns the bytes left under a cgroup's limit. The page cache counts as available, because the
+ * kernel can reclaim it.
+ */
+static uint64_t available_in_cgroup(const struct controller *controller, const char *cgroup)
 {
 	uint64_t limit = UINT64_MAX, usage = read_number(cgroup, controller->usage, "", 0);
 
@@ -63,7 +66,7 @@ static uint64_t room_in(const struct controller *controller, const char *cgroup)
 	return limit - MIN(limit, usage);
 }
 
-static uint64_t room_up_from(const struct controller *controller, const char *path)
+static uint64_t available_in_ancestors(const struct controller *controller, const char *path)
 {
 	uint64_t least = UINT64_MAX;
 	char cgroup[PATH_MAX];
@@ -71,7 +74,7 @@ static uint64_t room_up_from(const struct controller *controller, const char *pa
 	snprintf(cgroup, sizeof(cgroup), "%s%.*s", controller->root, (int)strcspn(path, "\n"),
 		 path);
 	while (starts_with(cgroup, controller->root)) {
-		uint64_t room = room_in(controller, cgroup);
+		uint64_t room = available_in_cgroup(controller, cgroup);
 
 		least = MIN(least, room);
 		*strrchr(cgroup, '/') = '\0';
@@ -79,7 +82,7 @@ static uint64_t room_up_from(const struct controller *controller, const char *pa
 	return least;
 }
 
-static uint64_t room_in_cgroups(void)
+static uint64_t available_in_cgroups(void)
 {
 	auto_fclose FILE *file = fopen("/proc/self/cgroup", "re");
 	uint64_t least = UINT64_MAX;
@@ -90,10 +93,10 @@ static uint64_t room_in_cgroups(void)
 
 		for (size_t i = 0; i < 2; i++) {
 			const char *start = controllers[i].line_start;
-			uint64_t room =
-				starts_with(rest, start) ?
-					room_up_from(&controllers[i], rest + strlen(start)) :
-					UINT64_MAX;
+			uint64_t room = starts_with(rest, start) ?
+						available_in_ancestors(&controllers[i],
+								       rest + strlen(start)) :
+						UINT64_MAX;
 
 			least = MIN(least, room);
 		}
@@ -102,7 +105,7 @@ static uint64_t room_in_cgroups(void)
 }
 
 /* Without /proc, only the memory that is entirely free is known. */
-static uint64_t room_on_machine(void)
+static uint64_t available_on_machine(void)
 {
 	struct sysinfo machine = {};
 
@@ -118,8 +121,8 @@ int memory_check(uint64_t bytes, const char *what, struct error *err)
 
 	if (bytes < MEMORY_WORTH_CHECKING)
 		return 0;
-	machine = room_on_machine();
-	cgroup = room_in_cgroups();
+	machine = available_on_machine();
+	cgroup = available_in_cgroups();
 	if (bytes <= MIN(machine, cgroup) / 2)
 		return 0;
 	return hint(err,

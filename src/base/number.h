@@ -1,9 +1,9 @@
-/* Strict parsing of numbers. Each returns 0, -EINVAL for no number, or -ERANGE. */
+/* Strict number parsing. Each function returns 0, -EINVAL if TEXT is not a number, or -ERANGE. */
 #pragma once
 
 #include <stdint.h>
 
-/* BASE is as for strtoull(). A sign or a space is no part of a number. */
+/* BASE is as for strtoull(). Signs and white space are rejected. */
 int parse_u64(const char *text, int base, uint64_t max, uint64_t *value);
 
 /* Digits with an optional fraction, followed by SUFFIX or by nothing. */

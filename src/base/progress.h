@@ -1,4 +1,4 @@
-/* How long work tells whoever shows its progress. */
+/* A callback through which a long operation reports its progress. */
 #pragma once
 
 #include <stdint.h>

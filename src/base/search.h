@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These two are for sorting. */
+/* Comparison functions for qsort(). */
 static inline int by_first_u64(const void *a, const void *b)
 {
 	const uint64_t *x = a, *y = b;
@@ -21,7 +21,7 @@ static inline int by_double(const void *a, const void *b)
 	return (*x > *y) - (*x < *y);
 }
 
-/* qsort() takes no NULL, which is what an empty VEC holds. */
+/* Sorts a VEC. An empty one may hold a NULL pointer, which must not be passed to qsort(). */
 #define vec_sort(vec, compare)                                                               \
 	((vec)->len ? qsort((vec)->at, (vec)->len, sizeof(typeof(*(vec)->at)[1]), compare) : \
 		      (void)0)

@@ -44,18 +44,20 @@ static bool an_output_is_full(void)
 }
 
 /*
- * After one SIGINT that the command has seen, it has stopped measuring, and its report may wait for
- * a slow reader such as a pager. In every other case a full output ends us.
+ * The signal thread. After a signal, it kills the process if an output stays blocked or if the
+ * command does not notice the signal in time. There is one exception: after a single SIGINT that
+ * the command has noticed, it has stopped measuring, so its report may wait for a slow reader such
+ * as a pager.
  */
-static void *receive(void *unused)
+static void *signal_thread(void *unused)
 {
 	int number = 0, next;
-	uint64_t came, writable;
+	uint64_t first_signal_time, writable;
 
 	sigwait(&state.ours, &number);
 	if (!state.caught)
 		die_by(number);
-	came = writable = now_ns();
+	first_signal_time = writable = now_ns();
 	for (next = number;; next = sigtimedwait(&state.ours, NULL,
 						 &(struct timespec){ .tv_nsec = CHECK_PERIOD })) {
 		if (next > 0) {
@@ -66,7 +68,7 @@ static void *receive(void *unused)
 		if (!an_output_is_full() || (number == SIGINT && state.received == 1 && state.seen))
 			writable = now_ns();
 		if (now_ns() > writable + LONGEST_FULL_OUTPUT ||
-		    (!state.seen && now_ns() > came + LONGEST_UNSEEN))
+		    (!state.seen && now_ns() > first_signal_time + LONGEST_UNSEEN))
 			die_by(number);
 	}
 	return NULL;
@@ -85,7 +87,7 @@ static int start_thread(void)
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-	ret = pthread_create(&thread, &attributes, receive, NULL);
+	ret = pthread_create(&thread, &attributes, signal_thread, NULL);
 	pthread_attr_destroy(&attributes);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	return -ret;

@@ -1,15 +1,16 @@
 /*
- * SIGINT and SIGTERM, for commands that finish in order when they get one.
+ * SIGINT and SIGTERM handling, for commands that shut down cleanly on these signals.
  *
  * Until a command calls signals_catch(), the two signals end the process as usual. Afterwards a
- * thread receives them, and the command asks for them. That thread still ends the process, by the
- * signal, if the command is stuck: if it cannot write its output, or does not ask for the signal.
+ * thread receives them, and the command polls with signals_take(). The thread still kills the
+ * process with the signal if the command is stuck: if its output is blocked, or if it does not
+ * poll.
  */
 #pragma once
 
 #include "base/error.h"
 
-/* Returns a descriptor that is readable after a signal. It stays open, and belongs to this file. */
+/* Returns a descriptor that becomes readable after a signal. The caller must not close it. */
 int signals_catch(struct error *err);
 
 /* The command has finished. If it got no signal, the next one ends the process at once. */

@@ -10,14 +10,14 @@ struct strings {
 	size_t len, cap;
 };
 
-/* Takes TEXT over. */
+/* Appends TEXT, and takes ownership of it. */
 void strings_add(struct strings *strings, char *text);
 void strings_done(struct strings *strings);
 
 /*
- * Appends LINE's words. Single and double quotes keep spaces, and inside a word of them the other
- * kind is text. A backslash makes text of a space, a quote or a #. A # that starts a word ends the
- * line.
+ * Appends the words of LINE to WORDS. Single and double quotes preserve spaces, and each kind of
+ * quote is literal inside the other. A backslash escapes a space, a quote or a #. A # at the start
+ * of a word begins a comment.
  */
 int split_words(const char *line, struct strings *words, struct error *err);
 

@@ -1,4 +1,7 @@
-/* Functions that a distribution's static libraries call and lack. Only the static file has them. */
+/*
+ * Functions that a distribution's static libraries call but do not define. They are compiled only
+ * into the static binary.
+ */
 #include "base/library.h"
 
 #ifdef STATIC_BUILD

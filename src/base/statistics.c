@@ -5,7 +5,10 @@
 #include "base/alloc.h"
 #include "base/search.h"
 
-/* A table for up to four degrees of freedom, and beyond it a series that is within 0.5% of t. */
+/*
+ * Student's t: from a table for up to four degrees of freedom, and above that from a series that is
+ * accurate to 0.5%.
+ */
 static double student_t(enum confidence confidence, double freedom)
 {
 	static const struct {

@@ -19,7 +19,7 @@ static inline bool starts_with(const char *text, const char *prefix)
 
 bool ends_with(const char *text, const char *suffix);
 
-/* Windows's editors start a UTF-8 file with it. */
+/* Some Windows editors put this at the start of a UTF-8 file. */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 static inline const char *text_after_bom(const char *text)
@@ -35,7 +35,7 @@ void text_append(char *buffer, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 #define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
 
-/* Puts text before the string in BUFFER, whose end gives way. */
+/* Inserts text before the string in BUFFER. The end is truncated if the result does not fit. */
 void text_prepend(char *buffer, size_t size, const char *format, va_list args)
 	__attribute__((format(printf, 3, 0)));
 
@@ -49,14 +49,17 @@ size_t utf8_length(const char *text, size_t size);
 /* Like utf8_length(), and 0 for a control character too. */
 size_t printable_length(const char *text, size_t size);
 
-/* Writes TEXT with \xNN for each byte that a terminal might act on, but for those in KEEP. */
+/*
+ * Writes TEXT, with control characters and invalid UTF-8 escaped as \xNN so that a terminal does
+ * not act on them. Characters in KEEP are not escaped.
+ */
 void text_put_safely(FILE *file, const char *text, const char *keep);
 
 /* The same, into a string that the caller frees. A tab becomes a space. */
 char *text_safe(const char *text);
 char *text_safe_format(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 
-/* Gathers the names that someone who typed a word may have meant. */
+/* Collects the names that are closest to a mistyped word, for a "did you mean" hint. */
 struct near_names {
 	const char *word;
 	size_t distance;

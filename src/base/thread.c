@@ -3,8 +3,9 @@
 #include "base/cpu_set.h"
 
 /*
- * The scheduler tends to start a thread on its parent's CPU, and to move it milliseconds later. So
- * it starts on another, and may then come back, in case that one is busy.
+ * The scheduler tends to start a thread on its parent's CPU, and to move it only milliseconds
+ * later. So the thread starts with an affinity that excludes this CPU. The full affinity is then
+ * restored, in case the other CPUs are busy.
  */
 bool thread_start_aside(pthread_t *thread, void *(*job)(void *context), void *context)
 {

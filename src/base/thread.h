@@ -1,8 +1,8 @@
-/* A short job that runs beside its caller. */
+/* Running a short job on another CPU, in parallel with the caller. */
 #pragma once
 
 #include <pthread.h>
 #include <stdbool.h>
 
-/* Returns false if there is no other CPU or no thread to be had: the caller then does the job. */
+/* Returns false if no other CPU or no thread is available. The caller must then do the job. */
 bool thread_start_aside(pthread_t *thread, void *(*job)(void *context), void *context);

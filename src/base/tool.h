@@ -1,5 +1,6 @@
 /*
- * Running another program over files in memory, which nobody else sees and no kill leaves behind.
+ * Running an external program on in-memory files (memfd). Such files have no name in a directory,
+ * and are not left behind if we are killed.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 /* A file that has no name but /proc/self/fd/N, and that programs we run do not inherit. */
 int memory_file(const void *data, size_t size, struct error *err);
 
-/* The caller frees it. */
+/* Returns the /proc/self/fd path of FD. The caller frees it. */
 char *memory_file_path(int fd);
 
 /*

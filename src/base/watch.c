@@ -38,7 +38,10 @@ void watch_leave(void)
 	setrlimit(RLIMIT_NOFILE, &original_files);
 }
 
-/* GATE tells the child when to go, and its parent why it could not. */
+/*
+ * Runs in the child. It waits for a byte on the socket GATE, and then executes ARGV. If that fails,
+ * it sends errno back through GATE.
+ */
 static void become_child(char *const *argv, bool stdout_to_stderr, int gate)
 {
 	int cause;
@@ -111,7 +114,7 @@ static void read_signals(struct watch *watch)
 	watch->ended |= watch->interruptions > 0;
 	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
 		return;
-	/* Ctrl-C reaches the child too. That is no failure of the child's. */
+	/* Ctrl-C reaches the child too, and that does not count as a failure of the child. */
 	if (!watch->ended && !signal_follows(watch, status))
 		watch->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 	closep(&watch->child_fd);

@@ -1,4 +1,7 @@
-/* What ends a long command: SIGINT, SIGTERM, or the end of the user's COMMAND. */
+/*
+ * Waiting for the events that end a long-running command: SIGINT, SIGTERM, or the exit of the
+ * user's COMMAND.
+ */
 #pragma once
 
 #include <signal.h>
@@ -10,32 +13,36 @@ struct watch {
 	int signals; /* from signals_catch() */
 	pid_t child;
 	int child_fd;
-	const char *program; /* the child's */
-	int gate;	     /* to a child that waits to be released */
-	int status;	     /* the child's, as a shell gives it, if it ended by itself */
+	const char *program; /* the name of the child's program */
+	int gate;	     /* a socket to the child, until watch_release() */
+	/* The child's exit status as a shell reports it, if it ended by itself. */
+	int status;
 	bool ended;
-	unsigned int interruptions; /* by the two signals */
+	unsigned int interruptions; /* how many SIGINTs and SIGTERMs have arrived */
 };
 
 #define WATCH_INIT { .signals = -1, .child_fd = -1, .gate = -1 }
 
-/* Long commands hold descriptors for each CPU and program. watch_open() calls this too. */
+/*
+ * Raises the limit on open files to the hard limit, because long-running commands hold descriptors
+ * for each CPU and program. watch_open() calls this too.
+ */
 void raise_file_limit(void);
 
 /*
- * From here on the two signals end the watch, and not the process. Call it once the set-up is done,
- * so that they still end a slow set-up at once.
+ * After this call, SIGINT and SIGTERM end the watch instead of the process. Call it after the
+ * setup, so that the signals can still interrupt a slow setup immediately.
  */
 int watch_open(struct watch *watch, struct error *err);
 
 /* Gives a process that we have forked our original signal mask and limit on descriptors. */
 void watch_leave(void);
 
-/* Makes the child, which runs ARGV only once it is released. */
+/* Forks the child, which waits for watch_release() before it executes ARGV. */
 int watch_fork(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err);
 int watch_release(struct watch *watch, struct error *err);
 
-/* Both at once. */
+/* Calls watch_fork() and then watch_release(). */
 int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err);
 
 /* Sleeps until DEADLINE, on now_ns()'s clock. Returns false once it is time to end. */
@@ -52,6 +59,6 @@ struct waiter watch_waiter(struct watch *watch);
 /* Like watch_until(), and also wakes when FD can be read. */
 bool watch_readable(struct watch *watch, int fd, uint64_t deadline);
 
-/* Both end a child that still runs. */
+/* Both functions terminate the child if it is still running. */
 void watch_end_child(struct watch *watch);
 void watch_close(struct watch *watch);
