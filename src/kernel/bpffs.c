@@ -42,7 +42,7 @@ int bpffs_check_mounted(const char *path, struct error *err)
 		return 0;
 	ret = fail(err, -ENOENT, "nothing is pinned at %s: bpffs is not mounted there", path);
 	other = any_mount_point();
-	return other ? hint(err, ret, "there is one at %s", other) :
+	return other ? hint(err, ret, "bpffs is mounted at %s", other) :
 		       hint(err, ret, "in a container, " PASS_IN(USUAL_MOUNT));
 }
 
@@ -55,7 +55,7 @@ void warn_if_pins_hidden(void)
 			"pins may be missing: this container has no bpffs; " PASS_IN(USUAL_MOUNT));
 }
 
-/* PATH if it exists, or else the nearest folder above it that does. */
+/* Resolves PATH if it exists, and otherwise its nearest ancestor directory that exists. */
 static char *nearest_existing(const char *path)
 {
 	auto_free char *copy = must(strdup(path));
@@ -79,7 +79,7 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 		return 0;
 	if (!streq(existing, USUAL_MOUNT))
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: that is not in bpffs", path),
-			    "pin under " USUAL_MOUNT ", or first run: mount -t bpf bpf FOLDER");
+			    "pin under " USUAL_MOUNT ", or first run: mount -t bpf bpf DIRECTORY");
 	if (pinning->no_mount)
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: bpffs is not mounted", path),
 			    "leave out --nomount, or run: mount -t bpf bpf " USUAL_MOUNT);
@@ -94,7 +94,7 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 	return 0;
 }
 
-static void make_directorys(struct pinning *pinning, const char *path)
+static void make_parent_directories(struct pinning *pinning, const char *path)
 {
 	for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
 		auto_free char *directory = must(strndup(path, slash - path));
@@ -110,7 +110,7 @@ int pinning_add(struct pinning *pinning, int fd, const char *path, struct error 
 
 	if (ret)
 		return ret;
-	make_directorys(pinning, path);
+	make_parent_directories(pinning, path);
 	ret = bpf_obj_pin(fd, path);
 	if (ret == -EEXIST)
 		return hint(err, fail(err, ret, "%s exists already", path),

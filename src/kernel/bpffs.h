@@ -1,4 +1,4 @@
-/* bpffs, and making pins in it: all of a command's pins, or none. */
+/* Pinning objects in bpffs. A command creates either all of its pins or none of them. */
 #pragma once
 
 #include "base/alloc.h"
@@ -12,17 +12,20 @@ int bpffs_check_mounted(const char *path, struct error *err);
 /* Warns if we are in a container that was not given the host's bpffs. */
 void warn_if_pins_hidden(void);
 
-/* The pins and folders that a command has made. They go again unless it keeps them. */
+/*
+ * The pins and directories that a command has created. pinning_end() removes them unless KEEP is
+ * set.
+ */
 struct pinning {
 	bool no_mount;
 	bool keep;
 	VEC(char *) made;
 };
 
-/* Checks that PATH would be in bpffs. For that it may mount /sys/fs/bpf, and nothing else. */
+/* Checks that PATH would be in bpffs. It may mount bpffs at /sys/fs/bpf, but nowhere else. */
 int pinning_check(const struct pinning *pinning, const char *path, struct error *err);
 
-/* Pins FD at PATH, making the folders that are missing. */
+/* Pins FD at PATH, and creates any missing parent directories. */
 int pinning_add(struct pinning *pinning, int fd, const char *path, struct error *err);
 
 void pinning_end(struct pinning *pinning);

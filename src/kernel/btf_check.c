@@ -8,10 +8,10 @@
 #define BEING_VISITED UINT8_MAX
 
 /*
- * Gives the type's reference at INDEX, with the name that goes with it. Returns false past the
- * last.
+ * Gets the type id and name offset of the INDEXth member, parameter or other reference of TYPE.
+ * Returns false if INDEX is past the last one.
  */
-static bool reference(const struct btf_type *type, size_t index, uint32_t *id, uint32_t *name)
+static bool get_reference(const struct btf_type *type, size_t index, uint32_t *id, uint32_t *name)
 {
 	size_t count = btf_vlen(type);
 
@@ -42,11 +42,12 @@ static bool reference(const struct btf_type *type, size_t index, uint32_t *id, u
 }
 
 /*
- * A loop is fine if it has both a pointer and a named struct, so there are two walks, each of which
- * ends at one of those. Returns how deep the type is, or 0 for too deep.
+ * Returns the nesting depth of a type, or 0 if it is too deep or has a cycle. A cycle is valid only
+ * if it goes through both a pointer and a named struct or union. So the caller walks the types
+ * twice: one walk stops at pointers, and the other at named structs and unions.
  */
-static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers, uint8_t *depths,
-		       int level)
+static uint8_t type_depth(const struct btf *btf, uint32_t id, bool ends_at_pointers,
+			  uint8_t *depths, int level)
 {
 	const struct btf_type *type = btf__type_by_id(btf, id);
 	bool ends = ends_at_pointers ? btf_is_ptr(type) : btf_is_composite(type) && type->name_off;
@@ -56,8 +57,8 @@ static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers
 	if (depths[id] || level > MAX_DEPTH)
 		return depths[id] == BEING_VISITED ? 0 : depths[id];
 	depths[id] = BEING_VISITED;
-	for (size_t i = 0; !ends && reference(type, i, &part, &name); i++) {
-		uint8_t inner = measure(btf, part, ends_at_pointers, depths, level + 1);
+	for (size_t i = 0; !ends && get_reference(type, i, &part, &name); i++) {
+		uint8_t inner = type_depth(btf, part, ends_at_pointers, depths, level + 1);
 
 		if (!inner || inner == MAX_DEPTH)
 			return 0;
@@ -66,7 +67,10 @@ static uint8_t measure(const struct btf *btf, uint32_t id, bool ends_at_pointers
 	return depths[id] = depth;
 }
 
-/* Sections hold symbols, a tag may be on anything, and all else is made of types. */
+/*
+ * True if TYPE may refer to PART. A DATASEC refers only to variables and functions, a DECL_TAG can
+ * refer to those or to a type, and all other kinds refer only to types.
+ */
 static bool may_refer(const struct btf_type *type, const struct btf_type *part)
 {
 	if (btf_is_datasec(part) || btf_is_decl_tag(part))
@@ -96,20 +100,20 @@ int btf_check(const struct btf *btf, bool empty_numbers, struct error *err)
 	for (uint32_t id = 1; id < count; id++) {
 		const struct btf_type *type = btf__type_by_id(btf, id);
 		bool is_number = btf_is_int(type) || btf_is_any_enum(type) || btf_is_float(type);
-		bool whole = btf__name_by_offset(btf, type->name_off) &&
+		bool valid = btf__name_by_offset(btf, type->name_off) &&
 			     (!is_number ||
 			      ((type->size || empty_numbers) && type->size <= LARGEST_NUMBER));
 
-		for (size_t i = 0; whole && reference(type, i, &part, &name); i++)
-			whole = part < count && btf__name_by_offset(btf, name) &&
+		for (size_t i = 0; valid && get_reference(type, i, &part, &name); i++)
+			valid = part < count && btf__name_by_offset(btf, name) &&
 				may_refer(type, btf__type_by_id(btf, part));
-		if (!whole)
+		if (!valid)
 			return fail(err, -EINVAL,
-				    "type %u has a part that is missing or out of place", id);
+				    "type %u has an invalid name, size or type reference", id);
 	}
 	for (uint32_t id = 1; id < count; id++)
-		if (!measure(btf, id, true, depths, 0) ||
-		    !measure(btf, id, false, depths + count, 0))
+		if (!type_depth(btf, id, true, depths, 0) ||
+		    !type_depth(btf, id, false, depths + count, 0))
 			return fail(err, -ELOOP, "type %u is made of itself, or nests over %d deep",
 				    id, MAX_DEPTH);
 	for (uint32_t id = 1; id < count; id++)

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "kernel/libbpf_log.h"
 
-#define KERNEL_FOLDER "/sys/kernel/btf/"
+#define KERNEL_BTF_DIR "/sys/kernel/btf/"
 
 int btf_read_details(int fd, struct btf_details *details)
 {
@@ -56,21 +56,22 @@ int split_btf_open_file(struct split_btf *split, const char *path, struct error 
 
 	if (ret)
 		return ret;
-	if (!split->base && starts_with(path, KERNEL_FOLDER) &&
-	    !streq(path, KERNEL_FOLDER "vmlinux"))
+	if (!split->base && starts_with(path, KERNEL_BTF_DIR) &&
+	    !streq(path, KERNEL_BTF_DIR "vmlinux"))
 		split->base = btf__load_vmlinux_btf();
 	libbpf_log_clear();
 	split->btf = btf__parse_split(input_path(path), split->base);
 	if (split->btf) {
 		ret = btf_check(split->btf, false, err);
 		return ret ? hint(err, within(err, ret, "the BTF of %s is damaged", path),
-				  "if it is a module's, give the kernel's with -B") :
+				  "if this is a module's BTF, give the kernel's BTF with -B") :
 			     0;
 	}
 	ret = fail(err, -ENOEXEC, "%s is neither BTF nor an ELF file with BTF", path);
 	error_keep_tail(err, libbpf_log_warnings());
-	return hint(err, ret,
-		    "an object gets BTF from clang's -g; a module's needs -B with the kernel's");
+	return hint(
+		err, ret,
+		"compile with clang -g to get BTF; for a module, give the kernel's BTF with -B");
 }
 
 void split_btf_close(struct split_btf *split)

@@ -1,4 +1,4 @@
-/* BTF as an object of the kernel's, and from files. */
+/* Opening BTF, from a kernel BTF object or from a file. */
 #pragma once
 
 #include <linux/bpf.h>
@@ -15,24 +15,24 @@ struct btf_details {
 
 int btf_read_details(int fd, struct btf_details *details);
 
-/* A module's BTF goes on from the kernel's. */
+/* A module's BTF is split BTF: it extends a base, which is the kernel's BTF. */
 struct split_btf {
 	struct btf *btf, *base;
 };
 
-/* Where BASE is not set beforehand, a module gets the running kernel's. */
+/* If split->base is not set, the running kernel's BTF is used as the base for a module. */
 int split_btf_open_id(struct split_btf *split, uint32_t id, struct error *err);
 
-/* Raw BTF, or an ELF file with some. It has passed btf_check(). */
+/* Opens raw BTF or an ELF file that has BTF, and validates it with btf_check(). */
 int split_btf_open_file(struct split_btf *split, const char *path, struct error *err);
 
 void split_btf_close(struct split_btf *split);
 
 /*
- * What the kernel checks of any BTF that it holds, and our walks rely on: that references and names
- * exist, and that no type is made of itself.
+ * Checks that all referenced types and names exist, and that no type contains itself. The kernel
+ * checks this for the BTF that it holds, and our code relies on it.
  *
- * Rust's compiler emits numbers of size 0. libbpf loads such an object, but cannot print its types
- * as C, so they pass only with EMPTY_NUMBERS.
+ * The Rust compiler emits numeric types of size 0. libbpf loads such an object, but cannot print
+ * its types as C, so they are accepted only with EMPTY_NUMBERS.
  */
 int btf_check(const struct btf *btf, bool empty_numbers, struct error *err);

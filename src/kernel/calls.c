@@ -6,7 +6,7 @@
 #include "kernel/btf.h"
 #include "kernel/symbol_table.h"
 
-/* A call's immediate is the distance from this function. */
+/* The immediate of a helper or kfunc call is the callee's offset from this function. */
 #define CALL_BASE "__bpf_call_base"
 
 static const char *const sleeping[] = { "bpf_copy_from_user*",	   "bpf_ima_*_hash",
@@ -120,7 +120,7 @@ int func_can_throw(const struct prog *prog, uint32_t first_insn, struct error *e
 					    .call_base = symbols_address(&symbols, CALL_BASE),
 					    .visited = visited },
 			    func);
-	return ret < 0 ? fail(err, ret, "it makes a call that has no name") : ret;
+	return ret < 0 ? fail(err, ret, "it calls a function whose name cannot be found") : ret;
 }
 
 static bool matches(const char *name, const char *const *patterns)
@@ -137,7 +137,10 @@ static bool is_of_interest(const char *name)
 	       (streq(name, CALL_BASE) || matches(name, sleeping) || matches(name, deferring));
 }
 
-/* The few functions that matter here are read once. Returns NULL if their addresses are hidden. */
+/*
+ * Returns the symbols of the sleeping and callback-setting functions, which are read only once.
+ * Returns NULL if the kernel hides their addresses.
+ */
 static const struct symbols *known_functions(void)
 {
 	static struct symbols symbols = { .keep = is_of_interest };

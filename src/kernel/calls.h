@@ -14,5 +14,7 @@ struct prog_calls {
 	bool sets_callbacks; /* for a timer, a work queue or task work, to run later */
 };
 
-/* Where the kernel hides the calls, each answer is true if the program could possibly do that. */
+/*
+ * If the kernel hides the calls, each field is true if the program could possibly make such a call.
+ */
 int prog_calls_read(struct prog_calls *calls, const struct prog *prog, struct error *err);

@@ -5,7 +5,7 @@
 
 #include "base/thread.h"
 
-/* Large enough that a thread for each costs nothing, and small enough to stay in the caches. */
+/* Large enough that starting a thread per batch is negligible, and small enough to stay cached. */
 #define BATCH_BYTES (256 << 10)
 
 /* How often a walk may start over before we give up. */
@@ -46,11 +46,14 @@ static int read_batch(struct cursor *cursor)
 	int ret = bpf_map_lookup_batch(cursor->map->fd, cursor->started ? cursor->position : NULL,
 				       next, cursor->next.keys, cursor->next.values, &count, &opts);
 
-	if (ret == -ENOSPC) { /* one bucket holds more than that */
+	if (ret == -ENOSPC) { /* a single hash bucket is larger than the batch */
 		set_capacity(cursor, 2 * cursor->next.capacity);
 		return 0;
 	}
-	/* Either there are no batch calls, or a trie's keys went faster than the kernel retries. */
+	/*
+	 * Fall back to reading key by key if batch operations are not supported, or if an LPM
+	 * trie's keys were deleted so fast that the kernel ran out of retries.
+	 */
 	if ((!cursor->started && (ret == -ENOTSUPP || ret == -EINVAL)) ||
 	    (ret == -EINTR && !map_is(cursor->map, MAP_BUCKETS | MAP_INDEXED))) {
 		cursor->by_batch = false;
@@ -157,7 +160,7 @@ int cursor_step(struct cursor *cursor, struct error *err)
 					 map->name),
 				    "try again when fewer keys are being deleted");
 	} while (!cursor->batch.count && !cursor->ended);
-	/* If there is no thread to be had, the next step reads for itself. */
+	/* If no thread can be started, the next step reads its batch synchronously. */
 	if (cursor->by_batch && !cursor->ended)
 		cursor->reads_ahead = thread_start_aside(&cursor->thread, read_next, cursor);
 	cursor->total += cursor->batch.count;

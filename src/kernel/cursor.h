@@ -1,6 +1,7 @@
 /*
- * Reads all of a map's entries, a batch at a time where the kernel can, and else key by key. While
- * others change the map, it still ends, and gives each key that stays in the map once.
+ * Reads all entries of a map: in batches if the kernel supports that, and otherwise key by key.
+ * Even if the map is changed concurrently, the iteration ends, and each key that stays in the map
+ * is returned exactly once.
  */
 #pragma once
 
@@ -21,8 +22,9 @@ struct cursor {
 	struct progress *progress; /* may be set after cursor_open() */
 
 	/*
-	 * With this set, a step may give one key whose value cannot be read, with the cause in the
-	 * batch's UNREADABLE. Otherwise an empty slot is passed over, and any other cause fails.
+	 * If this is set, a step can return a single key whose value cannot be read, with the
+	 * negative errno in batch.unreadable. Otherwise empty slots are skipped, and any other
+	 * error fails the step.
 	 */
 	bool with_unreadable;
 
@@ -36,7 +38,7 @@ struct cursor {
 	int failure;
 	bool by_batch, started, ended;
 	unsigned char *position;
-	struct keyset seen; /* where the kernel starts over at a deleted key */
+	struct keyset seen; /* detects repeats, when the kernel restarts after a deleted key */
 	uint64_t repeats;
 };
 

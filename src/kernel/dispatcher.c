@@ -14,7 +14,7 @@ struct job {
 	int prog_fd, result;
 };
 
-/* A thread, so that the process stays in its own namespace. */
+/* This runs in its own thread, so that the rest of the process keeps its network namespace. */
 static void *attach_in_new_namespace(void *context)
 {
 	LIBBPF_OPTS(bpf_link_create_opts, opts, .flags = XDP_FLAGS_SKB_MODE);

@@ -6,7 +6,10 @@
 
 #include "base/error.h"
 
-/* A program is attached to the loopback device of a namespace of its own, where no packet comes. */
+/*
+ * Puts a program in the dispatcher, by attaching it to the loopback device of a private network
+ * namespace, which receives no packets.
+ */
 struct dispatcher_entry {
 	int namespace, link;
 };

@@ -14,8 +14,10 @@ static inline Elf *elf_read(int fd)
 	return elf_begin(fd, ELF_C_READ, NULL);
 }
 
-/* Stops at the first section for which VISIT is not 0, and returns that. A file that is not ELF has
- * none. */
+/*
+ * Calls VISIT for each section until it returns nonzero, and returns that value. A file that is not
+ * ELF is treated as having no sections.
+ */
 int elf_each_section(const char *path, int (*visit)(const char *name, void *context),
 		     void *context);
 

@@ -10,8 +10,8 @@
 #define LONGEST_PAUSE_US 500000
 
 /*
- * Some errors pass by themselves: a per-CPU cache of elements that is being refilled, or a bucket
- * that a program holds. This pauses and returns true if CODE is one, for about a second in all.
+ * If CODE is a transient error, sleeps and returns true, for about one second in total. Such errors
+ * occur while a per-CPU element cache is being refilled, or while a program holds a bucket's lock.
  */
 static bool should_retry(int code, unsigned int *pause_us)
 {
@@ -94,11 +94,14 @@ int entries_write(const struct map *map, const void *keys, const void *values, s
 		uint32_t written = count;
 		int ret = bpf_map_update_batch(map->fd, keys, values, &written, &opts);
 
-		/* A call that is refused outright leaves the count as it was. */
+		/* If the kernel rejects the whole call, it does not update the count. */
 		next = ret && written == count ? 0 : written;
 		*done += next;
 	}
-	/* This serves where there are no batch calls, and tells why a batch stopped. */
+	/*
+	 * Write the rest one by one. This works without batch support, and shows why a batch
+	 * stopped.
+	 */
 	for (; next < count; next++, ++*done) {
 		int ret = write_one(map, (const char *)keys + next * map->info.key_size,
 				    (const char *)values + next * map->span, flags);
@@ -156,7 +159,10 @@ int entry_check_key(const struct map *map, const void *key, struct error *err)
 	return 0;
 }
 
-/* Values start on 8-byte words. A word that the mask covers in part is shared with other fields. */
+/*
+ * Atomically changes the bits of MASK in one word. Array values are 8-byte aligned. The other bits
+ * of the word may belong to fields that a program is writing.
+ */
 static void poke_word(uint64_t *word, uint64_t bits, uint64_t mask)
 {
 	uint64_t old = __atomic_load_n(word, __ATOMIC_RELAXED);

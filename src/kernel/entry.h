@@ -4,8 +4,8 @@
 #include "kernel/map.h"
 
 /*
- * FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. It stops at the first that the kernel refuses, and
- * adds the number that it wrote to *DONE.
+ * FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. Stops at the first entry that the kernel rejects, and
+ * adds the number of entries written to *DONE.
  */
 int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
 		  uint64_t flags, uint64_t *done, struct error *err);
@@ -17,6 +17,9 @@ int entries_delete(const struct map *map, const void *keys, size_t count, uint64
 /* Refuses a key that a map of this type and size can never hold. */
 int entry_check_key(const struct map *map, const void *key, struct error *err);
 
-/* Sets just the bits of MASK in an array's value, through memory, while programs write the rest. */
+/*
+ * Sets only the bits of MASK in an array's value, through mmap(), so that programs can keep writing
+ * the other bits.
+ */
 int entry_poke(const struct map *map, uint32_t index, const unsigned char *bytes,
 	       const unsigned char *mask, struct error *err);

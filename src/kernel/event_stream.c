@@ -53,10 +53,10 @@ int event_stream_open(struct event_stream *stream, const struct map *map, struct
 		stream->perf = perf_buffer__new_raw(map->fd, PAGES_FOR_A_CPU, &attr, from_perf,
 						    stream, &opts);
 	else if (map->info.type != BPF_MAP_TYPE_RINGBUF)
-		return hint(
-			err,
-			fail(err, -EINVAL, "%s is no perf event array or ring buffer", map->name),
-			"'map dump' prints its entries");
+		return hint(err,
+			    fail(err, -EINVAL, "%s is not a perf event array or ring buffer",
+				 map->name),
+			    "'map dump' prints its entries");
 	else if (stream->one_cpu)
 		return fail_usage(err,
 				  "all CPUs share a ring buffer, so it takes no 'cpu' or 'index'");

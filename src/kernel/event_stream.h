@@ -21,7 +21,7 @@ struct stream_record {
 struct event_stream {
 	void (*deliver)(void *context, const struct stream_record *record);
 	void *context;
-	bool one_cpu; /* only CPU, in the slot INDEX */
+	bool one_cpu; /* read only the CPU below, through the map slot INDEX */
 	int cpu, index;
 
 	struct perf_buffer *perf;
@@ -31,10 +31,13 @@ struct event_stream {
 
 int event_stream_open(struct event_stream *stream, const struct map *map, struct error *err);
 
-/* Readable when records wait. */
+/* Returns a descriptor that is readable when records are pending. */
 int event_stream_fd(const struct event_stream *stream);
 
-/* Delivers those that wait, or a good many of them if they never stop coming. */
+/*
+ * Delivers the pending records. For a ring buffer the number per call is limited, so that it
+ * returns even if records keep coming.
+ */
 int event_stream_drain(struct event_stream *stream, struct error *err);
 
 void event_stream_close(struct event_stream *stream);

@@ -1,5 +1,6 @@
 /*
- * What this kernel takes, found by trying. With a DEVICE that is not 0, it is what that offloads.
+ * Probes for the features that this kernel supports. If DEVICE is not 0, they probe what the
+ * network device with that ifindex can offload.
  */
 #pragma once
 
@@ -19,5 +20,5 @@ enum isa_feature {
 
 bool feature_of_isa(enum isa_feature feature, unsigned int device);
 
-/* Gives up the capabilities that BPF goes by, or takes them back. Returns 0 or a negative errno. */
+/* Drops or restores the effective capabilities that BPF checks. Returns 0 or a negative errno. */
 int feature_act_unprivileged(bool unprivileged);

@@ -1,4 +1,7 @@
-/* A program's machine code, with its functions and source lines: a copy, which outlasts it. */
+/*
+ * A copy of a program's JIT-compiled code, with its functions and source lines. It stays valid
+ * after the program is unloaded.
+ */
 #pragma once
 
 #include "kernel/prog.h"
@@ -8,7 +11,7 @@ struct image_func {
 	uint32_t size;
 	uint32_t offset; /* in the code of all the functions together */
 	char *name;
-	uint64_t returns_to; /* if just one instruction calls it; otherwise 0 */
+	uint64_t returns_to; /* its return address if it has exactly one call site; otherwise 0 */
 };
 
 struct image_line {
@@ -35,10 +38,13 @@ void image_done(struct image *image);
 const struct image_line *image_line_at(const struct image *image, const struct image_func *func,
 				       uint64_t address);
 
-/* The kernel tells where lines start, and not instructions. This goes by the share of the code. */
+/*
+ * Estimates the index of the BPF instruction at ADDRESS, in proportion to its offset in the machine
+ * code. The kernel gives addresses only for source lines, not for instructions.
+ */
 uint32_t image_estimate_insn(const struct image *image, const struct image_func *func,
 			     uint64_t address);
 
-/* What the direct call before RETURN_ADDRESS calls, or 0. */
+/* Returns the target of the direct call just before RETURN_ADDRESS, or 0 if there is none. */
 uint64_t image_callee(const struct image *image, const struct image_func *func,
 		      uint64_t return_address);

@@ -45,7 +45,7 @@ int link_read(int fd, struct link *link)
 	if (ret)
 		return ret;
 	if (info->type == BPF_LINK_TYPE_RAW_TRACEPOINT || info->type == BPF_LINK_TYPE_ITER) {
-		/* An iterator's name is asked for at the same place. */
+		/* An iterator's target_name has the same offset in the union as tp_name. */
 		info->raw_tracepoint.tp_name = (uintptr_t)link->name;
 		info->raw_tracepoint.tp_name_len = sizeof(link->name);
 	} else if (info->type == BPF_LINK_TYPE_PERF_EVENT && link->newer.perf.type &&

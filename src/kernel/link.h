@@ -21,13 +21,13 @@ enum perf_link_type {
 	PERF_LINK_EVENT,
 };
 
-/* So are these parts of struct bpf_link_info. */
+/* These parts of struct bpf_link_info are also newer than our headers. */
 struct newer_link_info {
 	uint64_t common[2];
 	union {
 		struct {
 			uint32_t ifindex, attach_type;
-		} device; /* tcx and netkit; XDP has the first */
+		} device; /* tcx and netkit; XDP has only ifindex */
 		struct {
 			uint32_t family, hook;
 			int32_t priority;
@@ -47,8 +47,8 @@ struct link {
 		struct bpf_link_info info;
 		struct newer_link_info newer;
 	};
-	char name[PATH_MAX]; /* of a tracepoint, a probe's function or file, or an iterator's target
-			      */
+	/* The name of the tracepoint, the probed function or file, or the iterator's target. */
+	char name[PATH_MAX];
 	struct bpf_prog_info prog; /* for a tracing link */
 };
 

@@ -122,8 +122,9 @@ bool map_is_frozen(const struct map *map)
 int map_check_writable(const struct map *map, struct error *err)
 {
 	if (map_is_frozen(map))
-		return hint(err, fail(err, -EPERM, "%s is frozen, and so read-only", map->name),
-			    "nothing thaws a map: load its program again with the new contents");
+		return hint(
+			err, fail(err, -EPERM, "%s is frozen, and so read-only", map->name),
+			"a map cannot be unfrozen: load its program again with the new contents");
 	if ((fcntl(map->fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
 		return hint(err, fail(err, -EPERM, "%s is read-only for this user", map->name),
 			    "run this as root, or make the pin writable");

@@ -1,4 +1,4 @@
-/* Maps, as objects. Their entries are for cursor.h and entry.h. */
+/* Opening maps, and the properties of each map type. For entries, see cursor.h and entry.h. */
 #pragma once
 
 #include <bpf/bpf.h>
@@ -11,9 +11,9 @@ struct map {
 	int fd;
 	struct bpf_map_info info;
 	char name[48];	 /* for messages: "rules (id 7)" */
-	uint32_t n_cpus; /* possible; 0 unless each has a value of its own */
-	size_t span;	 /* of all of an entry's values */
-	bool has_lock;	 /* set by whoever knows the value's type */
+	uint32_t n_cpus; /* possible CPUs for a per-CPU map; otherwise 0 */
+	size_t span;	 /* bytes in one entry's value, for all CPUs together */
+	bool has_lock;	 /* the value has a bpf_spin_lock; set by code that knows its type */
 };
 
 #define MAP_INIT { .fd = -1 }
@@ -23,15 +23,15 @@ enum map_trait {
 	MAP_PORTABLE = 1 << 1,	  /* a value that was read can be written back, anywhere */
 	MAP_BUCKETS = 1 << 2,	  /* batch reads go by hash bucket, and so never start over */
 	MAP_INDEXED = 1 << 3,	  /* keys count from 0 to max_entries */
-	MAP_ALWAYS_FULL = 1 << 4, /* and entries cannot be deleted */
+	MAP_ALWAYS_FULL = 1 << 4, /* every index has an entry, and none can be deleted */
 	MAP_PER_CPU = 1 << 5,
 	MAP_EVICTS = 1 << 6,
-	MAP_OF_PROGS = 1 << 7, /* these two read as ids, and are written as descriptors */
+	MAP_OF_PROGS = 1 << 7, /* this and the next: read as ids, written as descriptors */
 	MAP_OF_MAPS = 1 << 8,
 	MAP_POPS = 1 << 9,
 };
 
-/* Takes FD over. A negative one is the failure of the call that should have opened it. */
+/* Takes ownership of FD. A negative FD is the error from opening it, and is returned unchanged. */
 int map_adopt(struct map *map, int fd, struct error *err);
 void map_close(struct map *map);
 

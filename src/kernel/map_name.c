@@ -4,8 +4,10 @@
 #include "kernel/btf.h"
 #include "kernel/prog.h"
 
-/* libbpf makes some types of map without BTF. A program that uses the map has the same BTF. If
- * none can be read, the map keeps the kernel's shorter name, which is still a true one. */
+/*
+ * libbpf creates some types of map without BTF, so this gets the BTF id from a program that uses
+ * the map. Returns 0 if there is none. The map then keeps the kernel's truncated name.
+ */
 static uint32_t btf_id_from_user(uint32_t map_id)
 {
 	struct error ignored;
@@ -24,7 +26,7 @@ static uint32_t btf_id_from_user(uint32_t map_id)
 	}
 }
 
-/* Could DEFINITION, a struct of __uint() and __type() members, have made this map? */
+/* True if DEFINITION, a struct of __uint() and __type() members, is consistent with this map. */
 static bool could_define(const struct btf *btf, const struct btf_type *definition,
 			 const struct bpf_map_info *info)
 {

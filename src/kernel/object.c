@@ -22,7 +22,7 @@ int object_next(const struct object_kind *kind, uint32_t *id, struct error *err)
 
 	while (!(ret = kind->next_id(*id, id))) {
 		ret = kind->open_id(*id);
-		/* One that is going, or a link that is not ready yet, is not there. */
+		/* Skip an object that is being freed, and a link that is not ready yet. */
 		if (ret != -ENOENT && ret != -EAGAIN)
 			break;
 	}
@@ -86,7 +86,7 @@ static bool matches(const struct object_kind *kind, const struct selector *selec
 
 	if (selector->by == BY_NOTHING)
 		return true;
-	/* With a descriptor in hand, this has no way to fail. */
+	/* This is not expected to fail, because the descriptor is already open. */
 	if (kind->identify(fd, false, &identity))
 		return false;
 	if (selector->by == BY_TAG)

@@ -1,4 +1,19 @@
-/* What programs, maps, links and BTF share: an id, a descriptor, and the ways to select one. */
+/*
+ * Finding and opening the kernel's BPF objects. src/kernel wraps the kernel's interfaces: the bpf
+ * system call, bpffs, tracefs and /proc.
+ *
+ * Programs, maps, links and BTF objects all have an id and are opened as a file descriptor. A
+ * struct object_kind holds the operations for one of these four kinds. A struct selector says which
+ * objects the user asked for: by id, name, tag or pinned path.
+ *
+ * Call object_find() to turn a selector into ids, and then object_open() for each id. An object can
+ * disappear between the two calls. object_open_one() does both for a selector that must match
+ * exactly one object, and object_next() iterates over all objects of a kind.
+ *
+ * The caller owns each descriptor that is returned. prog_adopt() (prog.h) and map_adopt() (map.h)
+ * take ownership of one and read the object's info; prog_close() and map_close() close it. Map
+ * entries are read with cursor.h and written with entry.h.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -22,7 +37,7 @@ struct selector {
 	uint32_t id;
 	uint64_t tag;
 	const char *text;		/* the name, path or tag as typed */
-	const struct object_kind *kind; /* that it was typed for */
+	const struct object_kind *kind; /* the kind of object that it selects */
 };
 
 struct identity {
@@ -34,7 +49,7 @@ struct identity {
 struct object_kind {
 	const char *noun;  /* "program" */
 	const char *word;  /* "prog", in commands and in the kernel's name for a descriptor */
-	unsigned int ways; /* to select one: a bit for each enum select_by */
+	unsigned int ways; /* the supported selectors: a bit for each enum select_by */
 	int (*next_id)(uint32_t after, uint32_t *next);
 	int (*open_id)(uint32_t id);
 	/* The kernel keeps 15 characters of a name. With FULL_NAME, the rest comes from BTF. */
@@ -55,7 +70,7 @@ int object_next(const struct object_kind *kind, uint32_t *id, struct error *err)
 int object_find(const struct object_kind *kind, const struct selector *selector, struct ids *ids,
 		struct error *err);
 
-/* Opens one of the matches. -ENOENT means that it has gone since. */
+/* Opens an id that object_find() returned. -ENOENT means that the object no longer exists. */
 int object_open(const struct object_kind *kind, const struct selector *selector, uint32_t id,
 		struct error *err);
 
@@ -64,7 +79,7 @@ static inline int object_open_id(const struct object_kind *kind, uint32_t id, st
 	return object_open(kind, &(struct selector){ .by = BY_ID }, id, err);
 }
 
-/* Opens the match, of which there must be just one. */
+/* Opens the object that SELECTOR matches. Fails unless there is exactly one. */
 int object_open_one(const struct object_kind *kind, const struct selector *selector,
 		    struct error *err);
 

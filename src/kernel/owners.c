@@ -11,14 +11,14 @@
 #include "kernel/link.h"
 #include "kernel/prog.h"
 
-/* Some of one process's descriptors: what a thread takes on at once. */
-struct share {
+/* A unit of work for one thread: up to 64 descriptors of one process. */
+struct batch {
 	pid_t pid;
 	int fds[64];
 	size_t count;
 };
 
-static bool take_share(struct owner_search *search, struct share *share)
+static bool take_batch(struct owner_search *search, struct batch *batch)
 {
 	pthread_mutex_lock(&search->lock);
 	while (!search->fds.len && search->pids.len) {
@@ -26,11 +26,11 @@ static bool take_share(struct owner_search *search, struct share *share)
 		if (search->pid != getpid())
 			process_list(&search->fds, search->pid, "fd");
 	}
-	*share = (struct share){ .pid = search->pid };
-	while (search->fds.len && share->count < ARRAY_SIZE(share->fds))
-		share->fds[share->count++] = search->fds.at[--search->fds.len];
+	*batch = (struct batch){ .pid = search->pid };
+	while (search->fds.len && batch->count < ARRAY_SIZE(batch->fds))
+		batch->fds[batch->count++] = search->fds.at[--search->fds.len];
 	pthread_mutex_unlock(&search->lock);
-	return share->count;
+	return batch->count;
 }
 
 static int open_directory(pid_t pid, const char *name)
@@ -40,7 +40,10 @@ static int open_directory(pid_t pid, const char *name)
 	return open(path, O_PATH | O_CLOEXEC);
 }
 
-/* The details of other files are left unread: those of a large epoll would stall its process. */
+/*
+ * True if FD can hold an object of KIND. The fdinfo of other files is not read, because reading it
+ * for a large epoll descriptor would stall the process that owns it.
+ */
 static bool may_hold(int directory, int fd, const struct object_kind *kind)
 {
 	char word[16];
@@ -49,25 +52,25 @@ static bool may_hold(int directory, int fd, const struct object_kind *kind)
 	       (streq(word, kind->word) || (kind == &prog_kind && streq(word, link_kind.word)));
 }
 
-static void search_share(struct owner_search *search, const struct share *share)
+static void search_batch(struct owner_search *search, const struct batch *batch)
 {
 	auto_free char *field = xasprintf("%s_id", search->kind->word), *name = NULL;
-	auto_close int links = open_directory(share->pid, "fd"), infos = -1;
+	auto_close int links = open_directory(batch->pid, "fd"), infos = -1;
 
-	for (size_t i = 0; links >= 0 && i < share->count; i++) {
-		struct owner owner = { .pid = share->pid };
+	for (size_t i = 0; links >= 0 && i < batch->count; i++) {
+		struct owner owner = { .pid = batch->pid };
 		auto_close int file = -1;
 		struct details details;
 
-		if (!may_hold(links, share->fds[i], search->kind))
+		if (!may_hold(links, batch->fds[i], search->kind))
 			continue;
-		if (infos < 0 && (infos = open_directory(share->pid, "fdinfo")) < 0)
+		if (infos < 0 && (infos = open_directory(batch->pid, "fdinfo")) < 0)
 			return;
-		file = descriptor_details(infos, share->fds[i]);
+		file = descriptor_details(infos, batch->fds[i]);
 		details_read(file, &details);
 		if (!details_number(&details, field, &owner.id))
 			continue;
-		name = name ?: file_line("/proc/%d/comm", share->pid);
+		name = name ?: file_line("/proc/%d/comm", batch->pid);
 		TEXT_APPEND(owner.name, "%s", name ?: "");
 		pthread_mutex_lock(&search->lock);
 		*vec_add(&search->found) = owner;
@@ -75,19 +78,22 @@ static void search_share(struct owner_search *search, const struct share *share)
 	}
 }
 
-static void search_on(struct owner_search *search)
+static void search_remaining(struct owner_search *search)
 {
-	struct share share;
+	struct batch batch;
 
-	while (take_share(search, &share))
-		search_share(search, &share);
+	while (take_batch(search, &batch))
+		search_batch(search, &batch);
 }
 
-/* With descriptors of its own, it does not change the numbers that the caller's get. */
-static void *search_aside(void *search)
+/*
+ * The helper thread. It has its own descriptor table, so that it does not affect which descriptor
+ * numbers the caller gets.
+ */
+static void *search_thread(void *search)
 {
 	unshare(CLONE_FILES);
-	search_on(search);
+	search_remaining(search);
 	return NULL;
 }
 
@@ -95,7 +101,7 @@ void owner_search_start(struct owner_search *search, const struct object_kind *k
 {
 	*search = (struct owner_search){ .kind = kind, .lock = PTHREAD_MUTEX_INITIALIZER };
 	processes_list(&search->pids);
-	search->has_thread = thread_start_aside(&search->thread, search_aside, search);
+	search->has_thread = thread_start_aside(&search->thread, search_thread, search);
 }
 
 static int by_id_and_pid(const void *a, const void *b)
@@ -108,7 +114,7 @@ static void finish(struct owner_search *search)
 {
 	if (search->done)
 		return;
-	search_on(search);
+	search_remaining(search);
 	if (search->has_thread)
 		pthread_join(search->thread, NULL);
 	vec_sort_unique(&search->found, by_id_and_pid);

@@ -19,14 +19,16 @@ struct owners {
 	size_t len, cap;
 };
 
-/* It takes about as long as listing the objects, so a thread starts on it while the caller lists.
+/*
+ * The search takes about as long as listing the objects, so a thread starts it while the caller
+ * lists them.
  */
 struct owner_search {
 	const struct object_kind *kind;
 	pthread_t thread;
 	bool has_thread, done;
 
-	pthread_mutex_t lock;	  /* for the rest */
+	pthread_mutex_t lock;	  /* protects the fields below */
 	struct numbers pids, fds; /* still to be looked at; the descriptors are PID's */
 	pid_t pid;
 	struct owners found; /* once done, by id and then by pid */
@@ -34,7 +36,10 @@ struct owner_search {
 
 void owner_search_start(struct owner_search *search, const struct object_kind *kind);
 
-/* Those of one object, as a part of what was found. The first call helps to finish the search. */
+/*
+ * Returns the owners of one object. The result points into SEARCH, and must not be freed. The first
+ * call does any remaining work and waits for the thread.
+ */
 struct owners owners_of(struct owner_search *search, uint32_t id);
 
 void owner_search_end(struct owner_search *search);

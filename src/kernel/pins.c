@@ -33,7 +33,7 @@ void pins_find(struct pins *pins, const struct object_kind *kind)
 	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
 	struct mntent *mount;
 
-	/* One mount may cover another at the same place. */
+	/* Several mounts can have the same mount point. Its pins must be listed only once. */
 	while (mounts && (mount = getmntent(mounts)))
 		if (streq(mount->mnt_type, "bpf") && !searched(pins, mount->mnt_dir))
 			find_under(pins, kind, mount->mnt_dir);

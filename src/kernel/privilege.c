@@ -21,7 +21,7 @@ bool have_privilege(void)
 {
 	uint32_t id;
 
-	/* Asked of the kernel, since capabilities in a user namespace count for nothing here. */
+	/* Ask the kernel, because capabilities in a user namespace do not allow this call. */
 	return bpf_prog_get_next_id(0, &id) != -EPERM;
 }
 
@@ -37,7 +37,7 @@ int explain_privilege(struct error *err, int code)
 	if (have_capability(CAP_SYS_ADMIN))
 		error_hint(
 			err,
-			"a user namespace or a seccomp filter keeps this process from BPF: run it as the host's root, with the bpf system call allowed");
+			"a user namespace or a seccomp filter prevents this process from using BPF: run it as the host's root, with the bpf system call allowed");
 	else if (geteuid() == 0)
 		error_hint(
 			err,

@@ -10,5 +10,5 @@ struct numbers {
 
 void processes_list(struct numbers *pids);
 
-/* FOLDER is "task" or "fd". A process that has gone has none. */
+/* Lists /proc/PID/DIRECTORY, which is "task" or "fd". Adds nothing if the process has exited. */
 void process_list(struct numbers *numbers, pid_t pid, const char *directory);

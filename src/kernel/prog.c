@@ -73,7 +73,7 @@ static int describe(struct prog *prog, bool full_name)
 
 	if (ret)
 		return ret;
-	/* If the BTF cannot be read, the kernel's shorter name is still a true one. */
+	/* If the BTF cannot be read, the kernel's truncated name is used. */
 	if (full_name && strlen(prog->info.name) == BPF_OBJ_NAME_LEN - 1)
 		(void)prog_funcs(prog, &funcs, &(struct error){});
 	snprintf(prog->name, sizeof(prog->name), "%s",

@@ -5,7 +5,7 @@
 
 #include "kernel/object.h"
 
-/* Our own programs and maps have names that start so. */
+/* The names of our own programs and maps start with this prefix. */
 #define OWN_PREFIX "bpfgauge_"
 
 /* A BPF function gets its arguments in this many registers. */
@@ -26,12 +26,12 @@ struct progs {
 	size_t len, cap;
 };
 
-/* Takes FD over. A negative one is the failure of the call that should have opened it. */
+/* Takes ownership of FD. A negative FD is the error from opening it, and is returned unchanged. */
 int prog_adopt(struct prog *prog, int fd, struct error *err);
 int prog_open(struct prog *prog, const struct selector *selector, struct error *err);
 void prog_close(struct prog *prog);
 
-/* NULL if it has gone. The caller frees it. */
+/* Returns the program's name, or NULL if it cannot be opened. The caller frees the name. */
 char *prog_name_of(uint32_t id);
 
 /* Appends the matches that PROGS lacks. Selecting everything leaves out our own programs. */
@@ -41,7 +41,9 @@ void progs_close(struct progs *progs);
 int prog_read_info(int fd, struct bpf_prog_info *info);
 uint64_t prog_tag(const struct bpf_prog_info *info);
 
-/* For what needs a program's machine code, where it has none on this machine. */
+/*
+ * Reports that an operation needs JIT-compiled code, and the program is interpreted or offloaded.
+ */
 int fail_not_compiled(const struct prog *prog, struct error *err);
 
 /* Appends the ids of the maps that the program uses. */

@@ -11,7 +11,10 @@ struct run_stats {
 	uint64_t skipped; /* because the program was running on that CPU already */
 };
 
-/* Returns a descriptor. The kernel counts for all programs, until the last such is closed. */
+/*
+ * Enables run-time statistics for all programs, and returns a descriptor. They stay enabled until
+ * the last such descriptor is closed.
+ */
 int run_stats_enable(struct error *err);
 
 /* Counts over one or more windows. For a program that has gone, pass a negative descriptor. */

@@ -5,13 +5,13 @@
 #include "base/text.h"
 #include "kernel/privilege.h"
 
-/* The list has no sizes. A function ends at the next, or after this much. */
+/* /proc/kallsyms has no sizes. A function ends at the next symbol, or after this many bytes. */
 #define LONGEST_FUNCTION (128 << 10)
 #define LONGEST_TRAMPOLINE 4096
 
 struct symbol {
 	uint64_t address;
-	uint32_t name; /* its offset */
+	uint32_t name; /* an offset into symbols->names */
 	uint32_t longest;
 };
 

@@ -12,13 +12,13 @@ struct symbols {
 	VEC(struct symbol) all;
 	VEC(char) names;
 	bool (*keep)(const char *name); /* if not NULL, only these functions are read */
-	bool with_programs;		/* set it before reading, to get those too */
+	bool with_programs;		/* set before reading, to include BPF programs */
 };
 
-/* Reads the kernel's. */
+/* Reads the kernel's functions from /proc/kallsyms. */
 int symbols_read(struct symbols *symbols, struct error *err);
 
-/* For others. A function ends at the next, or after LONGEST bytes. */
+/* Adds a symbol from another source. It ends at the next symbol, or after LONGEST bytes. */
 void symbols_add(struct symbols *symbols, uint64_t address, uint32_t longest, const char *name,
 		 size_t length);
 void symbols_sort(struct symbols *symbols);
@@ -35,8 +35,8 @@ const char *symbols_at(const struct symbols *symbols, uint64_t address);
 /* 0 if there is no such function. */
 uint64_t symbols_address(const struct symbols *symbols, const char *name);
 
-/* Is it where the CPU enters the kernel on an interrupt? */
+/* True if the function is an interrupt entry point of the kernel. */
 bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number);
 
-/* For where the kernel gives zeroes for addresses. */
+/* Reports that the kernel hides its addresses by showing them as zero. */
 int fail_hidden_addresses(struct error *err);

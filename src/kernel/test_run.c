@@ -44,7 +44,7 @@ int fail_no_test_run(const char *name, uint32_t prog_type, struct error *err)
 	return hint(err,
 		    fail(err, -EOPNOTSUPP, "the kernel cannot test-run %s, a %s program", name,
 			 libbpf_bpf_prog_type_str(prog_type) ?: "newer kind of"),
-		    "attach it, and cause its event instead");
+		    "attach it, and trigger its event instead");
 }
 
 /* A signal that stops us, as Ctrl-Z does, interrupts the call. Only a single run is tried again. */

@@ -38,7 +38,7 @@ int empty_load(struct empty *empty, uint32_t prog_type, struct error *err);
 /* Loads a socket filter that calls an empty function. */
 int empty_load_caller(struct empty *empty, struct error *err);
 
-/* These two are for an empty program that takes a packet. */
+/* empty_run() and empty_run_batch() need an empty program of a type that takes a packet. */
 int empty_run(const struct empty *empty, uint32_t runs, struct error *err);
 
 /* The first batch is short, and sets the size of the later ones. */

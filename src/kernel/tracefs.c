@@ -8,7 +8,7 @@
 #include "base/alloc.h"
 #include "kernel/container.h"
 
-#define USUAL_PLACE "/sys/kernel/tracing"
+#define TRACEFS_MOUNT "/sys/kernel/tracing"
 
 struct job {
 	int (*work)(void *context);
@@ -16,13 +16,13 @@ struct job {
 	int result;
 };
 
-/* If we may not mount, the work meets the same refusal and explains it. */
+/* If the mount fails, the work function runs anyway, and reports its own error. */
 static void *mount_and_work(void *context)
 {
 	struct job *job = context;
 
 	if (!unshare(CLONE_NEWNS) && !mount(NULL, "/sys", NULL, MS_REC | MS_PRIVATE, NULL))
-		mount("tracefs", USUAL_PLACE, "tracefs", 0, NULL);
+		mount("tracefs", TRACEFS_MOUNT, "tracefs", 0, NULL);
 	job->result = job->work(job->context);
 	return NULL;
 }
@@ -32,7 +32,7 @@ int with_tracefs(int (*work)(void *context), void *context)
 	struct job job = { .work = work, .context = context };
 	pthread_t thread;
 
-	if (!access(USUAL_PLACE "/events", F_OK) ||
+	if (!access(TRACEFS_MOUNT "/events", F_OK) ||
 	    pthread_create(&thread, NULL, mount_and_work, &job))
 		return work(context);
 	pthread_join(thread, NULL);
@@ -41,7 +41,7 @@ int with_tracefs(int (*work)(void *context), void *context)
 
 static int find_events(void *unused)
 {
-	return access(USUAL_PLACE "/events", F_OK) ? -errno : 0;
+	return access(TRACEFS_MOUNT "/events", F_OK) ? -errno : 0;
 }
 
 int tracefs_check(struct error *err)
@@ -53,7 +53,7 @@ int tracefs_check(struct error *err)
 			    "run it with sudo");
 	if (ret)
 		return hint(err, fail(err, ret, "tracefs is not mounted, and we may not mount it"),
-			    "run it as root; in a container, " PASS_IN(USUAL_PLACE));
+			    "run it as root; in a container, " PASS_IN(TRACEFS_MOUNT));
 	return 0;
 }
 
@@ -72,7 +72,7 @@ static int open_file(void *context)
 
 FILE *tracefs_open(const char *name)
 {
-	auto_free char *path = xasprintf(USUAL_PLACE "/%s", name);
+	auto_free char *path = xasprintf(TRACEFS_MOUNT "/%s", name);
 	struct opening opening = { .path = path };
 
 	errno = with_tracefs(open_file, &opening);

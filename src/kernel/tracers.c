@@ -6,7 +6,9 @@
 
 #define TRAMPOLINE " bpf_trampoline_"
 
-/* In a trampoline's key, this marks a kernel function. The upper half is then not a program's id.
+/*
+ * In a trampoline's key, this bit marks a kernel function. The upper 32 bits are then not a program
+ * id.
  */
 #define KERNEL_FUNCTION (UINT64_C(1) << 31)
 

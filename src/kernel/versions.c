@@ -10,7 +10,10 @@
 
 #define UNKNOWN_HELPER "invalid func unknown#"
 
-/* These give types by number, since our headers may be older than they are. */
+/*
+ * A range of types that a Linux version added. They are numbers, because our headers may be too old
+ * to name them.
+ */
 struct addition {
 	uint32_t first, last;
 	const char *name, *version;
@@ -111,7 +114,10 @@ int kernel_check_helper(const char *log, struct error *err)
 	const char *found = strstr(log, UNKNOWN_HELPER);
 	long id = found ? strtol(found + strlen(UNKNOWN_HELPER), NULL, 10) : 0;
 
-	/* A kernel that knows no callbacks does not count them as functions, and stops there. */
+	/*
+	 * A kernel without callback support does not count callbacks as functions, and so rejects
+	 * the func_info.
+	 */
 	if (strstr(log, "number of funcs in func_info") && kernel_version() < LINUX(5, 13, 0))
 		return fail_too_old("callbacks", "5.13", err);
 	for (size_t i = ARRAY_SIZE(helpers); id <= LAST_HELPER && i--;) {

@@ -1,7 +1,7 @@
 /*
- * Which Linux version brought the map types, program types, attach types and helpers that came
- * after 5.10. The kernel gives only EINVAL for each of them, so these ask it whether that was the
- * cause.
+ * The Linux versions that added map types, program types, attach types and helpers after 5.10. The
+ * kernel returns only EINVAL for one that it does not know, so these functions check whether a
+ * missing feature caused a failure.
  */
 #pragma once
 
@@ -9,7 +9,9 @@
 
 #include "base/error.h"
 
-/* Each fails, with the feature's name and version, if this kernel lacks it. Otherwise they give 0.
+/*
+ * Each function fails, naming the feature and its version, if this kernel lacks the feature.
+ * Otherwise it returns 0.
  */
 int kernel_check_map_type(uint32_t type, struct error *err);
 int kernel_check_prog_type(uint32_t type, struct error *err);
