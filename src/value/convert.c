@@ -3,7 +3,7 @@
 #include "value/encode.h"
 #include "value/readable.h"
 
-/* The bits of an integer that a float keeps. */
+/* Returns how many bits of an integer the field can hold exactly. */
 static uint64_t precision(const struct field *field)
 {
 	if (field->type->kind != KIND_FLOAT)
@@ -35,10 +35,10 @@ static int check_field(const struct field *from, const struct field *to, struct 
 		return check_field(&a, &b, err);
 	}
 	for (size_t i = 0; !ret && readable_has_fields(old) && i < old->n_fields; i++) {
-		const struct field *twin =
+		const struct field *new_field =
 			type_field(new, old->fields[i].name, strlen(old->fields[i].name), i);
 
-		ret = twin ? check_field(&old->fields[i], twin, err) : 0;
+		ret = new_field ? check_field(&old->fields[i], new_field, err) : 0;
 	}
 	return ret;
 }
@@ -49,8 +49,10 @@ int convert_check(const struct layout *from, const struct layout *to, struct err
 
 	if (from->btf_hidden || (to->btf_hidden && old.kind != KIND_BYTES))
 		return fail_btf_hidden(err);
-	/* Earlier releases gave every key of 8 or 20 bytes the form of a prefix, so that is no
-	 * change. */
+	/*
+	 * Ignore the form in this comparison. Snapshots from earlier releases have FORM_PREFIX on
+	 * every trie key of 8 or 20 bytes.
+	 */
 	old.form = new.form = FORM_PLAIN;
 	if (from->is_prefix && (old.size == 4 + 4 || old.size == 4 + 16) && old.n_fields > 2 &&
 	    new.n_fields > 2 && !types_equal(&old, &new))
@@ -79,7 +81,7 @@ int convert(struct patch *patch, const struct layout *from, const unsigned char 
 	if (!readable_is_exact(from, bytes, true))
 		return fail(
 			err, -EINVAL,
-			"its bytes have no readable form, so they cannot be carried into another layout");
+			"its bytes have no readable form, so they cannot be converted to another layout");
 	writer.file = must(open_memstream(&text, &size));
 	readable_put_field(&writer, &(struct datum){ .layout = from, .bytes = bytes }, &all);
 	fclose(writer.file);

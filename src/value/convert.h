@@ -1,4 +1,4 @@
-/* Carrying a key or value from one layout into another, field by field and by name. */
+/* Converting a key or value from one layout to another. Fields are matched by name. */
 #pragma once
 
 #include "value/patch.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static bool is_quantity(const struct field *field)
+static bool is_summable(const struct field *field)
 {
 	return field->type->kind == KIND_INT && field->type->form == FORM_PLAIN;
 }
@@ -11,15 +11,15 @@ u128 datum_integer(const struct datum *datum, const struct field *field)
 {
 	u128 total = 0;
 
-	if (!datum->n_parts || !is_quantity(field))
+	if (!datum->n_parts || !is_summable(field))
 		return field_load(datum->bytes, field);
 	for (size_t i = 0; i < datum->n_parts; i++)
 		total += field_load(datum->parts + i * datum->stride, field);
 	return total;
 }
 
-static void take_first_set(const struct datum *datum, const struct field *field,
-			   unsigned char *total)
+static void copy_first_nonzero(const struct datum *datum, const struct field *field,
+			       unsigned char *total)
 {
 	for (size_t i = 0; i < datum->n_parts; i++) {
 		const unsigned char *part = datum->parts + i * datum->stride;
@@ -48,7 +48,7 @@ static void add_up(struct datum *datum, const struct field *field, unsigned char
 
 		add_up(datum, &part, total);
 	}
-	if (is_quantity(field)) {
+	if (is_summable(field)) {
 		u128 sum = datum_integer(datum, field);
 
 		bits_store(total, field->offset, field_width(field), sum);
@@ -58,7 +58,7 @@ static void add_up(struct datum *datum, const struct field *field, unsigned char
 			real += float_load(datum->parts + i * datum->stride, field);
 		bits_store(total, field->offset, field_width(field), float_bits(real, type->size));
 	} else if (!has_parts) {
-		take_first_set(datum, field, total);
+		copy_first_nonzero(datum, field, total);
 	}
 }
 

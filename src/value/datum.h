@@ -1,4 +1,4 @@
-/* A key or value to print: one set of bytes, or the sum of each CPU's. */
+/* A key or value to print: either plain bytes, or the sum of a per-CPU value over all CPUs. */
 #pragma once
 
 #include "base/json_writer.h"
@@ -8,15 +8,19 @@ struct datum {
 	const struct layout *layout;
 	const unsigned char *bytes;
 
-	/* For a sum, what was added up. A total may be too large for its field in BYTES. */
+	/*
+	 * For a sum, the per-CPU values. They are kept because a total may overflow its field in
+	 * BYTES.
+	 */
 	const unsigned char *parts;
 	size_t n_parts, stride;
 	bool overflows;
 };
 
 /*
- * Adds up numbers. Of what cannot be added, such as text, enums and addresses, it takes the first
- * that is not zero. TOTAL has the layout's size, and becomes the datum's bytes.
+ * Sums the numeric fields over all PARTS. For a field that cannot be summed, such as text, an enum
+ * or an address, it takes the first value that is not zero. TOTAL is a buffer of the layout's size,
+ * which becomes the datum's bytes.
  */
 struct datum datum_sum(const struct layout *layout, const void *parts, size_t n_parts,
 		       size_t stride, unsigned char *total);
@@ -45,7 +49,7 @@ static inline bool is_simple_number(const struct datum *datum, const struct fiel
 /* The shortest decimal that reads back the same; "NaN", "Infinity" or "-Infinity" as a string. */
 void put_float(struct json_writer *writer, const unsigned char *bytes, const struct field *field);
 
-/* Digits, of any size, quoted or not. */
+/* Writes an integer of up to 128 bits in decimal, as a JSON string if QUOTED. */
 void put_decimal(struct json_writer *writer, u128 value, bool is_signed, bool quoted);
 
 /* The name of an enum's VALUE, as field_load() gives it, or NULL. */

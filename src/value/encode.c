@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* The path to a failure grows at its front, as the calls return. */
+/* After an error, each level of the recursion prepends its field name or index to PATH. */
 struct encoder {
 	struct patch *patch;
 	struct json_reader *json;
@@ -61,7 +61,7 @@ static int encode_array(struct encoder *encoder, const struct field *field)
 	if (field->type->kind == KIND_BYTES)
 		array.type = &bytes;
 	else if (field->type->kind != KIND_ARRAY)
-		return fail(err, -EINVAL, "an array is given for what is none");
+		return fail(err, -EINVAL, "an array was given, but the type is not an array");
 	for (count = 0; (ret = json_read_element(encoder->json, count)) > 0; count++) {
 		struct field element = element_of(&array, count);
 
@@ -87,9 +87,9 @@ static int encode_value(struct encoder *encoder, const struct field *field)
 	struct token token;
 
 	if (next == '{' && field->type->kind != KIND_STRUCT)
-		return fail(encoder->json->err, -EINVAL, "an object is given for what %s",
+		return fail(encoder->json->err, -EINVAL, "an object was given, but the type %s",
 			    field->type->kind == KIND_BYTES ? "has no BTF to name its fields" :
-							      "is no struct");
+							      "is not a struct");
 	if (next == '{')
 		return encode_object(encoder, field);
 	if (next == '[')
@@ -137,7 +137,7 @@ int fail_byte_count(const struct patch *patch, size_t count, struct error *err)
 {
 	return hint(err,
 		    fail(err, -EINVAL, "expected %u bytes, not %zu", patch->layout->size, count),
-		    "give exactly one word for each byte, or the whole of it as one word");
+		    "give exactly one word for each byte, or the whole key or value as one word");
 }
 
 int encode_json(struct patch *patch, struct json_reader *json)

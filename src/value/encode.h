@@ -1,4 +1,4 @@
-/* A key or value in JSON, into a patch. */
+/* Encodes a key or value that is given as JSON into bytes (a patch). */
 #pragma once
 
 #include "value/patch.h"
@@ -11,7 +11,10 @@ int encode_json_field(struct patch *patch, const struct field *field, struct jso
 
 int fail_byte_count(const struct patch *patch, size_t count, struct error *err);
 
-/* Takes the next JSON value if it is an array of "0x.." bytes, and appends those to BYTES. */
+/*
+ * A growable byte array. If the next JSON value is an array of "0x.." strings, scan_hex_bytes()
+ * consumes it, replaces the contents of BYTES with it, and returns true.
+ */
 struct bytes {
 	unsigned char *at;
 	size_t len, cap;

@@ -114,7 +114,7 @@ bool type_finish(struct type *type)
 	       form_suits(type);
 }
 
-static void clear_held(unsigned char *padding, const struct field *field)
+static void clear_field_bits(unsigned char *padding, const struct field *field)
 {
 	const struct type *type = field->type;
 	bool in_parts = type->form != FORM_ADDRESS && type->form != FORM_PREFIX;
@@ -123,13 +123,13 @@ static void clear_held(unsigned char *padding, const struct field *field)
 		for (size_t i = 0; i < type->n_fields; i++) {
 			struct field inner = field_in(field, &type->fields[i]);
 
-			clear_held(padding, &inner);
+			clear_field_bits(padding, &inner);
 		}
 	} else if (in_parts && type->kind == KIND_ARRAY && type->element->kind >= KIND_ARRAY) {
 		for (size_t i = 0; i < type->count; i++) {
 			struct field inner = element_of(field, i);
 
-			clear_held(padding, &inner);
+			clear_field_bits(padding, &inner);
 		}
 	} else if (field->bits) {
 		bits_store(padding, field->offset, field->bits, 0);
@@ -143,7 +143,7 @@ void layout_set_type(struct layout *layout, const struct type *type)
 	unsigned char *padding = memset(layout_alloc(layout, 1, type->size), 0xff, type->size);
 	struct field all = whole(type);
 
-	clear_held(padding, &all);
+	clear_field_bits(padding, &all);
 	layout->type = type;
 	layout->size = type->size;
 	layout->padding = bytes_are_zero(padding, type->size) ? NULL : padding;

@@ -1,6 +1,19 @@
 /*
- * The type of a key or value, compiled once from BTF or from a snapshot's header into what printing
- * and encoding need. Offsets are in bits.
+ * Printing and encoding map keys and values.
+ *
+ * A layout describes the type of one key or value. It is compiled once, from BTF (layout_btf.h) or
+ * from a snapshot's header (layout_json.h). A schema (schema.h) holds a map's key and value
+ * layouts. Field offsets are in bits, and type sizes are in bytes.
+ *
+ * Input is encoded into a patch (patch.h): the bytes, and a mask of the bits that were given.
+ * encode_words() in words.h encodes command-line arguments, and encode_json() in encode.h encodes
+ * JSON. Both call patch_set_token() in patch_token.c for each number, name, address or string. The
+ * order of calls is schema_from_map(), patch_init(), one of the encoders, and patch_apply().
+ *
+ * For output, a datum (datum.h) pairs bytes with their layout. formatted.h prints it as bpftool
+ * does, and readable.h prints it in a form that can be read back.
+ *
+ * A layout owns its types and names until layout_done(). Patches and datums only borrow a layout.
  */
 #pragma once
 
@@ -24,7 +37,7 @@ enum kind {
 	KIND_STRUCT, /* or a union, or a section of global variables */
 };
 
-/* What the bytes stand for, where the kind does not tell. */
+/* How to interpret the bytes, in addition to their kind. */
 enum form {
 	FORM_PLAIN,
 	FORM_BIG_ENDIAN,
@@ -51,43 +64,49 @@ struct type {
 	enum form form;
 	uint32_t size;
 	bool is_signed;
-	bool either_sign;    /* nothing tells which, so both ranges are accepted */
+	bool either_sign;    /* signedness is unknown, so both ranges are accepted */
 	bool is_char;	     /* plain char, with no typedef: bpftool takes only that for text */
-	const char *section; /* its name, if the struct stands for one */
+	const char *section; /* the section's name, if this is a DATASEC */
 
 	const struct type *element;
 	uint32_t count;
 	const struct enumerator *enumerators;
 	size_t n_enumerators;
-	/* As declared, and with the anonymous members' own fields in their place. */
+	/*
+	 * MEMBERS are the members as declared. FIELDS is the same list, with each anonymous struct
+	 * or union replaced by its own fields.
+	 */
 	const struct field *members, *fields;
 	size_t n_members, n_fields;
 
 	/* Set by type_finish(). */
 	bool ambiguous;	   /* two of its fields have one name */
-	bool may_be_lossy; /* some bytes have no readable form, as a bool of 7 has none */
-	uint64_t weight;   /* the work of visiting all of it */
+	bool may_be_lossy; /* some values have no readable form, such as a bool that holds 7 */
+	uint64_t weight;   /* an estimate of the cost of visiting every field */
 };
 
 struct layout {
 	const struct type *type;
 	uint32_t size;
-	bool has_lock;	 /* a struct bpf_spin_lock */
-	bool btf_hidden; /* it has a type that we may not read, so only explicit bytes are safe */
-	bool is_prefix;	 /* the key of an LPM trie */
+	bool has_lock;		/* a struct bpf_spin_lock */
+	bool btf_hidden;	/* we may not read its BTF, so only explicit bytes are safe */
+	bool is_prefix;		/* the key of an LPM trie */
 	unsigned char *padding; /* a mask of the bits that no field holds; NULL if none */
 	VEC(void *) owned;
 };
 
-/* Zeroed memory that goes with the layout. */
+/* Allocates zeroed memory, which layout_done() frees. */
 void *layout_alloc(struct layout *layout, size_t count, size_t size);
 const char *layout_strdup(struct layout *layout, const char *text);
 struct type *layout_copy_type(struct layout *layout, const struct type *type);
 
-/* Completes a type whose parts are complete. Returns false if they do not fit it. */
+/*
+ * Computes the derived fields of TYPE, whose members or element must be finished already. Returns
+ * false if the type is inconsistent or too complex.
+ */
 bool type_finish(struct type *type);
 
-/* Makes TYPE the layout's own. */
+/* Sets the layout's top-level type, and computes its size and padding mask. */
 void layout_set_type(struct layout *layout, const struct type *type);
 
 /* A layout of one KIND_BYTES, or one unsigned KIND_INT. */
@@ -95,17 +114,17 @@ void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size);
 
 void layout_done(struct layout *layout);
 
-/* Can bytes of one be taken for the other? */
+/* True if the same bytes have the same meaning in both types. */
 bool types_equal(const struct type *a, const struct type *b);
 
-/* An integer that stands for an address is a __be32. */
+/* True for an integer in network byte order. An integer with FORM_ADDRESS is a __be32. */
 static inline bool is_big_endian(const struct type *type)
 {
 	return type->kind == KIND_INT &&
 	       (type->form == FORM_BIG_ENDIAN || type->form == FORM_ADDRESS);
 }
 
-/* The field with this name. It is looked for at GUESS first. */
+/* Returns the field with this name, or NULL. The search starts at the index GUESS. */
 const struct field *type_field(const struct type *type, const char *name, size_t length,
 			       size_t guess);
 

@@ -7,7 +7,10 @@
 #include "base/text.h"
 #include "kernel/btf.h"
 
-/* An old compiler marks no enum as signed. One with a small negative value surely is. */
+/*
+ * Old compilers never mark an enum as signed. An enum with a small negative value is assumed to be
+ * signed.
+ */
 #define SMALL_NEGATIVE (-65536)
 
 struct compiler {
@@ -63,7 +66,7 @@ static const struct type *with_form(struct compiler *compiler, const struct type
 	return type_finish(copy) ? copy : type;
 }
 
-static void apply_name(struct compiler *compiler, struct field *field)
+static void infer_form_from_name(struct compiler *compiler, struct field *field)
 {
 	const struct type *type = field->type;
 	bool be32 = type->form == FORM_BIG_ENDIAN && type->size == 4;
@@ -85,7 +88,7 @@ static struct field compile_member(struct compiler *compiler, const struct btf_t
 			       .bits = btf_member_bitfield_size(parent, i),
 			       .type = compile(compiler, member->type) };
 
-	/* The older encoding keeps a bitfield's place in its integer type. */
+	/* Without kind_flag, a bitfield's offset and width are stored in its integer type. */
 	if (!btf_kflag(parent) && btf_is_int(declared) &&
 	    (btf_int_bits(declared) != 8 * declared->size || field.offset % 8)) {
 		field.offset += btf_int_offset(declared);
@@ -118,7 +121,7 @@ static void compile_members(struct compiler *compiler, const struct btf_type *fr
 		*member = btf_is_datasec(from) ? compile_variable(compiler, from, i) :
 						 compile_member(compiler, from, i);
 		member->plain_length = json_write_plain_length(member->name);
-		apply_name(compiler, member);
+		infer_form_from_name(compiler, member);
 		if (*member->name)
 			*vec_add(&fields) = *member;
 		for (size_t j = 0; !*member->name && j < member->type->n_fields; j++)

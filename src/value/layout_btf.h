@@ -5,5 +5,7 @@
 
 #include "value/layout.h"
 
-/* A part that cannot be made sense of becomes plain bytes. The layout does not refer to BTF. */
+/*
+ * Any part that cannot be interpreted becomes plain bytes. The layout keeps no pointers into BTF.
+ */
 void layout_from_btf(struct layout *layout, const struct btf *btf, uint32_t type_id);

@@ -1,4 +1,4 @@
-/* Numbers and addresses as they are typed, before any field's type comes into it. */
+/* Parsing integers and addresses from text, independently of any field's type. */
 #pragma once
 
 #include "base/json_reader.h"

@@ -89,7 +89,7 @@ int fail_no_field(const struct type *type, const struct token *name, struct erro
 			err, ret,
 			"the map has no BTF to name fields: give bytes, a number or an address");
 	if (!*names)
-		return hint(err, ret, "this is no struct: give it as one word");
+		return hint(err, ret, "the type is not a struct: give it as one word");
 	return hint(err, ret, "the fields are: %s", names);
 }
 

@@ -172,7 +172,7 @@ static bool holds_text(const struct patch *patch, const struct type *type,
 	bool like_address = memchr(token->text, ':', token->length) ||
 			    (token->length && isdigit((unsigned char)*token->text));
 
-	/* In a file, quotes are how JSON spells an address or a large number. */
+	/* In a file, a JSON string can also be an address or a large number, so it is not text. */
 	if (type->kind == KIND_BYTES)
 		return token->kind == TOKEN_STRING && type->form == FORM_PLAIN && !patch->from_file;
 	if (type->kind != KIND_ARRAY || type->element->size != 1 || token->kind == TOKEN_BARE)

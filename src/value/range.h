@@ -12,6 +12,8 @@ struct range {
 /* Returns false unless FIRST and LAST are addresses of one family. LAST may be the lower one. */
 bool range_parse(struct range *range, const struct token *first, const struct token *last);
 
-/* Takes the next prefix off the start of the range, of at most MOST_BITS host bits. Returns false
- * at its end. */
+/*
+ * Removes the next prefix from the start of the range. The prefix has at most MOST_BITS host bits.
+ * Returns false if the range is used up.
+ */
 bool range_next(struct range *range, unsigned int most_bits, struct address *prefix);

@@ -1,12 +1,21 @@
-/* The readable form: true numbers, enum names, text and addresses. encode.h reads it back. */
+/*
+ * Prints keys and values in readable form: numbers in host byte order, enum names, text and
+ * addresses. encode.h reads this form back.
+ */
 #pragma once
 
 #include "value/datum.h"
 
-/* A JSON reader that has only doubles, as jq does, keeps integers up to this. */
+/*
+ * The largest integer that is written without quotes. JSON readers that use doubles, such as jq,
+ * may round larger ones.
+ */
 #define LARGEST_BARE (UINT64_C(1) << 53)
 
-/* Does the readable form restore these very bytes? With IGNORE_PADDING, all that fields hold. */
+/*
+ * True if encoding the readable form gives back exactly these bytes. With IGNORE_PADDING, only the
+ * bits that belong to fields must match.
+ */
 bool readable_is_exact(const struct layout *layout, const unsigned char *bytes,
 		       bool ignore_padding);
 
@@ -17,5 +26,5 @@ void readable_put(struct json_writer *writer, const struct datum *datum);
 void readable_put_field(struct json_writer *writer, const struct datum *datum,
 			const struct field *field);
 
-/* Does this struct print as an object of its fields, and not as an address? */
+/* True for a struct that is printed as an object with fields, and not as an address. */
 bool readable_has_fields(const struct type *type);

@@ -15,8 +15,10 @@ void schema_finish(struct schema *schema)
 	key->is_prefix = schema->map_type == BPF_MAP_TYPE_LPM_TRIE && key->size > sizeof(uint32_t);
 }
 
-/* Is there one field that holds all SIZE bytes from OFFSET, and that is not a struct of other
- * things? */
+/*
+ * True if a single field covers the SIZE bytes at bit OFFSET, and is not a struct of smaller
+ * fields.
+ */
 static bool one_field_covers(const struct type *type, uint64_t offset, uint32_t size)
 {
 	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
@@ -54,7 +56,10 @@ static void mark_prefix(struct layout *key)
 		layout_set_type(key, prefix);
 }
 
-/* Returns whether BTF gave the layout. IS_NUMBER tells what the kernel takes it for. */
+/*
+ * Returns true if the layout came from BTF. Otherwise the layout is plain bytes, or a 32-bit
+ * integer if IS_NUMBER says that the kernel treats it as an index or an id.
+ */
 static bool make_layout(struct layout *layout, const struct btf *btf, uint32_t type_id,
 			uint32_t size, bool is_number)
 {

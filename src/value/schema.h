@@ -1,4 +1,4 @@
-/* What a map's entries are like: the layouts of key and value, and how many values there are. */
+/* The format of a map's entries: the key and value layouts, and the number of per-CPU values. */
 #pragma once
 
 #include "kernel/map.h"
@@ -9,13 +9,13 @@ struct schema {
 	struct layout key, value;
 	bool key_has_btf, value_has_btf;
 	uint32_t n_cpus; /* 0 unless each CPU has a value of its own */
-	size_t stride;	 /* from one CPU's value to the next */
-	size_t span;	 /* of all of an entry's values */
+	size_t stride;	 /* bytes from one CPU's value to the next */
+	size_t span;	 /* bytes in one entry's value, for all CPUs together */
 };
 
 int schema_from_map(struct schema *schema, const struct map *map, struct error *err);
 
-/* For a schema whose type, layouts and CPUs are set. */
+/* Computes the derived fields. The map type, the layouts and n_cpus must be set already. */
 void schema_finish(struct schema *schema);
 
 void schema_done(struct schema *schema);

@@ -52,7 +52,7 @@ static int follow_index(struct field *field, struct token *index, const char *en
 	uint64_t number;
 
 	if (field->type->kind != KIND_ARRAY)
-		return fail(err, -EINVAL, "an index is given for what is no array");
+		return fail(err, -EINVAL, "an index was given, but the type is not an array");
 	if (parse_u64(digits, 10, UINT32_MAX, &number) || number >= field->type->count)
 		return fail(err, -ERANGE, "expected an index below %u, in brackets",
 			    field->type->count);
@@ -101,14 +101,17 @@ static int encode_assignments(struct patch *patch, char *const *words, size_t co
 		if (ret)
 			return within(err, ret, "field %.*s", (int)length, word);
 	}
-	/* With the usual zero, it would match every address. */
+	/* An omitted prefix length would default to zero, which matches every address. */
 	if (patch->layout->is_prefix && bytes_are_zero(patch->mask, sizeof(uint32_t)))
 		return hint(err, fail(err, -EINVAL, "a trie's key needs its prefix length"),
 			    "name that field too, or write a prefix such as 10.0.0.0/8");
 	return (int)taken;
 }
 
-/* How many of WORDS, up to LIMIT, strtoul() takes whole: those are what bpftool reads as bytes. */
+/*
+ * Counts the leading WORDS, up to LIMIT, that strtoul() parses completely. bpftool reads such words
+ * as bytes.
+ */
 static size_t count_numbers(char *const *words, size_t limit, int base)
 {
 	size_t count = 0;
@@ -135,7 +138,7 @@ static int encode_bytes(struct patch *patch, char *const *words, size_t count, i
 		if (byte < INT8_MIN || byte > UINT8_MAX)
 			return hint(
 				err, fail(err, -ERANGE, "%s does not fit in a byte", words[i]),
-				"a larger number stands alone, as one word for the whole of it");
+				"to give a larger number, write the whole key or value as one word");
 		patch->bytes[i] = (unsigned char)byte;
 	}
 	patch_fill(patch, 0, size);
@@ -160,7 +163,7 @@ int encode_words(struct patch *patch, char *const *words, size_t count, struct e
 		ret = encode_bytes(patch, words + 1, count - 1, 16, err);
 		return ret < 0 ? ret : ret + 1;
 	}
-	/* A lone negative number is typed, so that an unsigned byte refuses it. */
+	/* A single negative number is encoded by its type, so that an unsigned byte rejects it. */
 	if (numbers == 2 || (numbers && patch->layout->size == 1 && *first != '-'))
 		return encode_bytes(patch, words, count, 0, err);
 	if (patch->layout->btf_hidden)

@@ -1,14 +1,17 @@
-/* DATA as it is typed, into a patch: bytes, one word, or assignments to fields. */
+/*
+ * Encodes a key or value from the command line (DATA in the help) into bytes (a patch). DATA is a
+ * list of bytes, a single word, or a list of .FIELD=VALUE assignments.
+ */
 #pragma once
 
 #include "value/patch.h"
 
-/* Takes DATA from the start of WORDS. Returns how many of them that was, at least one. */
+/* Encodes the DATA at the start of WORDS. Returns the number of words used, or a negative errno. */
 int encode_words(struct patch *patch, char *const *words, size_t count, struct error *err);
 
 /*
- * How many of the WORDS can be DATA, whatever the layout. Given those, encode_words() leaves at
- * most one over: an "a" or "e" after hexadecimal bytes.
+ * Returns how many leading WORDS can be DATA, without knowing the layout. Of those, encode_words()
+ * leaves at most one unused: an "a" or "e" (short for "any" or "exist") after hexadecimal bytes.
  */
 size_t data_extent(char *const *words, size_t count);
 
