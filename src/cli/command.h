@@ -1,4 +1,17 @@
-/* The command table's types. Parsing, help and completion all come from the one table. */
+/*
+ * The command table, from which parsing, help and shell completion are all generated.
+ *
+ * The table is a tree of struct command. An inner node, such as "prog", is called an object and
+ * lists its subcommands (verbs). A leaf has a list of params and a run() function. Each param has a
+ * param_type, which parses words into one field of the command's argument struct.
+ *
+ * options_parse() first separates the global options from the other words. dispatch() then calls
+ * grammar_parse() to find the command and fill in its arguments, and runs the command or shows its
+ * help. complete() uses the same parser to list the candidates for the word under the cursor.
+ *
+ * The tables are static. The parser owns the argument struct and frees it after run() returns, so a
+ * command must not keep pointers into it.
+ */
 #pragma once
 
 #include <stddef.h>
@@ -15,10 +28,16 @@ struct param_type {
 	const char *syntax;  /* as a synopsis shows it */
 	const char *grammar; /* a line for help that defines the syntax; may be NULL */
 
-	/* Where no keyword comes before it: may it start with WORD? NULL takes any word. */
+	/*
+	 * For an argument without a keyword: true if it can start with WORD. If this is NULL, any
+	 * word is accepted.
+	 */
 	bool (*starts)(const char *word);
 
-	/* Reads words into FIELD. When it meets the cursor, it offers what could stand there. */
+	/*
+	 * Parses words into FIELD. During completion, it offers candidates when it reaches the
+	 * cursor.
+	 */
 	int (*parse)(struct parser *parser, const struct param *param, void *field);
 
 	/* Frees what parse() left in FIELD; may be NULL. */
@@ -28,13 +47,13 @@ struct param_type {
 enum {
 	REQUIRED = 1 << 0,
 	REPEATS = 1 << 1,
-	SHORTENS = 1 << 2, /* one of bpftool's words, for which any prefix may stand */
-	CHANGES = 1 << 3,  /* a command that changes something; it is never offered for a mistyped
-			      word */
+	SHORTENS = 1 << 2, /* a bpftool word, which can be abbreviated to any prefix */
+	/* The command changes something, so it is never suggested for a mistyped word. */
+	CHANGES = 1 << 3,
 };
 
 struct param {
-	const char *keyword; /* NULL if the argument stands by itself */
+	const char *keyword; /* NULL for a positional argument */
 	const struct param_type *type;
 	size_t offset; /* of its field; params that share a field exclude each other */
 	unsigned int flags;
@@ -58,8 +77,8 @@ struct options {
 	bool show_pins, no_mount, map_compat, legacy;
 	const char *base_btf;
 
-	VEC(char *) words; /* the rest, and after them a NULL */
-	size_t dashes;	   /* how many of the words stood before "--", or SIZE_MAX */
+	VEC(char *) words; /* the words that are not options, followed by a NULL */
+	size_t dashes;	   /* the number of words before "--", or SIZE_MAX */
 	bool raw; /* the first word is a command with flags of its own, which are among the words */
 };
 
@@ -67,7 +86,7 @@ struct context {
 	const struct options *options;
 	struct out *out;
 	struct error *err;
-	unsigned int nesting; /* of batches */
+	unsigned int nesting; /* the depth of nested batch files */
 };
 
 enum {
@@ -81,19 +100,19 @@ enum {
 struct command {
 	const char *summary;
 	const struct verb *verbs;
-	const struct command *by_default; /* runs where an object has no verb */
+	const struct command *by_default; /* runs if no verb is given */
 
 	const struct param *params;
 	size_t args_size;
-	bool takes_flags; /* as perf does; the global options then stand before its name */
+	bool takes_flags; /* it has perf-style flags, so global options must come before its name */
 	/* Returns the exit status, or a negative errno with ctx->err described. */
 	int (*run)(const void *args, const struct context *ctx);
 	const char *details; /* may be NULL */
 	const char *examples;
-	void (*more_help)(struct out *out); /* what depends on the machine; may be NULL */
+	void (*more_help)(struct out *out); /* prints machine-specific help; may be NULL */
 };
 
-/* The first verb that matches wins. One with no command asks for help. */
+/* A subcommand. The first verb that matches is used. A verb with no command shows the help. */
 struct verb {
 	const char *word;
 	const struct command *command;

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-/* The word with which the script asks. */
+/* The hidden command with which the completion script calls bpfgauge. */
 #define COMPLETE_WORD "__complete"
 
 /*

@@ -1,4 +1,4 @@
-/* From a command line's words to a command that has run. */
+/* Parses the words of a command line, and runs the command that they name. */
 #pragma once
 
 #include "cli/command.h"

@@ -4,7 +4,8 @@
 #include "cli/parser.h"
 
 /*
- * Respells the words that are left as the table does, so that they parse like any others: -ag is
- * -a -g, -F99 is -F 99, --event=x is -e x, and the first word that is no flag starts COMMAND.
+ * Rewrites the remaining words in the spelling of the param table, so that the normal parser can
+ * read them: -ag becomes -a -g, -F99 becomes -F 99, and --event=x becomes -e x. The first word that
+ * is not a flag starts COMMAND.
  */
 int flags_respell(struct parser *parser);

@@ -35,7 +35,7 @@ static int parse_verb(struct parser *parser)
 	return 0;
 }
 
-/* A set of params, by their place in the table. */
+/* A bit mask of params, by their index in the table. */
 typedef uint64_t param_set;
 
 static param_set sharing_field(const struct param *params, const struct param *one)
@@ -61,8 +61,11 @@ static bool takes_any_word(const struct param *param)
 	return !param->keyword && !param->type->starts;
 }
 
-/* May PARAM come next? One that takes any word waits for the required ones before it. */
-static bool is_open(const struct param *params, const struct param *param, param_set given)
+/*
+ * True if PARAM can come next. A param that accepts any word is allowed only after the required
+ * params before it have been given.
+ */
+static bool is_allowed_next(const struct param *params, const struct param *param, param_set given)
 {
 	const struct param *missing = first_missing(params, given);
 
@@ -71,7 +74,7 @@ static bool is_open(const struct param *params, const struct param *param, param
 	return (param->flags & REPEATS) || !(given & sharing_field(params, param));
 }
 
-static bool announces(const char *word, const struct param *param)
+static bool starts_param(const char *word, const struct param *param)
 {
 	if (param->keyword)
 		return word_matches(word, param->keyword, param->flags) ||
@@ -79,21 +82,24 @@ static bool announces(const char *word, const struct param *param)
 	return param->type->starts && param->type->starts(word);
 }
 
-/* The first in the table wins, except that a list of any words takes only what is left over. */
+/*
+ * Returns the first param that matches WORD. A repeating param that accepts any word is used only
+ * if no other param matches.
+ */
 static const struct param *param_for(const char *word, const struct param *params, param_set given)
 {
 	const struct param *leftover = NULL;
 
 	for (const struct param *param = params; param->type; param++) {
-		bool open = is_open(params, param, given);
+		bool open = is_allowed_next(params, param, given);
 
 		if (open && takes_any_word(param) && (param->flags & REPEATS))
 			leftover = param;
-		else if (open && (takes_any_word(param) || announces(word, param)))
+		else if (open && (takes_any_word(param) || starts_param(word, param)))
 			return param;
 	}
 	for (const struct param *param = params; param->type; param++)
-		if (announces(word, param))
+		if (starts_param(word, param))
 			return param;
 	return leftover;
 }
@@ -108,7 +114,7 @@ static int offer_params(struct parser *parser, const struct param *params, param
 	const struct param *missing = first_missing(params, given);
 
 	for (const struct param *param = params; param->type; param++) {
-		if (!is_open(params, param, given))
+		if (!is_allowed_next(params, param, given))
 			continue;
 		if (param->alias && parser->command->takes_flags)
 			parser_offer(parser, param->alias);
@@ -133,7 +139,7 @@ static int fail_expected(struct parser *parser, const struct param *param, const
 	return ret;
 }
 
-/* Where the command takes a COMMAND, the words after "--" are that. */
+/* If the command takes a COMMAND argument, parses the words after "--" as that argument. */
 static int split_off_command(struct parser *parser, const struct param *params)
 {
 	for (const struct param *param = params; param->type; param++) {
@@ -171,7 +177,7 @@ static int parse_params(struct parser *parser)
 		if (!param)
 			return fail_usage(parser->err, "'%s' does not take '%s'", parser->path,
 					  word);
-		if (!is_open(params, param, given))
+		if (!is_allowed_next(params, param, given))
 			return fail_usage(parser->err,
 					  "'%s' repeats or contradicts an earlier argument", word);
 		given |= sharing_field(params, param);

@@ -76,7 +76,7 @@ static void show_verbs(struct out *out, const struct command *object, const char
 	for (const struct verb *verb = object->verbs; verb->word; verb++)
 		show_row(out, verb->word,
 			 verb->command ? verb->command->summary :
-					 "Explain; also after any command");
+					 "Show help; also works after any command");
 	out_text(out, "\nOptions:\n");
 	options_help(out);
 }

@@ -22,9 +22,8 @@ static const struct {
 	{ 'n', "nomount", FIELD(no_mount), "never mount bpffs" },
 	{ 'm', "mapcompat", FIELD(map_compat), "load maps whose definitions have unknown fields" },
 	{ 'l', "legacy", FIELD(legacy), "no effect; accepted for bpftool's scripts" },
-	{ 'L', "use-loader", FIELD(legacy), "the same" },
-	{ 'B', "base-btf", FIELD(base_btf), "the kernel's BTF, for 'btf dump' of a module's",
-	  "FILE" },
+	{ 'L', "use-loader", FIELD(legacy), "no effect; accepted for bpftool's scripts" },
+	{ 'B', "base-btf", FIELD(base_btf), "base BTF, for 'btf dump' of a kernel module", "FILE" },
 	{ 'h', "help", FIELD(help), "explain the object or command" },
 	{ 'V', "version", FIELD(version), "show the version" },
 };
@@ -70,7 +69,7 @@ int options_parse(struct options *options, const struct command *root, int argc,
 		TEXT_APPEND(letters, "%c%s", table[i].letter, table[i].operand ? ":" : "");
 	}
 	*options = (struct options){ .dashes = SIZE_MAX };
-	/* Makes getopt forget a word of letters that it may be in the middle of. */
+	/* Reset getopt, which may still be in the middle of a group of short options. */
 	optind = 0;
 	getopt_long(1, argv, letters, names, NULL);
 	while (optind < argc) {

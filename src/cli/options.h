@@ -1,9 +1,12 @@
-/* The global options, which may stand anywhere among the words. */
+/* The global options. They can go anywhere, except after a command that has its own flags. */
 #pragma once
 
 #include "cli/command.h"
 
-/* Reads every option, even after a bad one, so that the error comes in the form asked for. */
+/*
+ * Parses all options, even after an invalid one, so that the error is printed in the requested
+ * format, such as JSON.
+ */
 int options_parse(struct options *options, const struct command *root, int argc, char **argv,
 		  struct error *err);
 void options_done(struct options *options);

@@ -65,7 +65,7 @@ static int parse_count(struct parser *parser, const struct param *param, void *f
 
 const struct param_type param_count = { .syntax = "N", .parse = parse_count };
 
-/* A negative duration starts one too, so that it is refused as what it is. */
+/* A leading '-' also counts, so that the error can say that the duration is negative. */
 static bool starts_duration(const char *word)
 {
 	return isdigit((unsigned char)word[0]) || word[0] == '.' || word[0] == '-';

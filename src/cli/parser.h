@@ -1,6 +1,6 @@
 /*
- * Words to typed arguments. Completion is the same parse, over the words before the cursor: what
- * would have read the next word offers its candidates instead.
+ * Parses words into typed arguments. Completion runs the same parser over the words before the
+ * cursor. The function that would read the next word then offers its candidates instead.
  */
 #pragma once
 
@@ -18,7 +18,7 @@ struct parser {
 	struct out *out;    /* for the candidates */
 	struct error *err;
 
-	const struct command *command; /* the deepest that the words have named */
+	const struct command *command; /* the command that the words so far select */
 	char path[64];		       /* its words, spelt out: "bpfgauge prog show" */
 	void *args;
 	bool wants_help;
@@ -30,7 +30,7 @@ void parser_done(struct parser *parser);
 
 /* The rest is for the param types. */
 
-/* Is WORD the NAME, or with SHORTENS among FLAGS, a prefix of it? */
+/* True if WORD equals NAME. If FLAGS has SHORTENS, a prefix of NAME also matches. */
 bool word_matches(const char *word, const char *name, unsigned int flags);
 
 /* The index of the first of NAMES that WORD matches, or -1. NAMES ends with NULL. */
@@ -40,15 +40,15 @@ int word_index(const char *word, const char *const *names, unsigned int flags);
 const char *parser_peek(const struct parser *parser);
 bool parser_at_cursor(const struct parser *parser);
 
-/* Takes the next word. WHAT describes it, should it be missing. */
+/* Consumes the next word. WHAT describes it in the error message if it is missing. */
 int parser_word(struct parser *parser, const char *what, const char **word);
 
-/* Takes the next word if it is KEYWORD, which it offers. */
+/* Consumes the next word and returns true if it is KEYWORD. Also offers KEYWORD for completion. */
 bool parser_take(struct parser *parser, const char *keyword);
 
 /* Takes one of NAMES, and returns its index. */
 int parser_choice(struct parser *parser, const char *const *names, unsigned int flags);
 
-/* These do nothing away from the cursor. */
+/* These offer completion candidates. They do nothing unless the parser is at the cursor. */
 void parser_offer(struct parser *parser, const char *candidate);
 void parser_offer_files(struct parser *parser);
