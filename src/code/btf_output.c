@@ -55,12 +55,12 @@ static void show_enumerator(struct out *out, const struct btf_type *type, size_t
 static void show_part(struct out *out, const struct btf *btf, const struct btf_type *type, size_t i)
 {
 	if (btf_is_datasec(type)) {
-		const struct btf_var_secinfo *place = btf_var_secinfos(type) + i;
-		const struct btf_type *variable = btf__type_by_id(btf, place->type);
+		const struct btf_var_secinfo *secinfo = btf_var_secinfos(type) + i;
+		const struct btf_type *variable = btf__type_by_id(btf, secinfo->type);
 
-		out_u64(out, "type_id", "\n\ttype_id=%llu", place->type);
-		show_number(out, "offset", place->offset);
-		show_number(out, "size", place->size);
+		out_u64(out, "type_id", "\n\ttype_id=%llu", secinfo->type);
+		show_number(out, "offset", secinfo->offset);
+		show_number(out, "size", secinfo->size);
 		out_text(out, " (%s", kind_of(variable));
 		out_string(out, NULL, " '%s')", name_at(btf, variable->name_off));
 		return;

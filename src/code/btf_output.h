@@ -1,4 +1,4 @@
-/* Types, as "btf dump" prints them: those in ROOTS, or if it is empty all. */
+/* Prints the types in ROOTS as "btf dump" does, or all types if ROOTS is empty. */
 #pragma once
 
 #include "kernel/btf_object.h"

@@ -14,7 +14,7 @@ struct graph {
 	const struct program_code *code;
 	const struct code_style *style;
 	bool *starts_func;
-	uint32_t *block_at; /* for an instruction that starts one, its number; otherwise 0 */
+	uint32_t *block_at; /* per instruction: the number of the block that it starts, or 0 */
 	size_t func, line;
 };
 

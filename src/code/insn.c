@@ -85,26 +85,28 @@ static void put_atomic(const struct bpf_insn *insn, char *text)
 					       [BPF_XOR >> 4] = "xor" };
 	const char *name = insn->imm & ~(0xf0 | BPF_FETCH) ? NULL : names[insn->imm >> 4];
 	const char *width = bits_of(insn) == 64 ? "64" : "";
-	char place[48];
+	char address[48];
 	int src = insn->src_reg;
 
-	snprintf(place, sizeof(place), "(u%d *)(r%d %+d)", bits_of(insn),
+	snprintf(address, sizeof(address), "(u%d *)(r%d %+d)", bits_of(insn),
 		 insn->imm == LOAD_ACQUIRE ? src : insn->dst_reg, insn->off);
 	if (name && (insn->imm & BPF_FETCH))
-		PUT("r%d = atomic%s_fetch_%s(%s, r%d)", src, width, name, place, src);
+		PUT("r%d = atomic%s_fetch_%s(%s, r%d)", src, width, name, address, src);
 	else if (name)
-		PUT("lock *%s %s r%d", place, operators[insn->imm >> 4], src);
+		PUT("lock *%s %s r%d", address, operators[insn->imm >> 4], src);
 	else if (insn->imm == BPF_XCHG)
-		PUT("r%d = atomic%s_xchg(%s, r%d)", src, width, place, src);
+		PUT("r%d = atomic%s_xchg(%s, r%d)", src, width, address, src);
 	else if (insn->imm == BPF_CMPXCHG)
-		PUT("r0 = atomic%s_cmpxchg(%s, r0, r%d)", width, place, src);
+		PUT("r0 = atomic%s_cmpxchg(%s, r0, r%d)", width, address, src);
 	else if (insn->imm == LOAD_ACQUIRE)
-		PUT("r%d = load_acquire(%s)", insn->dst_reg, place);
+		PUT("r%d = load_acquire(%s)", insn->dst_reg, address);
 	else if (insn->imm == STORE_RELEASE)
-		PUT("store_release(%s, r%d)", place, src);
+		PUT("store_release(%s, r%d)", address, src);
 }
 
-/* In what the kernel hands out, a map's id stands for its descriptor. */
+/*
+ * In translated code from the kernel, the immediate holds the map's id instead of its descriptor.
+ */
 static void put_constant(const struct bpf_insn *insn, char *text)
 {
 	uint32_t low = insn[0].imm, high = insn[1].imm;
@@ -168,7 +170,7 @@ bool insn_jumps(const struct bpf_insn *insn, long *distance, bool *conditional)
 	return (class == BPF_JMP || class == BPF_JMP32) && op != BPF_CALL && op != BPF_EXIT;
 }
 
-/* The verifier has moved the distance to another function from the immediate to the offset. */
+/* For a BPF-to-BPF call, the verifier has moved the relative target from imm to off. */
 static void put_call(const struct bpf_insn *insn, const char *callee, char *text)
 {
 	if (insn->src_reg == BPF_PSEUDO_CALL)

@@ -15,12 +15,13 @@ static inline size_t insn_slots(const struct bpf_insn *insn)
 	return insn->code == (BPF_LD | BPF_IMM | BPF_DW) ? 2 : 1;
 }
 
-/* Does it jump within its function? If so, *DISTANCE is from the next instruction. */
+/* True if INSN jumps within its function. *DISTANCE is then relative to the next instruction. */
 bool insn_jumps(const struct bpf_insn *insn, long *distance, bool *conditional);
 
 /*
- * CALLEE names what a call calls, and may be NULL. Two moves that only the kernel writes read as
- * plain ones, as in Debian 12's bpftool, unless EXACT.
+ * Formats INSN. CALLEE is the name of the called function, and may be NULL. Unless EXACT is set,
+ * the per-CPU address move and the address space cast are printed as plain moves, as Debian 12's
+ * bpftool prints them.
  */
 void insn_text(const struct bpf_insn *insn, const char *callee, bool exact,
 	       char text[INSN_TEXT_SIZE]);

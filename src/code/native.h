@@ -1,4 +1,4 @@
-/* This machine's instructions as text, by capstone. */
+/* Disassembles native machine code with capstone. */
 #pragma once
 
 #include <stddef.h>
@@ -13,8 +13,8 @@ struct native_insn {
 };
 
 /*
- * Bytes that are no instruction come as ".byte". CODE lies at ADDRESS, and jumps show offsets from
- * it.
+ * Calls VISIT for each instruction. Bytes that cannot be decoded are reported as ".byte". ADDRESS
+ * is the address of CODE, and jump operands are offsets from it.
  */
 int native_each(const unsigned char *code, size_t size, uint64_t address,
 		void (*visit)(void *context, const struct native_insn *insn), void *context,

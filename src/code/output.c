@@ -134,7 +134,7 @@ static void show_native(void *context, const struct native_insn *insn)
 	size_t found = SIZE_MAX;
 
 	out_object(out, NULL);
-	/* Of several lines that start here, the earlier ones have no code. */
+	/* If several source lines start at this address, show the last. The others have no code. */
 	for (; printer->line < image->lines.len &&
 	       image->lines.at[printer->line].address <= address &&
 	       image->lines.at[printer->line].address >= printer->func->address;

@@ -8,12 +8,12 @@ struct code_style {
 	bool opcodes, line_numbers; /* "linum" */
 };
 
-/* KEY is that of the array, in JSON. */
+/* Prints the translated instructions. In JSON, KEY is the name of the array. */
 void out_xlated(struct out *out, const char *key, const struct program_code *code,
 		const struct code_style *style);
 int out_jited(struct out *out, const char *key, const struct program_code *code,
 	      const struct code_style *style, struct error *err);
 
-/* The flow of control, for Graphviz. */
+/* Prints the control flow graph in Graphviz's DOT format. */
 void out_flow_graph(struct out *out, const struct program_code *code,
 		    const struct code_style *style);

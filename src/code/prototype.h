@@ -3,5 +3,5 @@
 
 #include <bpf/btf.h>
 
-/* ID is a function's, or a prototype's. The caller frees the text. */
+/* ID is the id of a FUNC or a FUNC_PROTO type. The caller frees the text. */
 char *prototype_text(const struct btf *btf, __u32 id);
