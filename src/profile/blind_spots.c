@@ -16,7 +16,7 @@ static const struct {
 	{ "extension",
 	  "it is an extension, and its runs are billed to the program that it extends" },
 	{ "callbacks",
-	  "its timer or work queue callbacks are not runs: only samples see them, in its share of a CPU" },
+	  "its timer or work queue callbacks do not count as runs: only sampling measures them, as part of its share of a CPU" },
 	{ "sleeps", "it can sleep, and its time is wall time, which includes the sleep" },
 	{ "own_calls",
 	  "it runs on system calls that bpfgauge makes too, so some of its runs are ours" },
@@ -51,7 +51,7 @@ bool is_tracing_type(uint32_t prog_type)
 	       prog_type == BPF_PROG_TYPE_STRUCT_OPS;
 }
 
-/* The calls that measuring repeats: on programs, on files in /proc, and to wait. */
+/* Makes the system calls that measuring repeats: opening a program, reading /proc, and waiting. */
 static void make_usual_calls(const struct prog *prog)
 {
 	auto_close int file = open("/proc/self/comm", O_RDONLY | O_CLOEXEC);
@@ -70,8 +70,10 @@ static uint64_t run_count(const struct prog *prog)
 	return info.run_cnt;
 }
 
-/* It must run in every trial. One that is busy on other CPUs does too, so it must also run more
- * then. */
+/*
+ * The program must run in every trial. A program that is busy on other CPUs does that too, so it
+ * must also run more than twice as often during our calls as in an equal time without them.
+ */
 bool runs_on_our_calls(const struct prog *prog)
 {
 	uint64_t with_calls = 0, without = 0;

@@ -72,7 +72,10 @@ static struct preference preference_for(const struct method_set *set, const stru
 	const char *for_time = why_stats(set->opts->metrics), *for_probes = why_probes(set);
 	bool has_callbacks = target->blind_spots & BLIND_CALLBACKS;
 
-	/* Probes would keep the program loaded, and tail calls are too common to sample all day. */
+	/*
+	 * A monitor avoids probes, which would keep the program loaded. It does not sample
+	 * tail-called programs either, because they are too common to sample continuously.
+	 */
 	if (set->opts->follow)
 		return has_callbacks ? PREFER(for_callbacks, METHOD_SAMPLE, METHOD_STATS) :
 				       PREFER(for_time, METHOD_STATS);

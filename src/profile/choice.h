@@ -12,7 +12,7 @@ enum method_id {
 
 extern const struct method_ops *const real_methods[N_METHODS];
 
-/* What a user can ask for: "auto" first, and NULL last. */
+/* The method names that a user can give. "auto" is first, and NULL ends the list. */
 extern const char *const method_names[];
 
 /* The name of the method that gave SUMS for this target, or NULL if it has no method. */

@@ -1,6 +1,6 @@
 #include "profile/event_plan.h"
 
-/* Adds the metric at INDEX, and right behind it those that are divided by it. */
+/* Adds the metric at INDEX, followed by the metrics whose ratios have it as their base. */
 static void plan_event(struct event_plan *plan, const struct metrics *metrics, size_t index,
 		       bool follows)
 {

@@ -12,7 +12,10 @@ struct bar {
 	uint64_t count;
 };
 
-/* Merges buckets, WIDTH to a bar, and leaves out the empty bars. False if they are too many. */
+/*
+ * Merges WIDTH buckets into each bar, and skips empty bars. Returns false if that needs more than
+ * MAX_BARS.
+ */
 static bool merge(const uint64_t *buckets, size_t width, struct bar *bars, size_t *count)
 {
 	*count = 0;

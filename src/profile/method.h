@@ -13,7 +13,7 @@ struct method {
 	const struct method_ops *ops;
 	const struct profile_opts *opts;
 	struct event_plan *events;
-	size_t most_targets; /* that it may be given, for checking memory */
+	size_t most_targets; /* the most targets that it may get, for the memory check */
 	VEC(struct target *) targets;
 	void *state;
 

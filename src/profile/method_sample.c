@@ -7,10 +7,10 @@
 #include "profile/method.h"
 #include "symbols/code_map.h"
 
-/* A profile that follows programs runs all day, so it takes a fifth of the usual samples. */
+/* A profile that follows programs runs continuously, so it uses a fifth of the usual rate. */
 #define LIGHT_HZ 199
 
-struct sampler {
+struct sample_state {
 	struct perf_session session;
 	struct code_map code;
 	size_t metric_of[MAX_METRICS + 1]; /* for each event of the session */
@@ -22,7 +22,7 @@ struct sample_count {
 };
 
 struct sampled_target {
-	uint64_t from, until; /* the span in which the runs of this window were counted */
+	uint64_t from, until; /* the time span in which this window's runs were counted, in ns */
 	struct sample_count metrics[MAX_METRICS + 1];
 	struct sample_count callbacks; /* the part of the time that is in callbacks */
 };
@@ -37,17 +37,17 @@ static void on_record(void *context, const struct perf_event_header *record,
 		      const struct sample *sample)
 {
 	struct method *method = context;
-	struct sampler *sampler = method->state;
+	struct sample_state *state = method->state;
 	struct frame frames[MAX_FRAMES];
 	size_t count, metric;
 
-	if (!sample || code_map_resolve(&sampler->code, sample, frames, &count) != IN_PROGRAM)
+	if (!sample || code_map_resolve(&state->code, sample, frames, &count) != IN_PROGRAM)
 		return;
-	metric = sampler->metric_of[sample->event];
+	metric = state->metric_of[sample->event];
 	vec_each(target, &method->targets) {
 		struct sampled_target *sampled = (*target)->state;
 
-		if ((*target)->prog.info.id != sampler->code.images.at[frames[0].image].prog_id ||
+		if ((*target)->prog.info.id != state->code.images.at[frames[0].image].prog_id ||
 		    sample->head->time < sampled->from || sample->head->time >= sampled->until)
 			continue;
 		count_sample(&sampled->metrics[metric], sample);
@@ -60,25 +60,25 @@ static void on_record(void *context, const struct perf_event_header *record,
 static int add_event(struct method *method, const struct event *event, const char *name,
 		     size_t metric, struct error *err)
 {
-	struct sampler *sampler = method->state;
+	struct sample_state *state = method->state;
 	uint64_t hz = MIN(sampling_usual_frequency(), method->opts->follow ? LIGHT_HZ : UINT64_MAX);
-	int index = perf_session_add_stacks(&sampler->session, event, name, hz, err);
+	int index = perf_session_add_stacks(&state->session, event, name, hz, err);
 
 	if (index < 0)
 		return index;
-	sampler->metric_of[index] = metric;
+	state->metric_of[index] = metric;
 	return 0;
 }
 
-static int sampler_open(struct method *method, struct error *err)
+static int sample_method_open(struct method *method, struct error *err)
 {
-	struct sampler *sampler = method->state = xcalloc(1, sizeof(*sampler));
+	struct sample_state *state = method->state = xcalloc(1, sizeof(*state));
 	const struct metrics *metrics = method->opts->metrics;
 	struct perf_session_opts opts = { .pmus = &metrics->pmus,
 					  .large_rings = metrics->len > 2,
 					  .on_record = on_record,
 					  .context = method };
-	int ret = perf_session_open(&sampler->session, &opts, err);
+	int ret = perf_session_open(&state->session, &opts, err);
 	struct event clock;
 
 	ret = ret ?: event_lookup(&clock, "cpu-clock:k", "event", &metrics->pmus, err);
@@ -88,15 +88,15 @@ static int sampler_open(struct method *method, struct error *err)
 
 		if (counter && !counter->refusal &&
 		    add_event(method, counter->event, metrics->at[i].name, i, err))
-			sampler->refusals[i] = must(strdup(err->message));
+			state->refusals[i] = must(strdup(err->message));
 	}
-	ret = ret ?: code_map_open(&sampler->code, !method->opts->follow, err);
+	ret = ret ?: code_map_open(&state->code, !method->opts->follow, err);
 	return explain_sampling_privilege(err, ret);
 }
 
-static int sampler_add(struct method *method, struct target *target, struct error *err)
+static int sample_method_add(struct method *method, struct target *target, struct error *err)
 {
-	struct sampler *sampler = method->state;
+	struct sample_state *state = method->state;
 	int ret;
 
 	if (method->opts->func)
@@ -104,19 +104,20 @@ static int sampler_add(struct method *method, struct target *target, struct erro
 			    "use 'method probe', or 'prog hotspots ... by func' for its share");
 	if (!target->prog.info.jited_prog_len)
 		return fail_not_compiled(&target->prog, err);
-	/* For time alone, the kernel's statistics do better. */
-	if (!method->opts->method && !runs_unseen(target) && sampler->session.events.len == 1)
+	/* If only time can be sampled, the kernel's statistics are more accurate. */
+	if (!method->opts->method && !runs_unseen(target) && state->session.events.len == 1)
 		return fail(err, -EOPNOTSUPP, "none of the events can be sampled");
-	ret = method->opts->follow ? code_map_add(&sampler->code, &target->prog, err) : 0;
+	ret = method->opts->follow ? code_map_add(&state->code, &target->prog, err) : 0;
 	if (!ret)
 		target->state = xcalloc(1, sizeof(struct sampled_target));
 	return ret;
 }
 
-static void sampler_remove(struct method *method, struct target *target)
+static void sample_method_remove(struct method *method, struct target *target)
 {
 	if (method->opts->follow)
-		code_map_remove(&((struct sampler *)method->state)->code, target->prog.info.id);
+		code_map_remove(&((struct sample_state *)method->state)->code,
+				target->prog.info.id);
 	free(take_ptr(target->state));
 }
 
@@ -125,9 +126,9 @@ static void sampler_remove(struct method *method, struct target *target)
  * and only the samples within it count. Samples, runs and time then cover the same span. For the
  * same reason, a program that was loaded during this period waits for the next one.
  */
-static int sampler_resume(struct method *method, struct error *err)
+static int sample_method_resume(struct method *method, struct error *err)
 {
-	perf_session_enable(&((struct sampler *)method->state)->session, true);
+	perf_session_enable(&((struct sample_state *)method->state)->session, true);
 	vec_each(target, &method->targets) {
 		struct sampled_target *sampled = (*target)->state;
 
@@ -140,21 +141,21 @@ static int sampler_resume(struct method *method, struct error *err)
 	return 0;
 }
 
-static void sampler_pause(struct method *method)
+static void sample_method_pause(struct method *method)
 {
-	struct sampler *sampler = method->state;
+	struct sample_state *state = method->state;
 
 	vec_each(target, &method->targets) {
 		((struct sampled_target *)(*target)->state)->until = now_ns();
 		target_stop_stats(*target);
 	}
-	perf_session_enable(&sampler->session, false);
-	perf_session_drain(&sampler->session);
+	perf_session_enable(&state->session, false);
+	perf_session_drain(&state->session);
 }
 
-static void sampler_poll(struct method *method)
+static void sample_method_poll(struct method *method)
 {
-	struct perf_session *session = &((struct sampler *)method->state)->session;
+	struct perf_session *session = &((struct sample_state *)method->state)->session;
 
 	perf_session_drain(session);
 	if (session->lost || session->throttled)
@@ -164,7 +165,10 @@ static void sampler_poll(struct method *method)
 	session->lost = session->throttled = 0;
 }
 
-/* The statistics are on for the run count anyway, and know the time better than samples do. */
+/*
+ * The statistics are already on for the run count, and they measure time more accurately than
+ * samples do. Samples are kept only for what the statistics cannot see.
+ */
 static struct sums time_by_statistics(const struct target *target, struct sums time,
 				      const struct sample_count *all)
 {
@@ -182,48 +186,48 @@ static struct sums time_by_statistics(const struct target *target, struct sums t
 	return time;
 }
 
-static int sampler_read(struct method *method, struct target *target, struct tally *tally,
-			struct error *err)
+static int sample_method_read(struct method *method, struct target *target, struct tally *tally,
+			      struct error *err)
 {
-	const struct sampler *sampler = method->state;
+	const struct sample_state *state = method->state;
 	const struct sampled_target *sampled = target->state;
 	struct bin *bin = tally_add_bin(tally, NO_CPU);
 	struct sums direct = target_read_stats(target);
 	size_t time = method->opts->metrics->time;
-	bool by_choice = !method->opts->method;
+	bool auto_chosen = !method->opts->method;
 
-	target->uncounted = runs_unseen(target) && !(by_choice && direct.runs);
+	target->uncounted = runs_unseen(target) && !(auto_chosen && direct.runs);
 	bin->runs = bin->paired = target->uncounted ? 0 : direct.runs;
 	for (size_t i = 0; i < tally->n_metrics; i++)
 		bin->sums[i] = (struct sums){ .estimated = true,
 					      .samples = sampled->metrics[i].samples,
 					      .sampled_total = sampled->metrics[i].total,
-					      .refusal = sampler->refusals[i] };
-	if (by_choice && !target->uncounted)
+					      .refusal = state->refusals[i] };
+	if (auto_chosen && !target->uncounted)
 		bin->sums[time] = time_by_statistics(target, direct, &sampled->metrics[time]);
 	return 0;
 }
 
-static void sampler_close(struct method *method)
+static void sample_method_close(struct method *method)
 {
-	struct sampler *sampler = method->state;
+	struct sample_state *state = method->state;
 
-	for (size_t i = 0; i < ARRAY_SIZE(sampler->refusals); i++)
-		free(sampler->refusals[i]);
-	perf_session_close(&sampler->session);
-	code_map_close(&sampler->code);
-	free(sampler);
+	for (size_t i = 0; i < ARRAY_SIZE(state->refusals); i++)
+		free(state->refusals[i]);
+	perf_session_close(&state->session);
+	code_map_close(&state->code);
+	free(state);
 }
 
 const struct method_ops sample_method = {
 	.name = "sample",
 	.flags = METHOD_ESTIMATES | METHOD_USES_STATISTICS | METHOD_USES_PERF_EVENTS,
-	.open = sampler_open,
-	.add = sampler_add,
-	.remove = sampler_remove,
-	.resume = sampler_resume,
-	.pause = sampler_pause,
-	.poll = sampler_poll,
-	.read = sampler_read,
-	.close = sampler_close,
+	.open = sample_method_open,
+	.add = sample_method_add,
+	.remove = sample_method_remove,
+	.resume = sample_method_resume,
+	.pause = sample_method_pause,
+	.poll = sample_method_poll,
+	.read = sample_method_read,
+	.close = sample_method_close,
 };

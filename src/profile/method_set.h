@@ -9,7 +9,7 @@ struct method_set {
 	const struct profile_opts *opts;
 	struct event_plan events;
 	struct method methods[N_METHODS];
-	bool warned; /* that callbacks cannot be sampled */
+	bool warned; /* the user was told that callbacks cannot be sampled */
 };
 
 /* OPS has N_METHODS elements, in the chooser's order. */
@@ -32,7 +32,10 @@ void method_set_pause(struct method_set *set);
 void method_set_poll(struct method_set *set);
 bool method_set_owns(const struct method_set *set, uint32_t prog_id);
 
-/* Ends the target's period at NOW. Gives what was counted in it, and for how long, in ns. */
+/*
+ * Ends the target's period at NOW. TALLY gets the period's counts, and OBSERVED_NS the time for
+ * which the target was observed.
+ */
 int method_set_take(struct method_set *set, struct target *target, uint64_t now,
 		    struct tally *tally, uint64_t *observed_ns, struct error *err);
 

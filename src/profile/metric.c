@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "perf/event_names.h"
 
-/* Where a metric has several, the first whose base was asked for is shown. */
+/* If a metric has several ratios, the first one whose base metric was asked for is shown. */
 static const struct {
 	const char *metric, *base;
 	double scale;

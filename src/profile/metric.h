@@ -17,11 +17,14 @@ struct metrics {
 	struct pmus pmus;
 	struct metric at[MAX_METRICS + 1];
 	size_t len;
-	size_t n_asked; /* time is always among the metrics: last, if it was not asked for */
+	/*
+	 * The number of metrics that were asked for. If time was not one, it is added after them.
+	 */
+	size_t n_asked;
 	size_t time;
 };
 
-/* With no NAMES: time, and cycles and instructions where the machine has them. */
+/* With no NAMES, the metrics are time, and cycles and instructions if the machine has them. */
 int metrics_parse(struct metrics *metrics, const char *const *names, size_t count,
 		  struct error *err);
 void metrics_done(struct metrics *metrics);

@@ -7,7 +7,7 @@
 struct report_printer {
 	struct out *out;
 	bool periodic;	 /* there is a report for each interval */
-	bool incomplete; /* some report so far was */
+	bool incomplete; /* at least one report so far was incomplete */
 	bool started;
 	struct ids warned; /* the programs whose notes have been given */
 };

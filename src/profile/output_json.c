@@ -4,7 +4,7 @@
 #include "profile/output_forms.h"
 #include "skeleton/buckets.h"
 
-/* Rare events need more places than times do. */
+/* Rare events need more decimals than times do. */
 static void put_real(struct json_writer *writer, const char *key, bool known, double value)
 {
 	json_write_double(json_write_key(writer, key), known ? value : NAN,

@@ -158,7 +158,7 @@ static bool same_reason(const struct report_row *a, const struct report_row *b)
 	return a->unavailable && b->unavailable && streq(a->unavailable, b->unavailable);
 }
 
-/* A line for each reason, with all the metrics that it explains. */
+/* Prints a line for each reason why figures are missing, with the metrics that it applies to. */
 static void print_reasons(struct out *out, const struct report_prog *prog)
 {
 	const struct report_group *group = &prog->groups.at[prog->groups.len - 1];

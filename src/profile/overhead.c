@@ -26,7 +26,9 @@ double batches_median(const struct batches *batches)
 
 struct overhead batches_overhead(const struct batches *batches)
 {
-	/* The 1 spares rare events, such as cache misses, whose median is about 0. */
+	/*
+	 * Adding 1 keeps the batches of rare events, such as cache misses, whose median is about 0.
+	 */
 	double median = batches_median(batches), limit = median * OUTLIER_RATIO + 1;
 	double runs = 0, sum = 0, squares = 0, kept = 0, offset;
 

@@ -1,10 +1,13 @@
-/* From batches of an empty program's runs to the overhead of measuring one run. Pure arithmetic. */
+/*
+ * Estimates the overhead of measuring one run, from batches of runs of an empty program. This is
+ * pure arithmetic. The overhead is subtracted by figures_of() in tally.c.
+ */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-/* Older batches give way, so that a long profile follows the machine as it is now. */
+/* New batches replace the oldest, so that a long profile tracks changes in the machine's speed. */
 #define MAX_BATCHES 128
 
 struct batches {
@@ -15,7 +18,7 @@ struct batches {
 	size_t added;
 };
 
-/* Both are NAN where unknown. */
+/* The overhead of one run, in the metric's unit (ns for time). Both fields are NAN if unknown. */
 struct overhead {
 	double mean;
 	double error; /* half its 95% interval */
@@ -28,7 +31,8 @@ void batches_add(struct batches *batches, uint64_t total, uint64_t runs);
 double batches_median(const struct batches *batches);
 
 /*
- * The mean, less any batch far above the median. A timer tick lands in the target's runs as it does
- * in these, so it must stay in, to cancel. A stall of the whole CPU must not.
+ * Returns the mean of the batches, without those far above the median. Timer ticks interrupt the
+ * target's runs too, so their cost must stay in the mean to cancel out. A stall of the whole CPU
+ * must be left out.
  */
 struct overhead batches_overhead(const struct batches *batches);

@@ -158,7 +158,7 @@ static int attach_side(const struct probe *probe, struct probe_side *side, struc
 }
 
 /*
- * Two kernel bugs fix this order. Loading a tracer while an fexit is attached can corrupt the
+ * Two kernel bugs dictate this order. Loading a tracer while an fexit is attached can corrupt the
  * trampoline (CVE-2026-92485), and attaching a probe a second time can crash (CVE-2024-26591).
  */
 int probe_attach(struct probe *probe, struct error *err)

@@ -9,7 +9,7 @@ struct probe {
 	const struct prog *target;
 	uint32_t btf_type;
 	struct probe_maps maps;
-	char *cpus; /* that map's memory */
+	char *cpus; /* maps.cpus, memory-mapped */
 	uint64_t n_windows;
 
 	struct probe_side {
@@ -23,7 +23,10 @@ struct probe {
 int probe_open(struct probe *probe, const struct probe_template *template,
 	       const struct prog *target, uint32_t btf_type, struct error *err);
 
-/* BIAS has PROBE_READINGS overheads for each CPU id. */
+/*
+ * Sets the overhead that the probes subtract from a run before it goes into a histogram. BIAS has
+ * PROBE_READINGS elements for each CPU id.
+ */
 void probe_set_bias(const struct probe *probe, const uint64_t *bias);
 
 /* Attached probes count only while a window is open. */
@@ -44,7 +47,10 @@ static inline bool probe_has_program(const struct probe *probe, uint32_t prog_id
 	return probe->enter.id == prog_id || probe->exit.id == prog_id;
 }
 
-/* Adds a cell for each CPU and class, with no overheads. Histograms are read if WITH_BUCKETS. */
+/*
+ * Adds a bin to TALLY for each CPU and return value class that has runs. The overheads are not
+ * filled in. Histograms are read if WITH_BUCKETS is true.
+ */
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally,
 	       struct error *err);
 

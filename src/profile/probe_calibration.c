@@ -6,11 +6,11 @@
 #include "base/clock.h"
 
 #define SHORTEST (100 * MILLISECOND)
-#define PATIENT (600 * MILLISECOND)
+#define LONGEST_REFINEMENT (600 * MILLISECOND)
 #define LONGEST (1500 * MILLISECOND)
 #define FEWEST_BATCHES 8
 
-/* So few that most such batches see no interrupt. */
+/* A short batch has so few runs that most short batches see no interrupt. */
 #define SHORT_BATCH_RUNS 16
 
 struct series {
@@ -42,9 +42,11 @@ static int collect(const struct probe *probe, struct series *series, struct batc
 	return ret;
 }
 
-/* A count that only interrupts vary is worth knowing to within 0.4, which takes a good many of
- * them. */
-static bool can_be_sharper(const struct series *series, uint32_t reading)
+/*
+ * True if more batches would improve the estimate. If a count varies only because of interrupts,
+ * the aim is an error of at most 0.4, and that takes many interrupts.
+ */
+static bool needs_more_batches(const struct series *series, uint32_t reading)
 {
 	const struct batches *brief = &series->brief[reading];
 
@@ -52,7 +54,10 @@ static bool can_be_sharper(const struct series *series, uint32_t reading)
 	       batches_overhead(&series->full[reading]).error > 0.4;
 }
 
-/* Counters that take turns need longer, until each has had its share. */
+/*
+ * Multiplexed counters need a longer calibration, until each has been on the PMU for enough
+ * batches.
+ */
 static bool has_enough(const struct probe_template *template, const struct series *series, int cpu,
 		       uint64_t spent)
 {
@@ -62,17 +67,17 @@ static bool has_enough(const struct probe_template *template, const struct serie
 			counters_fd(template->counters, cpu, template->counter_of[i], false) >= 0;
 
 		if (counts && (series->brief[i].added < FEWEST_BATCHES ||
-			       (spent < PATIENT && can_be_sharper(series, i))))
+			       (spent < LONGEST_REFINEMENT && needs_more_batches(series, i))))
 			return false;
 	}
 	return spent > SHORTEST;
 }
 
 /*
- * A tight loop can keep step with a coarse clock, so that its runs meet too many ticks or too few.
- * Many short loops with random gaps between them cannot.
+ * A tight loop can synchronise with a coarse clock, so that its runs see too many ticks or too few.
+ * Many short loops with random gaps between them avoid that.
  */
-static int run_out_of_step(const struct empty *empty, struct error *err)
+static int run_with_jitter(const struct empty *empty, struct error *err)
 {
 	int ret = 0;
 
@@ -96,7 +101,7 @@ static int measure(const struct probe *probe, struct empty *empty, int cpu, stru
 
 		if (spent > LONGEST || has_enough(probe->template, series, cpu, spent))
 			break;
-		ret = coarse ? run_out_of_step(empty, err) : empty_run_batch(empty, err);
+		ret = coarse ? run_with_jitter(empty, err) : empty_run_batch(empty, err);
 		ret = ret ?: collect(probe, series, series->full, err);
 		ret = ret ?: empty_run(empty, SHORT_BATCH_RUNS, err);
 		ret = ret ?: collect(probe, series, series->brief, err);
@@ -117,7 +122,9 @@ static void store(struct probe_calibration *calibration, const struct series *se
 	}
 }
 
-/* Calibrates for FIRST and the CPUs like it, on those of them that we may use. */
+/*
+ * Calibrates for the CPU FIRST and all CPUs of its kind, running on those that our affinity allows.
+ */
 static int calibrate_kind(struct probe_calibration *calibration, const struct probe *probe,
 			  struct empty *empty, int first, const struct cpus *allowed,
 			  struct error *err)
@@ -131,7 +138,7 @@ static int calibrate_kind(struct probe_calibration *calibration, const struct pr
 		if (counters_alike(counters, first, cpu))
 			cpus_add(&alike, cpu);
 	CPU_AND_S(sizeof(usable), usable.sets, alike.sets, allowed->sets);
-	/* If a cpuset keeps us from all of them, the CPU that we are on has to stand in. */
+	/* If a cpuset forbids all of them, the calibration runs on the current CPU instead. */
 	if (sched_setaffinity(0, sizeof(usable), usable.sets))
 		sched_setaffinity(0, sizeof(alike), alike.sets);
 	ret = measure(probe, empty, first, series, err);

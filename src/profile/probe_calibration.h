@@ -6,10 +6,13 @@
 /* The arrays have PROBE_READINGS elements for each CPU id. */
 struct probe_calibration {
 	struct overhead *overhead;
-	uint64_t *typical; /* of a run that no interrupt came into */
-	bool with_stats;   /* the kernel's statistics were on, which makes probes dearer */
+	uint64_t *typical; /* the overhead of a run that was not interrupted */
+	bool with_stats;   /* the kernel's statistics were on, which makes probes more expensive */
 
-	/* Still attached: the kernel's work to take it down would interrupt the first runs. */
+	/*
+	 * This probe stays attached after calibration, because the kernel's work to detach it would
+	 * interrupt the target's first runs.
+	 */
 	struct probe probe;
 };
 

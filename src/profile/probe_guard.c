@@ -11,7 +11,7 @@
 #include "kernel/tail_call.h"
 #include "kernel/versions.h"
 
-/* A release string cannot show a fix that was ported back, so both ranges err on the safe side. */
+/* A release string does not show backported fixes, so both ranges err on the safe side. */
 const char *tail_call_bug(const char *release, const char *machine, bool on_subprogram)
 {
 	long version = kernel_version_parse(release);
@@ -34,8 +34,9 @@ static int fail_traced(const struct prog *prog, struct error *err)
 }
 
 /*
- * Two profiles that start together both see no tracer yet. A name in the abstract socket namespace
- * settles that race, and goes with its process. Nothing listens on it.
+ * Two profiles that start together would both see no tracer yet. Binding a name in the abstract
+ * socket namespace decides that race, and the name is released when the process exits. Nothing
+ * listens on the socket.
  */
 static int take_lock(const struct prog *prog, struct error *err)
 {

@@ -1,9 +1,12 @@
-/* Where probes must not go: they could not attach, would mislead, or would meet a kernel bug. */
+/* Refuses targets on which probes could not attach, would mislead, or would hit a kernel bug. */
 #pragma once
 
 #include "profile/method.h"
 
-/* Fails with the reason. Otherwise returns a descriptor that keeps other profiles' probes off. */
+/*
+ * Fails with the reason if the target must not be probed. Otherwise returns a lock descriptor.
+ * While that is open, other profiles do not probe the target.
+ */
 int probe_guard_claim(const struct target *target, struct error *err);
 
 /*

@@ -87,14 +87,14 @@ static int load_skeleton(struct probe_template *template, const struct prog *emp
 }
 
 /* The verifier says EINVAL for a helper that it lacks or forbids, so each variant is tried. */
-static int load_what_works(struct probe_template *template, const struct prog *empty,
-			   const char *function)
+static int load_supported_variant(struct probe_template *template, const struct prog *empty,
+				  const char *function)
 {
 	struct probe_config usual = template->config;
 	int ret = load_skeleton(template, empty, function);
 
 	if (ret == -EINVAL && template->config.n_events) {
-		/* Some kernels keep bpf_perf_event_read_value() from fentry programs. */
+		/* Some kernels do not let fentry programs call bpf_perf_event_read_value(). */
 		template->config.lone &= template->config.never_zero;
 		template->config.reader = template->config.lone ? READ_PLAIN : READ_WITNESSED;
 		ret = load_skeleton(template, empty, function);
@@ -159,7 +159,7 @@ int probe_template_open(struct probe_template *template, const struct method *me
 	if (ret)
 		return hint(err, ret, "ask for fewer programs or metrics%s",
 			    opts->hist ? ", or leave out 'hist' or 'by retval'" : "");
-	ret = load_what_works(template, empty, function);
+	ret = load_supported_variant(template, empty, function);
 	return ret ? explain_refusal(ret, err) : install_counters(template, err);
 }
 

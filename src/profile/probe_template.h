@@ -28,7 +28,7 @@ int probe_template_open(struct probe_template *template, const struct method *me
 			const struct prog *empty, const char *function, struct error *err);
 void probe_template_close(struct probe_template *template);
 
-/* Of an element of the cpus map, which can be memory-mapped. */
+/* The size in bytes of an element of the cpus map, which can be memory-mapped. */
 size_t probe_template_cpu_size(const struct probe_template *template);
 
 /* Makes the cpus and hist maps. */

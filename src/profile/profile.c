@@ -219,7 +219,10 @@ static int catch_up(struct profile *profile, struct error *err)
 	return targets_find_tail_calls(&profile->targets, err);
 }
 
-/* Only a type of program that has run is calibrated for, since XDP's patches the dispatcher. */
+/*
+ * A program type is calibrated only once a program of that type has run, because calibrating for
+ * XDP patches the kernel's XDP dispatcher.
+ */
 static int add_stats_overhead(struct profile *profile, struct target *target, struct sums *time,
 			      struct error *err)
 {
@@ -248,7 +251,7 @@ static int read_target(struct profile *profile, struct target *target, struct re
 		return ret;
 	report_add(report, &profile->methods, target, &tally, observed_ns);
 	target->loaded_after = 0;
-	/* What disturbed this period is forgotten, unless it goes on. */
+	/* The next period starts undisturbed, unless the other tracer is still attached. */
 	if (!target->traced)
 		target->disturbance = NULL;
 	return 0;

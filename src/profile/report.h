@@ -14,7 +14,7 @@ struct report_row {
 	const char *source; /* the name of the method that gave the figures, or NULL */
 	char *unavailable;  /* why it has no figures, or NULL */
 	bool supported;	    /* if unavailable: it could have been counted */
-	bool missed_all;    /* it was counting, but never through a whole run */
+	bool missed_all;    /* the event was enabled, but never counted through a whole run */
 	bool estimate;
 	struct figures figures;
 
@@ -22,7 +22,9 @@ struct report_row {
 	double cpu_percent, cpu_percent_error;
 	bool share_is_estimate;
 
-	/* Of the raw totals, and of the program's own costs. NAN where there is none. */
+	/*
+	 * The ratio of the raw totals, and that of the program's own costs. NAN if there is none.
+	 */
 	const char *ratio_label;
 	double raw_ratio, own_ratio;
 };
@@ -42,7 +44,7 @@ struct report_prog {
 	char *func; /* the function that was asked for, or NULL */
 
 	const char *method; /* NULL if it was not measured */
-	bool sampled;	    /* that method estimates */
+	bool sampled;	    /* the method gives estimates from samples */
 	char *why;	    /* the reason for that method, or for none; NULL if the user named it */
 	char *note;	    /* what the user should know about the figures, or NULL */
 	unsigned int blind_spots;

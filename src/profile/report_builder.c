@@ -26,8 +26,8 @@ static char *copy_of(const char *text)
 }
 
 /* Why a row of a method that works has no figures, or NULL. */
-static const char *explain_gap(struct report_row *row, const struct target *target,
-			       const struct counter *counter, const struct sums *sums)
+static const char *why_unavailable(struct report_row *row, const struct target *target,
+				   const struct counter *counter, const struct sums *sums)
 {
 	const struct figures *figures = &row->figures;
 
@@ -55,8 +55,8 @@ static const char *explain_gap(struct report_row *row, const struct target *targ
 	return NULL;
 }
 
-static void work_out_share(struct report_row *row, const struct builder *builder,
-			   const struct sums *sums)
+static void compute_cpu_percent(struct report_row *row, const struct builder *builder,
+				const struct sums *sums)
 {
 	const struct figures *figures = &row->figures;
 	double percent = builder->prog->seconds > 0 ? 100 / (builder->prog->seconds * SECOND) : NAN;
@@ -104,9 +104,9 @@ static void add_row(struct report_group *group, const struct builder *builder,
 		row->unavailable = copy_of(counter->refusal);
 	else
 		row->unavailable = copy_of(
-			target->method ? explain_gap(row, target, counter, sums) : target->why);
+			target->method ? why_unavailable(row, target, counter, sums) : target->why);
 	if (row->is_time)
-		work_out_share(row, builder, sums);
+		compute_cpu_percent(row, builder, sums);
 	group->runs = MAX(group->runs, row->estimate ? bins->at[0]->runs : row->figures.runs);
 	/* The runs that fit no group may be just a few that the kernel skipped. */
 	if (row->unavailable && !metric->optional &&
@@ -135,7 +135,7 @@ static void add_ratios(struct report_group *group, const struct metrics *metrics
 	}
 }
 
-/* True if a metric was known from the start to be out of reach. Time is then shown as well. */
+/* True if some metric was known from the start to be unavailable. Time is then shown as well. */
 static bool lacks_a_counter(const struct builder *builder)
 {
 	if (builder->target->uncounted)
@@ -156,10 +156,10 @@ static void add_rows(struct report_group *group, const struct builder *builder,
 
 	for (size_t i = 0; i < count; i++) {
 		const struct counter *counter = event_plan_counter(&builder->set->events, i);
-		bool out_of_reach =
+		bool unavailable =
 			counter && (only_time || (counter->refusal && !counter->crowded_out));
 
-		if (!metrics->at[i].optional || !out_of_reach)
+		if (!metrics->at[i].optional || !unavailable)
 			add_row(group, builder, bins, i);
 	}
 	add_ratios(group, metrics);
@@ -171,7 +171,7 @@ static bool group_of(const struct bin *bin, enum group_by by, int64_t *group)
 	return by == GROUP_CPU ? bin->cpu != NO_CPU : by == GROUP_RETVAL && bin->has_retval;
 }
 
-/* In ascending order of group, with the cells that have none last. */
+/* Sorts bins in ascending order of group. Bins with no group come last. */
 static int by_group(const void *a, const void *b, void *by)
 {
 	int64_t group_a, group_b;
@@ -183,7 +183,7 @@ static int by_group(const void *a, const void *b, void *by)
 	return (group_a > group_b) - (group_a < group_b);
 }
 
-/* An idle CPU is part of an imbalance, so each gets a cell. */
+/* Adds a bin for every online CPU, so that idle CPUs show up when the load is unbalanced. */
 static void add_idle_cpus(struct tally *tally, const struct counters *counters)
 {
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++)

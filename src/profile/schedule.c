@@ -20,7 +20,7 @@
 /* The share of a CPU that a light schedule may spend on opening and closing windows. */
 #define LIGHT_SWITCHING_SHARE 0.002
 
-/* Calibrating switches the statistics on, so under duty it happens less often. */
+/* Calibrating switches the statistics on, so it is done less often when the duty is below 1. */
 static void plan_calibration(struct schedule *schedule, uint64_t now)
 {
 	uint64_t usual =

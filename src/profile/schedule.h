@@ -22,8 +22,8 @@ struct schedule {
 
 	bool in_window;
 	uint64_t start, next_switch, next_poll, next_calibration;
-	uint64_t window_began;		  /* before attaching, which slows the target too */
-	uint64_t switch_time, switch_cpu; /* of the last closing and opening together */
+	uint64_t window_began;		  /* taken before attaching, which slows the target too */
+	uint64_t switch_time, switch_cpu; /* wall and CPU time of the last close and open, in ns */
 };
 
 /* The first step is to open a window. */
@@ -32,7 +32,9 @@ void schedule_init(struct schedule *schedule, const struct profile_opts *opts, u
 /* Takes the step that is due. No calibration starts that would run past DEADLINE. */
 enum schedule_step schedule_take_step(struct schedule *schedule, uint64_t now, uint64_t deadline);
 
-/* Call it after opening or closing a window. That took from BEGAN to ENDED, and CPU_TIME of ours.
+/*
+ * Call this after opening or closing a window. The switch lasted from BEGAN to ENDED, and used
+ * CPU_TIME ns of this thread's CPU time.
  */
 void schedule_switched(struct schedule *schedule, uint64_t began, uint64_t ended,
 		       uint64_t cpu_time);

@@ -9,8 +9,7 @@ struct stats_calibration {
 		struct empty empty;
 		struct batches batches;
 		struct overhead overhead;
-	} xdp, other; /* the kernel calls XDP programs directly, and most others through a pointer
-		       */
+	} xdp, other; /* XDP programs are called directly, most others indirectly */
 };
 
 #define STATS_CALIBRATION_INIT { .xdp.empty = EMPTY_INIT, .other.empty = EMPTY_INIT }

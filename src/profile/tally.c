@@ -36,7 +36,10 @@ static const struct bin *same_bin(const struct tally *tally, const struct bin *l
 
 static const struct sums nothing;
 
-/* A reading taken in the middle of a run's update may count that run as good too early. */
+/*
+ * Returns NOW - EARLIER, clamped between 0 and MOST. A reading that is taken while a probe updates
+ * its sums may count a run as valid before the probe has marked it as missed.
+ */
 static uint64_t change_in(uint64_t now, uint64_t earlier, uint64_t most)
 {
 	return now > earlier ? MIN(now - earlier, most) : 0;
@@ -64,7 +67,10 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 		if (since->buckets[i])
 			top = bucket_lowest(i + 1) - 1;
 	}
-	/* Unless the period set a new record, only its highest bucket tells its maximum. */
+	/*
+	 * Unless the period set a new overall maximum, its own is known only from its highest
+	 * bucket.
+	 */
 	if (now->max == earlier->max)
 		since->max = MIN(now->max, top);
 }
@@ -100,7 +106,7 @@ static double error_of_mean(const struct figures *figures, unsigned __int128 squ
 {
 	long double runs = figures->counted, total = figures->value;
 
-	/* Squares of 0 beside a total mean that the method saw no single runs. */
+	/* A total with a sum of squares of 0 means that the method saw no single runs. */
 	if (figures->counted < 2 || (!squares && figures->value))
 		return NAN;
 	return interval_of_mean(CONFIDENCE_95,

@@ -1,4 +1,7 @@
-/* What a method has counted for one program, and the figures that follow. Pure arithmetic. */
+/*
+ * The raw sums that a method has counted for one program, and the figures that are computed from
+ * them. This is where the overhead of measuring is subtracted. It is pure arithmetic.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -8,17 +11,21 @@
 
 #define NO_CPU (-1)
 
-/* One metric, over the runs for which it counted throughout. */
+/*
+ * The sums of one metric, over the runs during which it counted from entry to exit. ENABLED and
+ * RUNNING are in ns. TOTAL and MAX are in the metric's unit, which is ns for time.
+ */
 struct sums {
 	uint64_t runs, total;
 	unsigned __int128 squares; /* 0 if the method sees no single runs */
 	uint64_t enabled, running;
 	uint64_t max;
-	uint64_t *buckets; /* BUCKET_COUNT of them, or NULL; these and MAX have the overhead off */
+	/* BUCKET_COUNT counts, or NULL. The buckets and MAX have the overhead subtracted. */
+	uint64_t *buckets;
 	struct overhead overhead;
 	bool by_statistics;
 
-	/* From sampling, there are only these. Time may have both kinds. */
+	/* Sampling fills in only the fields below. Time may have both these and the ones above. */
 	bool estimated;
 	uint64_t samples, sampled_total;
 	bool samples_are_extra; /* they cover only what TOTAL leaves out */
@@ -31,7 +38,8 @@ struct bin {
 	bool has_retval;
 	int64_t retval;
 	uint64_t runs;
-	uint64_t paired;   /* entry and exit were both seen, and nothing came between */
+	/* runs whose entry and exit were both seen, with no task switch or other run between */
+	uint64_t paired;
 	struct sums *sums; /* one for each metric */
 };
 
@@ -43,22 +51,26 @@ struct tally {
 struct bin *tally_add_bin(struct tally *tally, int cpu);
 void tally_done(struct tally *tally);
 
-/* Makes SINCE what NOW has counted beyond EARLIER. */
+/* Initialises SINCE with the difference NOW - EARLIER. */
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier);
 
-/* What is unknown is NAN. */
+/* The results for one metric, in its unit (ns for time). An unknown value is NAN. */
 struct figures {
 	uint64_t runs, paired, counted;
 	uint64_t value, enabled, running;
 	double value_scaled;
-	double measured, overhead, own, error; /* for one run */
+	/* for one run; OWN is MEASURED - OVERHEAD, and ERROR is half its 95% interval */
+	double measured, overhead, own, error;
 	uint64_t samples;
 	double value_error; /* of an estimate */
 	uint64_t max;
 	uint64_t *buckets; /* the caller frees them */
 };
 
-/* Each cell is scaled by itself, since each CPU multiplexes its counters by itself. */
+/*
+ * Computes the figures of METRIC over COUNT bins, and subtracts the overhead. Each bin is scaled
+ * separately, since each CPU multiplexes its counters independently.
+ */
 void figures_of(struct figures *figures, const struct bin *const *bins, size_t count,
 		size_t metric);
 

@@ -26,7 +26,8 @@ struct target {
 	const char *disturbance; /* why this period's figures are in doubt, or NULL */
 
 	/* Times are on now_ns()'s clock. */
-	uint64_t loaded_after;	  /* if it was loaded during the open window; otherwise 0 */
+	/* a time before its loading, if that was in the open window; or 0 */
+	uint64_t loaded_after;
 	uint64_t observed_since;  /* 0 while it is not being observed */
 	uint64_t observed_ns;	  /* in this period, before OBSERVED_SINCE */
 	struct run_counter stats; /* for the methods that use the statistics */
@@ -47,8 +48,8 @@ static inline void target_stop_observing(struct target *target, uint64_t now)
 }
 
 /*
- * Takes PROG over. FUNC names the function to measure, or is NULL for the main one. The result is
- * -ENOENT if there is no such function.
+ * Takes ownership of PROG. FUNC names the function to measure, or is NULL for the main one. The
+ * result is -ENOENT if there is no such function.
  */
 int target_new(struct target **target, struct prog *prog, const char *func, struct error *err);
 void target_free(struct target *target);

@@ -6,7 +6,7 @@
 #include "profile/target.h"
 
 struct targets {
-	struct target **at; /* in a profile that follows programs, by id */
+	struct target **at; /* sorted by id, if the profile follows programs */
 	size_t len, cap;
 };
 
