@@ -1,6 +1,7 @@
 /*
- * The histogram's buckets, for both sides. Values below 128 have one each. Above that, each power
- * of two is cut in 64, so that none is wider than 1.6% of its values.
+ * The histogram's buckets, shared by the BPF code and user space. Each value below 128 has its own
+ * bucket. Above that, each power of two is split into 64 buckets, so that no bucket is wider than
+ * 1.6% of its values.
  */
 #pragma once
 
@@ -16,7 +17,7 @@ static inline __attribute__((always_inline)) __u64 bucket_of(__u64 value)
 
 	if (value > BUCKET_LARGEST)
 		value = BUCKET_LARGEST;
-	/* A binary search with no branches, which would multiply the verifier's paths. */
+	/* This binary search avoids branches, because they would multiply the verifier's paths. */
 	for (__u64 step = 32; step; step /= 2) {
 		__u64 reaches = (BUCKET_STEPS - 1 - (value >> step)) >> 63;
 

@@ -1,6 +1,6 @@
 /*
  * Copies what bpf_printk() prints into a ring buffer. Reading trace_pipe instead would take the
- * messages from its other readers, and bring up old ones.
+ * messages away from its other readers, and would also return old messages.
  */
 #include <linux/bpf.h>
 

@@ -1,4 +1,4 @@
-/* What the program that overhears bpf_printk() shares with the code that loads it. */
+/* Definitions shared by the program that captures bpf_printk() output and its loader. */
 #pragma once
 
 #include <linux/types.h>

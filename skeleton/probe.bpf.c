@@ -1,11 +1,11 @@
 /*
- * The probes: read the counters as a program is entered and as it returns, and add up the
- * differences. Every instruction here is paid on each run of the target. The verifier removes the
- * branches that the config rules out.
+ * The fentry and fexit probes. They read the counters when a program is entered and when it
+ * returns, and add up the differences. Every instruction here adds to each run of the target. The
+ * verifier removes the branches that the config rules out.
  *
  * From Linux 5.12 the kernel never lets a probe interrupt itself on a CPU, so the sums need no
- * atomic operations. Before that, it takes a target that runs in an interrupt and outside one, and
- * the interrupt must come within the few instructions of one addition. That run is then lost.
+ * atomic operations. On older kernels a run can be lost, but only if the target runs both inside
+ * and outside interrupts, and an interrupt arrives within the few instructions of one addition.
  */
 #include "skeleton/probe.h"
 
@@ -16,20 +16,23 @@
 
 const volatile struct probe_config config;
 
-/* The loader sizes all three. */
+/* The loader sets the sizes of all three maps. */
 struct {
 	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
 	__uint(key_size, sizeof(__u32));
 	__uint(value_size, sizeof(__u32));
 } bpfgauge_events SEC(".maps");
 
-/* By CPU. The verifier inlines a lookup in a plain array, and not in a per-CPU one. */
+/* Indexed by CPU. The verifier inlines a lookup in a plain array, but not in a per-CPU one. */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(key_size, sizeof(__u32));
 } bpfgauge_cpus SEC(".maps");
 
-/* By online CPU, class and reading. A per-CPU array would take memory for every possible CPU. */
+/*
+ * Indexed by online CPU, class and reading. A per-CPU array would take memory for every possible
+ * CPU.
+ */
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(key_size, sizeof(__u32));
@@ -50,7 +53,7 @@ static __always_inline struct probe_cpu *cpu_of(const struct task_struct *task,
 	return bpf_map_lookup_elem(&bpfgauge_cpus, &cpu);
 }
 
-/* Changes when the task is switched out, and from one window to the next. */
+/* Returns a value that changes when the task is switched out, and from one window to the next. */
 static __always_inline __u64 stamp(const struct task_struct *task, __u64 window,
 				   struct probe_config shape)
 {
@@ -64,7 +67,10 @@ static __always_inline int failed(__u64 count)
 	return count > (__u64)-4096;
 }
 
-/* Whichever the reader, "running" advances as "enabled" does only while the event counts. */
+/*
+ * Reads an event. With every reader, "running" advances as fast as "enabled" only while the event
+ * is counting.
+ */
 static __always_inline void read_event(struct bpf_perf_event_value *value, __u64 index,
 				       struct probe_config shape, int entering)
 {
@@ -167,8 +173,9 @@ static __always_inline void add_to_histogram(struct probe_sums *sums, __u32 key,
 }
 
 /*
- * Under a coarse clock a run may take no time at all, and then the times do not show whether the
- * event was on. It was if it counted, or if it has not been off since the last such run.
+ * With a coarse clock a run may appear to take no time, and then the times do not show whether the
+ * event was on the PMU. It was if its count advanced, or if it has not been off the PMU since the
+ * last such run.
  */
 static __always_inline int on_within_one_tick(struct probe_sums *sums,
 					      const struct bpf_perf_event_value *end, __u64 count,
@@ -184,8 +191,9 @@ static __always_inline void add_reading(struct probe_cpu *cpu, __u64 reading, __
 					struct probe_config shape)
 {
 	/*
-	 * A nested run may replace the start at any moment. It then lies after our end, which the
-	 * test of "running" catches as long as that field is read last.
+	 * A nested run may overwrite the start reading at any moment. The start is then later than
+	 * our end reading. The test of "running" catches that, provided that this field is read
+	 * last.
 	 */
 	const volatile struct bpf_perf_event_value *start = &cpu->readings[reading].start;
 	const struct bpf_perf_event_value *end = &cpu->readings[reading].end;
@@ -232,7 +240,10 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 		class = class_of_run(cpu, ctx, shape);
 	cpu->classes[class].runs++;
 
-	/* One slot is enough: a run that another came into has its cost too, and is left out. */
+	/*
+	 * One slot for each CPU is enough. A run that was interrupted by another run includes the
+	 * cost of that run, so it is left out anyway.
+	 */
 	frame = cpu->frame;
 	cpu->frame = 0;
 	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window, shape),
@@ -244,7 +255,10 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 		add_reading(cpu, i, class * shape.n_readings + i, shape);
 }
 
-/* Field by field: the compiler would take a copy of the whole for the zeroes that it sees. */
+/*
+ * The config is copied field by field. With a copy of the whole struct, the compiler would assume
+ * that it still holds its initial zeroes.
+ */
 static __always_inline struct probe_config configured(void)
 {
 	return (struct probe_config){
@@ -257,7 +271,7 @@ static __always_inline struct probe_config configured(void)
 	};
 }
 
-/* For a lone event, the compiler gets constants, and so drops the loops. */
+/* For a single event the config is a constant, so the compiler removes the loops. */
 #define LONE(with) ((struct probe_config){ .reader = (with), .n_events = 1, .n_readings = 1 })
 #define IN_SHAPE(step, ctx)                                                    \
 	(!config.lone			  ? step(ctx, configured()) :          \

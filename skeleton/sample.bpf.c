@@ -7,7 +7,8 @@
 #include "skeleton/sample.h"
 
 /*
- * Constants, so that the verifier removes what is not asked for. An old kernel then takes the rest.
+ * These are constants, so that the verifier removes the features that are not asked for. An old
+ * kernel can then load the rest.
  */
 const volatile __u32 n_conditions;
 const volatile struct condition conditions[MAX_CONDITIONS];

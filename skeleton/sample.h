@@ -6,7 +6,7 @@
 
 #define MAX_CONDITIONS 32
 
-/* More than any CPU records, since the kernel would cut a longer stack without a word. */
+/* This is more than any CPU records, because the kernel would silently truncate a longer stack. */
 #define MAX_BRANCHES 128
 
 enum comparison {
@@ -47,7 +47,8 @@ struct condition {
 
 struct filter_counts {
 	__u64 kept, dropped;
-	__u64 unjudged; /* and dropped, as the kernel had not filled in a field */
+	/* dropped because the kernel had not filled in a field that the filter needs */
+	__u64 unjudged;
 };
 
 struct branch_message {
