@@ -10,7 +10,7 @@ struct fds {
 	size_t len, cap;
 };
 
-/* Members go before their leader, or they would carry on as groups of their own. */
+/* Members are closed before their leader, or they would continue as groups of their own. */
 static void close_all(void *vec)
 {
 	struct fds fds;
@@ -68,7 +68,9 @@ static bool takes_counter(const struct counters *counters, size_t index, int cpu
 	       event_needs_counter(counters->list.at[index].event);
 }
 
-/* Each counter that can count on CPU comes in leading a group of its own. */
+/*
+ * Merges CPU's counters into groups. On entry, each one that can count there leads its own group.
+ */
 static void pack_groups(struct counters *counters, int cpu)
 {
 	cleanup(close_all) struct fds group = {};
@@ -89,19 +91,19 @@ static void pack_groups(struct counters *counters, int cpu)
 }
 
 /* The first online CPU of the same kind. Trials run only there, so more CPUs cost no more time. */
-static int model_of(const struct counters *counters, int cpu)
+static int first_cpu_of_kind(const struct counters *counters, int cpu)
 {
-	int model = 0;
+	int first = 0;
 
-	while (!cpus_hold(&counters->online, model) ||
-	       pmus_core_of(counters->pmus, model) != pmus_core_of(counters->pmus, cpu))
-		model++;
-	return model;
+	while (!cpus_hold(&counters->online, first) ||
+	       pmus_core_of(counters->pmus, first) != pmus_core_of(counters->pmus, cpu))
+		first++;
+	return first;
 }
 
-static bool is_model(const struct counters *counters, int cpu)
+static bool is_first_of_kind(const struct counters *counters, int cpu)
 {
-	return cpus_hold(&counters->online, cpu) && model_of(counters, cpu) == cpu;
+	return cpus_hold(&counters->online, cpu) && first_cpu_of_kind(counters, cpu) == cpu;
 }
 
 static int plan_counter(struct counters *counters, size_t index, struct error *err)
@@ -113,7 +115,7 @@ static int plan_counter(struct counters *counters, size_t index, struct error *e
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
 		int ret;
 
-		if (!is_model(counters, cpu))
+		if (!is_first_of_kind(counters, cpu))
 			continue;
 		ret = try_alone(counters, index, cpu);
 		if (ret == -EMFILE || ret == -ENFILE || ret == -ENOMEM)
@@ -144,10 +146,11 @@ int counters_plan(struct counters *counters, struct error *err)
 			return ret;
 	}
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
-		if (is_model(counters, cpu))
+		if (is_first_of_kind(counters, cpu))
 			pack_groups(counters, cpu);
 		else if (cpus_hold(&counters->online, cpu))
-			memcpy(roles_on(counters, cpu), roles_on(counters, model_of(counters, cpu)),
+			memcpy(roles_on(counters, cpu),
+			       roles_on(counters, first_cpu_of_kind(counters, cpu)),
 			       counters->list.len);
 	}
 	return 0;

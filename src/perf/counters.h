@@ -1,7 +1,7 @@
 /*
- * A set of events, counting on every online CPU. Those that need hardware counters are packed, in
- * their order, into groups as large as each CPU has room for: a group is on or off as a whole, so
- * ratios within it hold, and the kernel takes the groups in turn.
+ * A set of events that count on every online CPU. Those that need hardware counters are packed, in
+ * their order, into groups as large as each CPU has room for. The kernel multiplexes the groups. A
+ * group is scheduled as a whole, so ratios between its events stay valid.
  */
 #pragma once
 
@@ -34,14 +34,14 @@ struct counters {
 int counters_plan(struct counters *counters, struct error *err);
 
 /*
- * Starts counting, anew if need be. With WITNESSED, each event
- * has a clock in its group, which advances only while the group is on.
+ * Opens and enables the events, after closing any that were open. With WITNESSED, each event gets a
+ * "witness": a clock event in its group, which advances only while the group is on the PMU.
  */
 int counters_open(struct counters *counters, bool witnessed, struct error *err);
 
 int counters_fd(const struct counters *counters, int cpu, size_t counter, bool witness);
 
-/* Do both CPUs have the same kind of core, and so the same groups? */
+/* True if both CPUs have the same kind of core, and therefore the same groups. */
 bool counters_alike(const struct counters *counters, int cpu, int other);
 
 void counters_done(struct counters *counters);

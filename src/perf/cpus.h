@@ -7,17 +7,23 @@
 /* Reads the kernel's list form, such as "0-3,8". */
 int cpus_parse(const char *list, struct cpus *cpus);
 
-/* Returns one more than the highest id among them. */
+/* Reads the online CPUs. Returns the highest id plus one, or a negative errno. */
 int cpus_online(struct cpus *online, struct error *err);
 
-/* A CPU that goes offline loses its perf events for good, and one that comes has none. */
+/*
+ * Detects CPU hotplug. A CPU that goes offline loses its perf events permanently, and one that
+ * comes online has none.
+ */
 struct cpus_watch {
 	char *online; /* at the first look */
 	bool changed;
 };
 
-#define CPUS_CHANGED "a CPU went offline or came online, and what it did since then is missing"
+#define CPUS_CHANGED \
+	"a CPU went offline or came online, and its activity since then was not measured"
 
-/* Returns whether they have ever been others than at the first look. */
+/*
+ * True if the online CPUs have differed, at this or any earlier call, from those at the first call.
+ */
 bool cpus_watch_look(struct cpus_watch *watch);
 void cpus_watch_done(struct cpus_watch *watch);

@@ -55,7 +55,7 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 		.exclude_host = event->exclude_host,
 		.read_format = EVENT_READ_TIMES,
 	};
-	/* Left to itself, the kernel would take the big cores' PMU for every CPU. */
+	/* Without an explicit PMU type, the kernel would use the big cores' PMU for every CPU. */
 	if (core && !code->pmu && is_generic_hardware(code->type))
 		attr->config |= (uint64_t)core->type << PERF_PMU_TYPE_SHIFT;
 	else if (core && !code->pmu && code->type == PERF_TYPE_RAW)
@@ -88,7 +88,9 @@ int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int grou
 	}
 	if ((fd != -EOPNOTSUPP && fd != -EINVAL) || attr->exclude_guest || attr->exclude_host)
 		return fd;
-	/* Apple's PMUs, and those that a host lends to its guests, cannot count while a guest runs.
+	/*
+	 * Apple's PMUs, and those that a host passes through to its guests, need exclude_guest:
+	 * they cannot count while a guest runs.
 	 */
 	attr->exclude_guest = true;
 	second = open_as_is(attr, thread, cpu, group_fd);

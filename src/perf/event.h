@@ -1,4 +1,15 @@
-/* A perf event, and opening it on a CPU. */
+/*
+ * Perf events: describing one, and opening it on a CPU.
+ *
+ * pmus_read() (pmu.h) lists the machine's PMUs, and event_lookup() (event_names.h) turns a name
+ * into a struct event. An event is plain data. It has one code for each kind of core, and points
+ * into the struct pmus, which must outlive it. event_attr() selects the code for a CPU, and
+ * event_open() returns a descriptor, which the caller closes.
+ *
+ * Two modules open events on every CPU, and own those descriptors. counters.h counts events, for
+ * the probes to read. session.h samples them: it reads ring buffers (ring.h), and passes the
+ * records (records.h) to a callback in order of time.
+ */
 #pragma once
 
 #include <linux/perf_event.h>
@@ -34,7 +45,7 @@ static inline bool event_is_tracepoint(const struct event *event)
 	return event->codes[0].type == PERF_TYPE_TRACEPOINT;
 }
 
-/* Does it take one of a CPU's few hardware counters? */
+/* True if the event needs one of a CPU's hardware counters. */
 bool event_needs_counter(const struct event *event);
 
 /* True for cycles and instructions in the kernel, which any code advances. */
@@ -44,7 +55,7 @@ bool event_never_zero(const struct event *event);
 bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 		struct perf_event_attr *attr);
 
-/* Opens ATTR for all that runs on CPU. Returns the descriptor or a negative errno. */
+/* Opens ATTR for all tasks on CPU. Returns the descriptor or a negative errno. */
 int event_open(struct perf_event_attr *attr, int cpu, int group_fd);
 
 /* The same, for one thread; or with -1, for all. */
@@ -64,11 +75,12 @@ struct event_reading {
 struct event_reading event_read(int fd);
 
 /*
- * Enables a disabled event, or the group that it leads, until it has had a turn on the PMU. Returns
- * false if it gets none, since pinned events hold the counters. Pinning our own would tell at once,
- * but it would put other tasks' pinned events into an error state, for good.
+ * Enables a disabled event, or the group that it leads, until it has been scheduled on the PMU, and
+ * then disables it. Returns false if it is never scheduled, because pinned events hold the
+ * counters. Pinning our own event would give the answer at once, but would put other tasks' pinned
+ * events permanently into an error state.
  */
 bool event_gets_a_turn(int fd);
 
-/* Why event_open() gave CODE. The caller frees it. */
+/* Explains why event_open() failed with CODE. The caller frees the string. */
 char *event_refusal(const struct event *event, const struct pmus *pmus, int code);

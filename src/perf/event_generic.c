@@ -49,7 +49,10 @@ static const struct {
 	{ "migrations", "cpu-migrations" },
 };
 
-/* A cache event's config is cache | operation << 8 | missed << 16, by their places here. */
+/*
+ * A cache event's config is cache | operation << 8 | missed << 16, from the indexes in these
+ * arrays.
+ */
 static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
 				      "iTLB",	   "branch",	"node" };
 static const char *const accesses[] = { "loads",	"load-misses", "stores",

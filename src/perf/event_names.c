@@ -43,7 +43,10 @@ static int parse_tracepoint(struct event *event, const char *name)
 	return 0;
 }
 
-/* Cuts them off NAME. They follow a colon, or the last slash of "pmu/terms/". */
+/*
+ * Removes the modifiers from NAME, and returns them. They follow a colon, or the last slash of
+ * "pmu/terms/".
+ */
 static const char *take_modifiers(char *name, char *modifiers, size_t size)
 {
 	char *mark = strrchr(name, ':') ?: strrchr(name, '/');

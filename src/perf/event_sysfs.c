@@ -20,7 +20,7 @@ static void listing_done(struct listing *listing)
 	free(listing->entries);
 }
 
-/* Names with a dot are folders, or tell an event's unit or scale. */
+/* Names with a dot are directories, or files that give an event's unit or scale. */
 static int has_no_dot(const struct dirent *entry)
 {
 	return !strchr(entry->d_name, '.');
@@ -46,19 +46,19 @@ static char *read_named(const struct pmu *pmu, const char *directory, const char
 	return NULL;
 }
 
-/* FORMAT is such as "config:0-7,32-35": the value's bits go to those places, lowest first. */
-static int deposit(struct event_code *code, const char *format, uint64_t value)
+/* Stores VALUE in the bits that FORMAT lists, such as "config:0-7,32-35", lowest bit first. */
+static int set_config_bits(struct event_code *code, const char *format, uint64_t value)
 {
 	size_t length = strcspn(format, ":");
-	struct cpus places;
+	struct cpus bits;
 
 	for (size_t i = 0; format[length] && i < ARRAY_SIZE(config_words); i++) {
 		/* The list has the syntax of a list of CPUs. */
 		if (strlen(config_words[i]) != length || !starts_with(format, config_words[i]) ||
-		    cpus_parse(format + length + 1, &places))
+		    cpus_parse(format + length + 1, &bits))
 			continue;
 		for (int bit = 0; bit < 64; bit++) {
-			if (!cpus_hold(&places, bit))
+			if (!cpus_hold(&bits, bit))
 				continue;
 			code->config[i] =
 				(code->config[i] & ~(UINT64_C(1) << bit)) | (value & 1) << bit;
@@ -120,8 +120,9 @@ static int apply_term(struct event_code *code, char *term, bool may_name_event, 
 			format = xasprintf("%s:0-63", name);
 	if (!format)
 		return fail_no_term(code->pmu, name, err);
-	if ((term && parse_u64(term, 0, UINT64_MAX, &value)) || deposit(code, format, value))
-		return fail_usage(err, "'%s' is no number that fits the term '%s' (%s)",
+	if ((term && parse_u64(term, 0, UINT64_MAX, &value)) ||
+	    set_config_bits(code, format, value))
+		return fail_usage(err, "'%s' is not a number that fits the term '%s' (%s)",
 				  term ?: "1", name, format);
 	return 0;
 }
@@ -177,7 +178,7 @@ int sysfs_event_parse(struct event *event, const char *name, const struct pmus *
 	}
 	if (ret || event->n_codes || !terms)
 		return ret ?: event->n_codes ? 0 : -ENOENT;
-	/* As for "cycles", a machine with no PMU is no fault of the command line. */
+	/* As with "cycles", the lack of a PMU is not a usage error. */
 	if (streq(copy, "cpu")) {
 		event->codes[event->n_codes++].type = PERF_TYPE_RAW;
 		return 0;

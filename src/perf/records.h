@@ -6,7 +6,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Every event samples these, so that each record has its time and event at a known place. */
+/*
+ * Every event samples these fields, so that each record has its time and event id at fixed offsets.
+ */
 #define COMMON_FIELDS                                                                   \
 	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
 	 PERF_SAMPLE_ADDR | PERF_SAMPLE_ID | PERF_SAMPLE_CPU)
@@ -19,7 +21,7 @@ struct sample_head {
 	uint32_t cpu, reserved;
 };
 
-/* What ends each record that is no sample. */
+/* The fields at the end of each record that is not a sample (sample_id_all). */
 struct record_tail {
 	uint32_t pid, tid;
 	uint64_t time, id;
@@ -48,7 +50,7 @@ struct mmap2_record {
 	char path[];
 };
 
-/* The fields of one number that may end a sample, in their order. */
+/* The optional 64-bit fields at the end of a sample, in the kernel's order. */
 struct extra_field {
 	uint64_t bit;
 	const char *name;

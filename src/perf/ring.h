@@ -16,11 +16,14 @@ struct whole_record {
 	uint64_t words[(UINT16_MAX + 1) / sizeof(uint64_t)];
 };
 
-/* Maps the ring of the event FD, which from then on wakes *EPOLL. That is made if negative. */
+/*
+ * Maps the ring buffer of the event FD, and adds FD to *EPOLL. If *EPOLL is negative, an epoll
+ * instance is created first.
+ */
 int perf_ring_map(struct perf_ring *ring, int fd, size_t bytes, int *epoll);
 void perf_ring_unmap(struct perf_ring *ring);
 
-/* Takes the wake-ups off EPOLL, before its rings are read. */
+/* Clears the pending wake-ups of EPOLL. Call it before reading the rings. */
 void perf_rings_acknowledge(int epoll);
 
 /* Moves the head to what the kernel has written by now. */

@@ -82,11 +82,11 @@ static int explain_event(const struct event *event, const char *name, const stru
 			    fail(err, code,
 				 "cannot sample on %s: this PMU lacks the event, or that precision",
 				 name),
-			    "the modifier P takes the best precision that there is");
+			    "the modifier P takes the highest precision that the PMU supports");
 	return hint(err,
 		    fail(err, code, "cannot sample on %s: %s", name,
 			 only_counts && (pmus->n_core || !event_needs_counter(event)) ?
-				 "it can be counted at most, and raises no interrupt" :
+				 "the event raises no interrupt, so at best it can be counted" :
 				 refusal),
 		    "%s",
 		    streq(event->generic, "cpu-clock") ?

@@ -128,7 +128,10 @@ static int open_on(struct perf_session *session, const struct session_ring *ring
 	return 0;
 }
 
-/* Programs are loaded by any process, and a new one must be read before it is unloaded again. */
+/*
+ * True for the event that reports BPF programs. It watches every process, since any may load a
+ * program. It uses the urgent rings, since a new program must be read before it is unloaded.
+ */
 static bool reports_programs(const struct sample_source *source)
 {
 	return source->attr.bpf_event;
@@ -164,7 +167,10 @@ int perf_session_add(struct perf_session *session, const struct sample_source *s
 	return (int)session->events.len - 1;
 }
 
-/* Ids only rise, so the last event's descriptors come last. It tries the first CPU and the last. */
+/*
+ * True if the last event gets scheduled on its first or its last CPU. Ids only increase, so its
+ * descriptors are at the end of the sorted list.
+ */
 static bool last_event_gets_a_turn(const struct perf_session *session)
 {
 	const struct session_fd *end = session->fds.at + session->fds.len;

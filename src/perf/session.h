@@ -16,7 +16,7 @@
 struct perf_session_opts {
 	const struct pmus *pmus;
 	pid_t pid;	  /* the process to follow, with its children; 0 for the whole machine */
-	bool on_exec;	  /* its events start by themselves, when it calls exec() */
+	bool on_exec;	  /* the events are enabled when that process calls exec() */
 	bool large_rings; /* 2 MB for each CPU, instead of 512 KB */
 
 	/* SAMPLE is NULL for a record that is not a sample. */
@@ -27,7 +27,7 @@ struct perf_session_opts {
 
 struct session_event {
 	struct sample_source source;
-	VEC(uint64_t) ids; /* by which its records name it */
+	VEC(uint64_t) ids; /* the ids that identify the event in its records */
 	uint64_t samples;
 };
 
@@ -58,14 +58,19 @@ int perf_session_add(struct perf_session *session, const struct sample_source *s
 int perf_session_add_stacks(struct perf_session *session, const struct event *event,
 			    const char *name, uint64_t hz, struct error *err);
 
-/* These add an event that samples nothing, and reports BPF programs, or processes and their files.
+/*
+ * These add a dummy event, which takes no samples. The first reports the loading and unloading of
+ * BPF programs. The second reports processes and the files that they map.
  */
 int perf_session_follow_programs(struct perf_session *session, struct error *err);
 int perf_session_follow_processes(struct perf_session *session, struct error *err);
 
 void perf_session_enable(struct perf_session *session, bool on);
 
-/* Delivers the records up to now. Once the session is disabled, those are all of them. */
+/*
+ * Passes the records written so far to on_record(). After the session is disabled, no more samples
+ * follow.
+ */
 void perf_session_drain(struct perf_session *session);
 
 /* For how long the event has been on a PMU, on all CPUs together, in ns. */
