@@ -9,7 +9,10 @@
 /* No function is larger, which bounds the search for one that holds an address. */
 #define LARGEST_FUNCTION (16 << 20)
 
-/* The kernel gives an address to another program as soon as one has gone. */
+/*
+ * A function's address range, and the times in ns between which it was loaded. The kernel reuses an
+ * address as soon as its program is unloaded.
+ */
 struct span {
 	uint64_t address, from, until;
 	uint32_t size, image, func;
@@ -69,8 +72,8 @@ int code_map_open(struct code_map *map, bool with_programs, struct error *err)
 	return ret;
 }
 
-/* Each CPU has its own ring, so a function's departure may be read before its arrival. */
-static void settle_departures(struct code_map *map)
+/* Each CPU has its own ring, so a function's unload record may be read before its load record. */
+static void apply_unloads(struct code_map *map)
 {
 	size_t kept = 0;
 
@@ -109,7 +112,10 @@ static void add_function(struct code_map *map, const struct code_change *change)
 	add_span(map, map->unnamed - 1, image->funcs.len - 1, change->time);
 }
 
-/* If the program has gone already, the names are all that there is of it. */
+/*
+ * Completes the pending image. If the program is already unloaded, the image keeps only the names
+ * and addresses of its functions.
+ */
 static void name_program(struct code_map *map, uint32_t id)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
@@ -121,10 +127,10 @@ static void name_program(struct code_map *map, uint32_t id)
 	if (!prog_adopt(&prog, prog_kind.open_id(id), &gone) && !image_read(&full, &prog, &gone) &&
 	    full.funcs.len == image->funcs.len &&
 	    full.funcs.at[0].address == image->funcs.at[0].address) {
-		struct image sketch = *image;
+		struct image partial = *image;
 
 		*image = full;
-		full = sketch;
+		full = partial;
 	}
 	image_done(&full);
 }
@@ -143,7 +149,7 @@ void code_map_change(struct code_map *map, const struct code_change *change)
 		*vec_add(&map->departures) = *change;
 	else
 		add_function(map, change);
-	settle_departures(map);
+	apply_unloads(map);
 }
 
 void code_map_close(struct code_map *map)
@@ -206,9 +212,13 @@ struct frame code_map_locate(struct code_map *map, uint64_t address, uint64_t ti
 	return frame_at(map, span_at(map, address, time), address);
 }
 
-/* A helper that ends in a jump has left the call chain. The call instruction still names it. */
-static bool lost_helper(const struct code_map *map, const struct span *caller,
-			uint64_t return_address, const struct frame *callee, struct frame *helper)
+/*
+ * A helper that ends in a jump to another function is missing from the call chain. This recovers it
+ * from the target of the program's call instruction.
+ */
+static bool recover_helper(const struct code_map *map, const struct span *caller,
+			   uint64_t return_address, const struct frame *callee,
+			   struct frame *helper)
 {
 	const struct image *image = &map->images.at[caller->image];
 	uint64_t target = image_callee(image, &image->funcs.at[caller->func], return_address);
@@ -270,7 +280,7 @@ enum sample_origin code_map_resolve(struct code_map *map, const struct sample *s
 	for (size_t i = entry + 1; i--;) {
 		frames[(*count)++] = found[i];
 		if (i && spans[i] &&
-		    lost_helper(map, spans[i], chain[i], &found[i - 1], &frames[*count]))
+		    recover_helper(map, spans[i], chain[i], &found[i - 1], &frames[*count]))
 			++*count;
 	}
 	return IN_PROGRAM;

@@ -1,4 +1,16 @@
-/* Which program's code lay where, and when; and from a sample's addresses to frames in it. */
+/*
+ * Maps sampled addresses to BPF programs, functions and source lines.
+ *
+ * A code map owns the kernel's symbol table and an image (kernel/image.h) of each program. The
+ * kernel reuses addresses, so a span records both where a function was and when it was loaded. A
+ * sample gets its source line in frame_at() in code_map.c, which calls image_line_at().
+ *
+ * Call code_map_open(), pass each load or unload record to code_map_change(), and look samples up
+ * with code_map_resolve() or code_map_locate(). The resulting frames hold indexes into the map, and
+ * are valid until code_map_close(), or until code_map_remove() removes their program.
+ *
+ * symbolizer.h wraps a code map, and adds user-space addresses, using ELF symbols (elf_symbols.h).
+ */
 #pragma once
 
 #include "kernel/image.h"
@@ -8,10 +20,10 @@
 #define NONE UINT32_MAX
 #define MAX_FRAMES 128
 
-/* All by number, so that frames can be compared as bytes. */
+/* The fields are indexes, not pointers, so that frames can be compared as bytes. */
 struct frame {
 	uint32_t image; /* NONE in the kernel's own code */
-	uint32_t func;	/* in the image; or else the kernel's symbol */
+	uint32_t func;	/* index of the image's function, or else of the kernel symbol */
 	uint32_t line;	/* in the image, or NONE */
 	uint32_t insn;	/* an estimate, where there is no line */
 };
@@ -20,9 +32,9 @@ struct code_map {
 	struct symbols symbols;
 	VEC(struct image) images;
 	VEC(struct span) spans;
-	VEC(struct code_change) departures; /* whose arrival has not been seen yet */
+	VEC(struct code_change) departures; /* unloads whose matching load has not been seen yet */
 	bool sorted;
-	size_t unnamed; /* 1 more than the image whose program id is still to come, or 0 */
+	size_t unnamed; /* 1 + the index of the image that still awaits its program id, or 0 */
 };
 
 /* Reads the kernel's symbols. WITH_PROGRAMS also reads every program that is loaded. */
@@ -43,6 +55,10 @@ enum sample_origin {
 	UNRESOLVED, /* in code that has no name, and so perhaps in a program */
 };
 
-/* Gives the frames from the innermost program's entry down to the sample, the outermost first. */
+/*
+ * Fills FRAMES, which has room for MAX_FRAMES, with the call chain from the entry of the innermost
+ * program to the sampled address. The outermost frame is first. FRAMES and COUNT are set only if
+ * the result is IN_PROGRAM.
+ */
 enum sample_origin code_map_resolve(struct code_map *map, const struct sample *sample,
 				    struct frame *frames, size_t *count);

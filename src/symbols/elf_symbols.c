@@ -28,7 +28,9 @@ static void read_table(struct symbols *symbols, Elf *elf, Elf_Scn *table, size_t
 void elf_symbols_read(struct symbols *symbols, const char *path)
 {
 	struct stat status;
-	/* Opening a device that a process has mapped might set it going. */
+	/*
+	 * Only regular files are opened, because opening a mapped device could have side effects.
+	 */
 	auto_close int fd = !stat(path, &status) && S_ISREG(status.st_mode) ?
 				    open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) :
 				    -1;

@@ -3,5 +3,5 @@
 
 #include "kernel/symbol_table.h"
 
-/* A file that cannot be read, or was stripped, has none or few. */
+/* A file that is unreadable or stripped gives few symbols or none. That is not an error. */
 void elf_symbols_read(struct symbols *symbols, const char *path);

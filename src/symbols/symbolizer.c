@@ -28,7 +28,7 @@ int symbolizer_open(struct symbolizer *symbolizer, struct error *err)
 	return code_map_open(&symbolizer->code, true, err);
 }
 
-/* Earlier threads may move. */
+/* Finds or adds a thread. Adding one invalidates pointers to the others. */
 static struct thread *thread_of(struct symbolizer *symbolizer, uint32_t tid)
 {
 	size_t number = keyset_add(&symbolizer->thread_ids, &tid);
@@ -97,7 +97,7 @@ void symbolizer_follow(struct symbolizer *symbolizer, const struct perf_event_he
 		code_map_change(&symbolizer->code, &change);
 }
 
-/* The path is as the process sees it, which in a container is not as we do. */
+/* The path is relative to the process's root directory, which differs from ours in a container. */
 static const struct symbols *symbols_of(struct mapped_file *file, uint32_t pid)
 {
 	if (!file->read && *file->path == '/') {

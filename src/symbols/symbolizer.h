@@ -4,9 +4,9 @@
 #include "base/keyset.h"
 #include "symbols/code_map.h"
 
-/* All by number, so that spots can be compared as bytes. */
+/* The fields are indexes, not pointers, so that locations can be compared as bytes. */
 struct location {
-	uint32_t file; /* a process's; or IN_KERNEL, or NONE */
+	uint32_t file; /* index of a mapped file, or IN_KERNEL, or NONE */
 	struct frame frame;
 };
 
