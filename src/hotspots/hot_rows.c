@@ -13,8 +13,8 @@ struct ranking {
 	VEC(size_t) last_call; /* for each row, the last call whose samples it was given */
 };
 
-/* The compiler cuts a line into many pieces. The first of them stands for all. */
-static uint32_t first_piece(const struct frame_source *source)
+/* One source line can have many line info records. The first of them is used as the line's key. */
+static uint32_t first_record_of_line(const struct frame_source *source)
 {
 	const struct image_line *line = source->image->lines.at;
 
@@ -27,7 +27,7 @@ static struct frame key_of(const struct ranking *ranking, struct frame frame,
 			   const struct frame_source *source, uint32_t helper)
 {
 	if (ranking->by == HOT_BY_LINE && source->line)
-		frame.line = first_piece(source);
+		frame.line = first_record_of_line(source);
 	if (ranking->by == HOT_BY_LINE || ranking->by == HOT_BY_INSN)
 		return frame;
 	return (struct frame){ .image = frame.image,

@@ -25,7 +25,8 @@ struct hot_rows {
 };
 
 /*
- * The hottest first. A line has the samples of all that it calls, so lines may add up to over 100%.
+ * Fills ROWS, the hottest first. A line includes the samples of everything that it calls, so the
+ * lines may add up to more than 100%.
  */
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by);
 

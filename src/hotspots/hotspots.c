@@ -100,7 +100,7 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	return 0;
 }
 
-/* Program arrays may have been given other programs since. */
+/* Looks for new tail call targets, since the program arrays may have been updated. */
 static int follow_chains(struct hotspots *hotspots, struct error *err)
 {
 	cleanup(progs_close) struct progs progs = {};

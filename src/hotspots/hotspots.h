@@ -1,5 +1,14 @@
 /*
- * Where samples land within programs: a tree of their call chains, whose size time does not add to.
+ * "prog hotspots": which lines, functions and helpers of a program the samples land in.
+ *
+ * A perf session (perf/session.h) samples kernel call chains, and a code map (symbols/code_map.h)
+ * turns each into frames with source lines. Samples are merged into a call tree, so memory does not
+ * grow with the duration. hot_rows.h ranks that tree, and output.h prints it. run_watch.h finds
+ * tracing programs that ran, so that those with no samples can be reported.
+ *
+ * Start from HOTSPOTS_INIT. Call hotspots_start(), then hotspots_drain() repeatedly, then
+ * hotspots_stop(). The struct owns the session, the code map and the tree. Ranked rows point into
+ * it, so use them before hotspots_close().
  */
 #pragma once
 
@@ -10,7 +19,7 @@
 #include "print/call_tree.h"
 #include "symbols/code_map.h"
 
-/* With fewer samples, a share of a half would be uncertain by more than ten points. */
+/* With fewer samples, a share of 50% would be uncertain by more than 10 percentage points. */
 #define ENOUGH_SAMPLES 100
 
 struct call {
@@ -26,7 +35,7 @@ struct hotspots {
 	const char *event;
 	uint64_t hz;
 	bool everything;
-	struct ids wanted; /* otherwise */
+	struct ids wanted; /* the programs to keep samples of, unless EVERYTHING is set */
 	uint64_t next_chain_scan;
 	struct run_watch runs;
 	struct ids unseen; /* at the end: programs that ran and got no sample */
@@ -41,13 +50,14 @@ struct hotspots {
 #define HOTSPOTS_INIT { .session = PERF_SESSION_INIT, .runs = RUN_WATCH_INIT }
 
 /*
- * Starts sampling PROGS and what they reach by tail calls; or if that is NULL, every program that
- * comes. A NULL EVENT and an HZ of 0 are the usual ones.
+ * Starts sampling PROGS and the programs that they reach by tail calls. If PROGS is NULL, it
+ * samples every program, including those loaded later. A NULL EVENT means cycles, or else
+ * cpu-clock. An HZ of 0 means the default frequency.
  */
 int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
 		   struct error *err);
 
-/* Takes in the samples that wait. Call it again by hotspots_next_drain(). */
+/* Processes the pending samples. Call it again no later than hotspots_next_drain(), in ns. */
 int hotspots_drain(struct hotspots *hotspots, struct error *err);
 uint64_t hotspots_next_drain(const struct hotspots *hotspots);
 
@@ -59,7 +69,7 @@ static inline const struct call *hotspots_call(const struct hotspots *hotspots, 
 	return keyset_key(&hotspots->calls, number);
 }
 
-/* What a frame stands for. The image and the line are NULL where it has none. */
+/* The program, function and source line of a frame. IMAGE and LINE are NULL if it has none. */
 struct frame_source {
 	const struct image *image;
 	const char *func;

@@ -31,7 +31,7 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 	if (*names)
 		TEXT_APPEND(
 			note,
-			"; these programs ran, but no sample landed in them: %s. They ran very little, or with interrupts off, where %s cannot see them; 'prog profile' and 'prog top' do",
+			"; these programs ran, but no sample landed in them: %s. They ran very little, or with interrupts off, where %s cannot see them; 'prog profile' and 'prog top' can measure them",
 			names, hotspots->event);
 	if (hotspots->session.throttled)
 		TEXT_APPEND(

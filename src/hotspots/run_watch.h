@@ -1,6 +1,7 @@
 /*
- * Finds which tracing programs run while we sample. They often run with interrupts off, where no
- * sample of a timer lands. The statistics slow programs, so they are on only now and then.
+ * Finds which tracing programs run while we sample. They often run with interrupts off, where a
+ * timer cannot sample them. The kernel's statistics slow programs down, so they are switched on
+ * only for short periods.
  */
 #pragma once
 
