@@ -7,7 +7,7 @@
 
 #define LOAD_HISTORY 160
 
-/* What is unknown is NAN. */
+/* An unknown value is NAN. CPU_PERCENT is a share of one CPU. */
 struct prog_load {
 	double runs_per_sec, ns_per_run, cpu_percent;
 };
@@ -33,13 +33,13 @@ struct prog_monitor {
 	VEC(struct monitored_prog) progs; /* by id */
 	double timestamp;
 	uint64_t owners_found_at; /* on now_ns()'s clock */
-	bool has_new_programs;	  /* since then */
+	bool has_new_programs;	  /* programs have appeared since OWNERS_FOUND_AT */
 };
 
 /* REPORT comes from a profile that follows programs. */
 void prog_monitor_update(struct prog_monitor *monitor, const struct report *report);
 
-/* NULL if it is not there. */
+/* Returns NULL if the monitor has no program with this id. */
 struct monitored_prog *prog_monitor_find(const struct prog_monitor *monitor, uint64_t id);
 
 void prog_monitor_done(struct prog_monitor *monitor);
