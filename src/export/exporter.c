@@ -10,9 +10,10 @@
 #include "kernel/prog.h"
 
 /*
- * The kernel frees our probes, and with them their hold on a program, a moment after we close them.
+ * The time to wait after closing our probes. The kernel frees them, and drops their references to
+ * the programs, a moment later.
  */
-#define LETTING_GO (100 * MILLISECOND)
+#define PROBE_RELEASE_DELAY (100 * MILLISECOND)
 
 static int ascending(const void *a, const void *b)
 {
@@ -83,14 +84,17 @@ static void warn_of_missing_counters(struct exporter *exporter, const struct rep
 	}
 }
 
-/* The end of the measuring in this period. A profile that took long to set up still gets half. */
+/*
+ * Returns when measuring ends in this period. Even a profile that was slow to set up measures for
+ * half an interval.
+ */
 static uint64_t measuring_end(const struct exporter *exporter)
 {
 	uint64_t interval = exporter->opts.interval, end = exporter->start + interval;
 
 	if (exporter->opts.follow)
 		return end;
-	return MAX(end - MIN(LETTING_GO, interval / 2), now_ns() + interval / 2);
+	return MAX(end - MIN(PROBE_RELEASE_DELAY, interval / 2), now_ns() + interval / 2);
 }
 
 static int measure_period(struct exporter *exporter, struct error *err)
@@ -113,7 +117,7 @@ static int measure_period(struct exporter *exporter, struct error *err)
 	warn_of_missing_counters(exporter, &report);
 	drop_profile(exporter);
 	watch_until(&exporter->watch,
-		    MAX(exporter->start + exporter->opts.interval, now_ns() + LETTING_GO));
+		    MAX(exporter->start + exporter->opts.interval, now_ns() + PROBE_RELEASE_DELAY));
 	return 0;
 }
 

@@ -19,14 +19,14 @@ struct exporter {
 	struct profile *profile;
 	struct watch watch;
 	uint64_t start;	 /* of the period, on now_ns()'s clock */
-	uint64_t warned; /* a bit for each metric */
+	uint64_t warned; /* a bit for each metric that was reported as unavailable */
 	struct prog_totals prog_totals;
 	struct map_levels maps;
 };
 
 #define EXPORTER_INIT { .watch = WATCH_INIT }
 
-/* Of OPTS it takes the selectors, the metrics, the duty and the interval. */
+/* The caller sets the selectors, the metrics, the duty and the interval in OPTS. */
 int exporter_open(struct exporter *exporter, const struct profile_opts *opts, struct error *err);
 
 /* Measures for one interval, or until the watch ends, and updates the totals and the maps. */

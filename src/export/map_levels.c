@@ -10,7 +10,10 @@
 #include "kernel/descriptors.h"
 #include "kernel/prog.h"
 
-/* Counting may take this share of the time, may save up a second, and gives a map up after two. */
+/*
+ * Counting entries may use SHARE of the elapsed time. Unused time accumulates, up to MOST_CREDIT.
+ * The count of one map is abandoned after LONGEST_COUNT.
+ */
 #define SHARE 0.004
 #define MOST_CREDIT SECOND
 #define LONGEST_COUNT (2 * SECOND)

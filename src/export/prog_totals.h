@@ -6,7 +6,7 @@
 struct total {
 	double value;
 	bool known;
-	bool estimate; /* some of it is */
+	bool estimate; /* part of the value was estimated from samples */
 };
 
 struct prog_total {
