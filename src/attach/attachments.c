@@ -8,7 +8,7 @@
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
 
-/* Takes TEXT over, which may be NULL. */
+/* Takes ownership of TEXT, which may be NULL. */
 static void add(struct attachments *attachments, uint32_t prog_id, char *text)
 {
 	auto_free char *owned = text;
@@ -59,7 +59,7 @@ static void add_perf(void *attachments, const struct perf_prog *prog)
 	add(attachments, prog->prog_id, xasprintf("%s %s", prog->type_name, prog->name));
 }
 
-/* The kernel tells from Linux 5.17 on. */
+/* Socket maps can be queried for their programs from Linux 5.17. */
 static int add_socket_maps(struct attachments *attachments, struct error *err)
 {
 	struct bpf_map_info map;
@@ -84,10 +84,13 @@ static int add_socket_maps(struct attachments *attachments, struct error *err)
 	return fd == -ENOENT ? 0 : fd;
 }
 
-/* The other ways name most links' places better, so those programs are passed over. */
+/*
+ * Skips programs that already have an attachment, since the other searches describe most hooks
+ * better than a link does.
+ */
 static int add_links(struct attachments *attachments, struct error *err)
 {
-	size_t n_placed = attachments->all.len, before;
+	size_t n_found = attachments->all.len, before;
 	struct link link;
 	uint32_t id = 0;
 	int fd;
@@ -99,7 +102,7 @@ static int add_links(struct attachments *attachments, struct error *err)
 		close(fd);
 		if (ret)
 			return fail_bpf(err, ret, "cannot read link %u", id);
-		before = count_up_to(attachments->all.at, n_placed, sizeof(struct attachment),
+		before = count_up_to(attachments->all.at, n_found, sizeof(struct attachment),
 				     link.info.prog_id);
 		if (!before || attachments->all.at[before - 1].prog_id != link.info.prog_id)
 			add(attachments, link.info.prog_id,
@@ -128,7 +131,7 @@ void attachments_find(struct attachments *attachments)
 		log_warning("some attachments are left out: %s", err.message);
 	vec_each(id, &tail_called)
 		add(attachments, *id, xasprintf("tail call"));
-	/* A program that one process has put on each CPU is still in one place. */
+	/* A program that is attached to the same event on each CPU is listed only once. */
 	vec_sort_unique(&attachments->all, by_prog_and_text);
 }
 

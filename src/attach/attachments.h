@@ -1,4 +1,14 @@
-/* Where every program is attached, in a few words each. Devices are those of our namespace. */
+/*
+ * Finds where each program is attached, and describes each attachment in a few words.
+ *
+ * The kernel has no single list of attachments, so each kind of hook has its own module: network
+ * devices in our namespace (net.h), cgroups (cgroup.h), perf events (perf.h) and links
+ * (link_target.h). attachments_find() combines those with socket maps and program arrays. Call it
+ * on a zeroed struct. The struct owns the descriptions until attachments_done().
+ *
+ * The directory also serves the commands that attach and detach: point.h lists the attach points,
+ * and device.h attaches to network devices.
+ */
 #pragma once
 
 #include "attach/link_target.h"
@@ -16,6 +26,6 @@ struct attachments {
 	struct kept_btf kernel;
 };
 
-/* It warns of the kinds of hook that could not be searched. */
+/* This does not fail. It logs a warning for each kind of hook that it cannot search. */
 void attachments_find(struct attachments *attachments);
 void attachments_done(struct attachments *attachments);

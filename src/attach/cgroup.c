@@ -7,7 +7,7 @@
 #include "base/directories.h"
 #include "base/text.h"
 
-/* The kernel allows 64 at one point, and so many levels add up to no more. */
+/* The kernel allows 64 programs at one attach point of a cgroup. This is enough for 64 levels. */
 #define MAX_PROGS 4096
 
 int cgroup_open(const char *path, struct error *err)
@@ -17,10 +17,11 @@ int cgroup_open(const char *path, struct error *err)
 
 	if (fd >= 0 && !fstatfs(fd, &status) && status.f_type == CGROUP2_SUPER_MAGIC)
 		return take_fd(&fd);
-	return hint(err,
-		    fd < 0 ? fail_sys(err, -errno, "cannot open the cgroup %s", path) :
-			     fail(err, -EINVAL, "%s is no cgroup of version 2", path),
-		    "a cgroup is a folder under what 'findmnt -t cgroup2' shows");
+	return hint(
+		err,
+		fd < 0 ? fail_sys(err, -errno, "cannot open the cgroup %s", path) :
+			 fail(err, -EINVAL, "%s is no cgroup of version 2", path),
+		"a cgroup is a directory under the mount point that 'findmnt -t cgroup2' shows");
 }
 
 static int find_at(struct cgroup_progs *progs, int cgroup, const struct attach_point *point,
@@ -28,8 +29,8 @@ static int find_at(struct cgroup_progs *progs, int cgroup, const struct attach_p
 {
 	uint32_t ids[MAX_PROGS], flags[MAX_PROGS];
 	/*
-	 * Other programs at a point share its flags, and a kernel before 6.0 cannot be asked for
-	 * more.
+	 * Only LSM programs have flags of their own. Other programs share the flags of their attach
+	 * point, and a kernel before 6.0 cannot be asked for per-program flags.
 	 */
 	bool own_flags = !effective && point->type == BPF_LSM_CGROUP;
 	LIBBPF_OPTS(bpf_prog_query_opts, query,
@@ -86,7 +87,7 @@ int cgroups_walk(const char *root, bool effective,
 		top[strlen(top) - 1] = '\0';
 	tree = fts_open((char *[]){ top, NULL },
 			FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_XDEV | FTS_NOSTAT, NULL);
-	/* One that goes in the meantime is passed over. */
+	/* A cgroup that is removed during the walk is skipped. */
 	while ((!ret || ret == -ENOENT) && tree && (entry = fts_read(tree))) {
 		auto_close int fd =
 			entry->fts_info == FTS_D ? cgroup_open(entry->fts_path, err) : -1;

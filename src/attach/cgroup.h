@@ -14,7 +14,9 @@ struct cgroup_progs {
 /* Returns a descriptor. */
 int cgroup_open(const char *path, struct error *err);
 
-/* With EFFECTIVE, those from above it too, and no flags. */
+/*
+ * Finds a cgroup's programs. EFFECTIVE includes those inherited from ancestors, and gives no flags.
+ */
 int cgroup_progs_find(struct cgroup_progs *progs, int cgroup, bool effective, struct error *err);
 
 /* Visits each cgroup that has programs, from ROOT or else from where cgroup2 is mounted. */

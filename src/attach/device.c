@@ -8,7 +8,8 @@
 #include "kernel/libbpf_log.h"
 
 /*
- * The place of our one classic filter on each side: among those that tc picks by itself, the last.
+ * The handle and priority of our one classic tc filter in each direction. The priority puts it
+ * after the filters whose priority tc picks automatically.
  */
 #define FILTER_HANDLE 0xb9f
 #define FILTER_PRIORITY 49153
@@ -30,8 +31,8 @@ static int attach_filter(struct bpf_tc_hook *hook, int fd, bool overwrite)
 }
 
 /* With no PROG, it detaches. */
-static int change(const struct attach_point *point, unsigned int device, const struct prog *prog,
-		  bool overwrite)
+static int attach_or_detach(const struct attach_point *point, unsigned int device,
+			    const struct prog *prog, bool overwrite)
 {
 	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = (int)device, .attach_point = point->type);
 	LIBBPF_OPTS(bpf_tc_opts, filter, .handle = FILTER_HANDLE, .priority = FILTER_PRIORITY);
@@ -56,7 +57,7 @@ int device_check_tcx(struct error *err)
 	if (ret == -EINVAL)
 		return hint(err,
 			    fail(err, ret, "this kernel has no tcx, which came with Linux 6.6"),
-			    "tc_ingress and tc_egress work on any");
+			    "tc_ingress and tc_egress work on any kernel");
 	return ret ? fail_bpf(err, ret, "cannot ask whether this kernel has tcx") : 0;
 }
 
@@ -74,7 +75,7 @@ static int explain(const struct attach_point *point, unsigned int device, const 
 			err,
 			fail(err, code, "'net attach' has put nothing at %s of %s", point->name,
 			     name),
-			"'net show' lists what is there; tc(8) removes other filters, and 'link detach' links");
+			"'net show' lists what is there; tc(8) removes other filters, and 'link detach' removes links");
 	ret = prog ? fail_bpf(err, code, "cannot attach %s at %s of %s", prog->name, point->name,
 			      name) :
 		     fail_bpf(err, code, "cannot detach from %s of %s", point->name, name);
@@ -87,7 +88,10 @@ static int explain(const struct attach_point *point, unsigned int device, const 
 	return code == -EOPNOTSUPP ? hint(err, ret, "xdpgeneric works on any device") : ret;
 }
 
-/* An ingress qdisc would take what is meant for egress as its own. */
+/*
+ * Refuses tc_egress on a device with an ingress qdisc, which would treat the filter as an ingress
+ * one.
+ */
 static int check_qdisc(const struct attach_point *point, unsigned int device, struct error *err)
 {
 	cleanup(net_progs_done) struct net_progs net = {};
@@ -111,7 +115,7 @@ int device_attach(const struct attach_point *point, unsigned int device, const s
 
 	if (ret)
 		return ret;
-	ret = change(point, device, prog, overwrite);
+	ret = attach_or_detach(point, device, prog, overwrite);
 	return ret ? explain(point, device, prog, ret, err) : 0;
 }
 
@@ -121,6 +125,6 @@ int device_detach(const struct attach_point *point, unsigned int device, struct 
 
 	if (ret)
 		return ret;
-	ret = change(point, device, NULL, false);
+	ret = attach_or_detach(point, device, NULL, false);
 	return ret ? explain(point, device, NULL, ret, err) : 0;
 }

@@ -3,11 +3,14 @@
 
 #include "attach/point.h"
 
-/* tcx takes many programs, and puts this one last. The others take one, unless it OVERWRITEs. */
+/*
+ * tcx holds many programs, and PROG is appended. The other points hold one, which is replaced only
+ * with OVERWRITE.
+ */
 int device_attach(const struct attach_point *point, unsigned int device, const struct prog *prog,
 		  bool overwrite, struct error *err);
 
-/* From tcx, the last. */
+/* Detaches the program at POINT. For tcx, that is the last program in the list. */
 int device_detach(const struct attach_point *point, unsigned int device, struct error *err);
 
 /* Fails if this kernel has no tcx. */

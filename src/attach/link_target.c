@@ -51,7 +51,7 @@ static char *netfilter_target(const struct link *link)
 			 hook < ARRAY_SIZE(hooks) ? hooks[hook] : "hook");
 }
 
-/* The index may be another namespace's, so it has no name. */
+/* The device may be in another namespace, so its index is shown instead of a name. */
 static char *device_target(const struct link *link, const char *kind)
 {
 	uint32_t index = link->newer.device.ifindex;
@@ -59,7 +59,7 @@ static char *device_target(const struct link *link, const char *kind)
 	return index ? xasprintf("%s of ifindex %u", kind, index) : NULL;
 }
 
-/* Of a cgroup or a namespace, whose number becomes 0 when the link is detached. */
+/* Describes a link to a cgroup or a network namespace. NUMBER is 0 if the link is detached. */
 static char *hook_target(uint32_t attach_type, const char *owner, unsigned long long number)
 {
 	return number ?

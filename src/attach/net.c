@@ -14,10 +14,13 @@ const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload"
 /* The kernel's limit. */
 #define MAX_TCX 64
 
-/* While devices come and go, a list of them may lack one that stays. Several lists do not. */
+/*
+ * A dump can miss a device while others are added or removed. An interrupted dump is repeated, up
+ * to this many times in all, and the results are merged.
+ */
 #define MOST_LISTS 5
 
-/* A kernel before 6.6 refuses the question, and has none. A device may have gone since. */
+/* A kernel before 6.6 has no tcx, and gives EINVAL. ENODEV means that the device was removed. */
 static int find_tcx(struct net_device *device, uint32_t type)
 {
 	uint32_t prog_ids[MAX_TCX], link_ids[MAX_TCX] = {};

@@ -3,6 +3,6 @@
 
 #include "attach/net_progs.h"
 
-/* Of the device INDEX, or with 0 of all. */
+/* Finds the programs on the device with this INDEX, or on all devices if INDEX is 0. */
 int net_progs_find(struct net_progs *net, unsigned int index, struct error *err);
 void net_progs_done(struct net_progs *net);

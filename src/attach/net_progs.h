@@ -32,7 +32,7 @@ struct net_device {
 	char name[IF_NAMESIZE];
 	uint32_t xdp[N_XDP_MODES];
 	VEC(struct tc_prog) tc;
-	bool ingress_only; /* it has that qdisc in the place of clsact */
+	bool ingress_only; /* it has an ingress qdisc instead of clsact */
 };
 
 struct net_progs {

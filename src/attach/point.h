@@ -1,4 +1,4 @@
-/* The kinds of place that "attach" and "detach" name, and the type of program that each takes. */
+/* The attach points that "attach" and "detach" accept, and the program type that each takes. */
 #pragma once
 
 #include "kernel/prog.h"
@@ -9,8 +9,9 @@
 
 struct attach_point {
 	const char *name;
-	const char *old_name; /* which bpftool takes too, shortened; may be NULL */
-	uint32_t type;	      /* an enum bpf_attach_type; for XDP, its flags */
+	/* an older name that bpftool also accepts, even as a prefix; or NULL */
+	const char *old_name;
+	uint32_t type; /* an enum bpf_attach_type; for XDP, its flags */
 	uint32_t prog_type;
 };
 

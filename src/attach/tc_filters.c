@@ -114,7 +114,9 @@ static int find_under(struct search *search, const struct parents *parents, int 
 	return ret;
 }
 
-/* Asked for one device's qdiscs, the kernel would send those of all. */
+/*
+ * Qdiscs are dumped once for all devices, because the kernel does not filter that dump by device.
+ */
 int tc_filters_find(struct net_progs *net, int socket, struct error *err)
 {
 	auto_free struct parents *qdiscs = xcalloc(net->devices.len, sizeof(*qdiscs));

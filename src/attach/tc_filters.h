@@ -4,5 +4,5 @@
 #include "attach/net_progs.h"
 #include "attach/netlink.h"
 
-/* Adds them to each of the devices, which are in the order of their indices. */
+/* Adds the filters and actions to NET's devices, which must be sorted by index. */
 int tc_filters_find(struct net_progs *net, int socket, struct error *err);
