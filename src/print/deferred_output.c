@@ -28,7 +28,7 @@ void deferred_output_finish(struct deferred_output *deferred,
 	size_t done = 0;
 
 	json_write_flush(writer);
-	/* A write to memory fails only for want of it. */
+	/* A write to a memory stream fails only when memory runs out. */
 	must(ferror(writer->file) ? NULL : writer->file);
 	must(fclose(writer->file) ? NULL : deferred->text);
 	writer->file = deferred->destination;

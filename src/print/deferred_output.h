@@ -18,13 +18,13 @@ struct deferred_output {
 	VEC(struct gap) gaps;
 };
 
-/* From here on, what goes to OUT goes into the draft. */
+/* From this call on, output to OUT is buffered in memory. */
 void deferred_output_start(struct deferred_output *deferred, struct out *out);
 
-/* In JSON, a gap follows a member of an object. */
+/* Leaves a gap to be filled later. In JSON, it must follow a member of an object. */
 void deferred_output_leave_gap(struct deferred_output *deferred, uint32_t id);
 
-/* Prints the draft, with what FILL writes for each gap. */
+/* Prints the buffered output, and calls FILL to write the contents of each gap. */
 void deferred_output_finish(struct deferred_output *deferred,
 			    void (*fill)(struct out *out, uint32_t id, void *context),
 			    void *context);

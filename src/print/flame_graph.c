@@ -27,7 +27,7 @@ static void put_text(FILE *file, const char *text, size_t room)
 		if (strchr("<>&\"'", *at))
 			fprintf(file, "&#%d;", *at);
 		else if (starts_with(at, "\xef\xbf\xbe") ||
-			 starts_with(at, "\xef\xbf\xbf")) /* XML has no such */
+			 starts_with(at, "\xef\xbf\xbf")) /* XML forbids U+FFFE and U+FFFF */
 			fputc('?', file);
 		else
 			fwrite(at, 1, length, file);

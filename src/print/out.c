@@ -16,7 +16,10 @@ void out_open(struct out *out, bool json, bool pretty, bool human)
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 }
 
-/* A failure halfway becomes the last element of the array, or members of the object. */
+/*
+ * Writes an error into a partly written document. It becomes the last element of a top-level array,
+ * or extra members of a top-level object.
+ */
 static void error_as_json(struct json_writer *writer, const struct error *err)
 {
 	if (writer->after_key)

@@ -1,7 +1,16 @@
 /*
- * Where results go. A command names each field once, with its JSON key and its plain format, and
- * this prints whichever the user asked for. A NULL key or format leaves the field out of that form.
- * An empty key makes an element of an array.
+ * Prints a command's results, as plain text or as JSON.
+ *
+ * A command names each field once, with its JSON key and its plain format, and struct out prints
+ * the form that the user asked for. A NULL key or format leaves the field out of that form. An
+ * empty key makes an element of an array. out_object(), out_array() and out_end() affect only JSON.
+ *
+ * Call out_open() first, then the functions for fields, and out_finish() last, after a failure too.
+ * out_finish() completes the JSON document, and reports the error. The caller owns the struct and
+ * the strings that it passes.
+ *
+ * table.h and deferred_output.h print through a struct out. screen.h and screen_list.h draw on the
+ * terminal, and call_tree.h writes folded stacks, flame graphs and pprof files.
  */
 #pragma once
 
@@ -25,10 +34,13 @@ void out_finish(struct out *out, const struct error *err);
 /* The same, with nothing on stderr. */
 void out_end_document(struct out *out, const struct error *err);
 
-/* Returns a failure to write, now or earlier. */
+/* Flushes the output. Fails if this write or an earlier one failed. */
 int out_flush(struct out *out, struct error *err);
 
-/* From here on the JSON is JSON Lines. out_end_line() ends each, in either form, and flushes. */
+/*
+ * out_start_lines() switches JSON output to JSON Lines. out_end_line() ends one record and flushes,
+ * in plain output too.
+ */
 void out_start_lines(struct out *out);
 int out_end_line(struct out *out, struct error *err);
 
@@ -46,10 +58,10 @@ void out_real(struct out *out, const char *key, const char *format, double value
 /* Plain output has TEXT if VALUE is true. */
 void out_bool(struct out *out, const char *key, const char *text, bool value);
 
-/* A type's name, or its number if it is newer than our libbpf. */
+/* These print a type's NAME, or its NUMBER if NAME is NULL because our libbpf does not know it. */
 void out_named(struct out *out, const char *key, const char *label, const char *name,
 	       unsigned int number);
 void out_type(struct out *out, const char *name, unsigned int number);
 
-/* Plain output only. The arguments must be ours, or else passed through out_string(). */
+/* Prints only in plain output, and escapes nothing. Use out_string() for untrusted strings. */
 void out_text(struct out *out, const char *format, ...) printf_like(2);

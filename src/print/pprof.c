@@ -79,7 +79,7 @@ static void put_bytes(struct message *message, unsigned int field, const void *b
 	memcpy(vec_add_many(message, size), bytes, size);
 }
 
-/* Leaves INNER empty, for the next. */
+/* Appends INNER as a field of MESSAGE, and empties INNER so that it can be reused. */
 static void put_message(struct message *message, unsigned int field, struct message *inner)
 {
 	put_bytes(message, field, inner->at, inner->len);

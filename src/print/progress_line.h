@@ -11,7 +11,10 @@ struct progress_line {
 	bool shown;
 };
 
-/* With BESIDE_OUTPUT, it stays away if stdout is a terminal too. */
+/*
+ * Set BESIDE_OUTPUT if the command prints as it works. No progress is then shown if stdout is a
+ * terminal too.
+ */
 struct progress *progress_start(struct progress_line *line, bool beside_output);
 
 /* Wipes the line. */

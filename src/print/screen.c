@@ -18,7 +18,10 @@ static void restore_and_die(int number)
 	raise(number);
 }
 
-/* ncurses itself sees to stopping and resizing, and SIGINT and SIGTERM end the command in order. */
+/*
+ * ncurses handles suspending and resizing itself, and SIGINT and SIGTERM already end the command
+ * cleanly. Other fatal signals must restore the terminal.
+ */
 static void catch_fatal_signals(void)
 {
 	for (int number = 1; number < NSIG; number++) {

@@ -24,12 +24,14 @@ enum {
 	SCREEN_RESIZED,
 };
 
-/* Returns false if there is no terminal that can show it. Any fatal signal restores the terminal.
+/*
+ * Enters full-screen mode. Returns false if there is no suitable terminal. A fatal signal restores
+ * the terminal.
  */
 bool screen_open(void);
 void screen_close(void);
 
-/* It does not wait. */
+/* Returns the next key, or SCREEN_NO_KEY if there is none. It does not block. */
 int screen_read_key(void);
 
 int screen_rows(void);

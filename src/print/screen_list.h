@@ -46,7 +46,7 @@ struct screen_list {
 /* Returns false if there is no terminal that can show it. */
 bool screen_list_open(struct screen_list *list, const struct screen_list_opts *opts);
 
-/* The rows have changed. */
+/* Call this when the rows have changed. The next screen_list_wait() redraws them. */
 void screen_list_refresh(struct screen_list *list);
 
 /* Draws and handles keys until DEADLINE. Returns false if the user quits or the watch ends. */

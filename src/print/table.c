@@ -222,7 +222,7 @@ static size_t bytes_in(const char *text, size_t count)
 /* Spaces are written only before text, so that no line ends in them. */
 static void write_line(const struct table *table, const struct table_row *row, FILE *file)
 {
-	size_t owed = 0;
+	size_t pending_spaces = 0;
 
 	for (size_t i = 0; i < table->columns.len; i++) {
 		const struct column *column = &table->columns.at[i];
@@ -233,10 +233,11 @@ static void write_line(const struct table *table, const struct table_row *row, F
 			continue;
 		size = column->shrinks ? bytes_in(text, column->width) : strlen(text);
 		padding = column->width - MIN(column->width, characters(text));
-		for (owed += column->right ? padding : 0; size && owed; owed--)
+		for (pending_spaces += column->right ? padding : 0; size && pending_spaces;
+		     pending_spaces--)
 			putc_unlocked(' ', file);
 		fwrite_unlocked(text, 1, size, file);
-		owed += (column->right ? 0 : padding) + table->gap;
+		pending_spaces += (column->right ? 0 : padding) + table->gap;
 	}
 }
 

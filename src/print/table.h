@@ -17,7 +17,7 @@ struct column {
 	int decimals, json_decimals;
 	const char *unit;    /* follows a number in text */
 	const char *missing; /* shown for null, instead of "-" */
-	size_t width;	     /* the least; it grows to fit the cells */
+	size_t width;	     /* the minimum, in characters; it grows to fit the cells */
 	bool right;	     /* aligned to the right */
 	bool shrinks;	     /* table_fit() may cut it */
 	bool searched;	     /* by table_filter() */
@@ -30,8 +30,9 @@ struct table {
 	bool no_heading; /* in text */
 
 	/*
-	 * For text of any length in bounded memory. The first rows set the widths and are then
-	 * printed, and a later cell that is wider pushes the rest of its row along.
+	 * Set this to print any number of rows as text in bounded memory. The first rows set the
+	 * widths and are then printed. A later cell that is wider shifts the rest of its row to the
+	 * right.
 	 */
 	bool streams;
 
@@ -64,7 +65,9 @@ void table_put_json(struct table *table, size_t column, const char *json);
 
 #define NO_COLUMN SIZE_MAX
 
-/* Sorts by the column FIRST, then by SECOND, then by id. Numbers go largest first, and null last.
+/*
+ * Sorts the rows by the column FIRST, then by SECOND, then by id. Numbers are sorted in descending
+ * order, and null cells come after values.
  */
 void table_sort(struct table *table, size_t first, size_t second);
 
