@@ -18,22 +18,22 @@ struct args {
 	const char *path;
 };
 
-/* Reads a line, and those that a last backslash joins to it. Returns 0 at the end. */
+/* Reads one command, joining lines that end with a backslash. Returns 0 at the end of the file. */
 static int read_command(struct text_reader *input, struct strings *words, struct error *err)
 {
 	auto_vec VEC(char) text = {};
 	size_t first = input->next_line;
-	bool goes_on = true;
+	bool continued = true;
 	char *line;
 	int ret;
 
-	while (goes_on && (ret = text_reader_line(input, &line, err)) > 0) {
+	while (continued && (ret = text_reader_line(input, &line, err)) > 0) {
 		size_t length = strlen(line);
 
 		while (length && strchr(" \t\r", line[length - 1]))
 			length--;
-		goes_on = length && line[length - 1] == '\\' && !has_comment(line);
-		memcpy(vec_add_many(&text, length - goes_on), line, length - goes_on);
+		continued = length && line[length - 1] == '\\' && !has_comment(line);
+		memcpy(vec_add_many(&text, length - continued), line, length - continued);
 		if (text.len > TEXT_READER_MAX_RECORD)
 			return at_line(input, err,
 				       fail(err, -E2BIG, "the command is longer than %d MiB",
@@ -44,8 +44,8 @@ static int read_command(struct text_reader *input, struct strings *words, struct
 	input->line = first;
 	vec_add(&text);
 	strings_add(words, must(strdup("bpfgauge")));
-	ret = goes_on ? fail(err, -EINVAL, "the file ends after a backslash") :
-			split_words(text.at, words, err);
+	ret = continued ? fail(err, -EINVAL, "the file ends after a backslash") :
+			  split_words(text.at, words, err);
 	return ret ? at_line(input, err, ret) : 1;
 }
 
@@ -64,15 +64,18 @@ static int run_line(const struct strings *words, struct out *out, const struct c
 	options.map_compat |= outer->map_compat;
 	options.base_btf = options.base_btf ?: outer->base_btf;
 	out->human |= options.human;
-	return ret   ?:
-		       dispatch(&cmd_root, &(struct context){ .options = &options,
-							      .out = out,
-							      .err = ctx->err,
-							      .nesting = ctx->nesting + 1 });
+	if (ret)
+		return ret;
+	return dispatch(&cmd_root, &(struct context){ .options = &options,
+						      .out = out,
+						      .err = ctx->err,
+						      .nesting = ctx->nesting + 1 });
 }
 
-/* A stream of documents becomes an array. One that is indented moves in by the two levels around
- * it. */
+/*
+ * Embeds a command's JSON output in the batch's. A stream of documents becomes an array. A
+ * pretty-printed document is indented by two more levels.
+ */
 static void put_output(struct json_writer *writer, char *text, bool is_stream)
 {
 	const char *line = strsep(&text, "\n");
@@ -112,7 +115,7 @@ static int run_command(const struct strings *words, const struct text_reader *in
 	if (ret < 0 && strstr(ctx->err->message, "\u00a0"))
 		error_hint(
 			ctx->err,
-			"that holds a no-break space, as text from a web page does; type a plain one");
+			"the line contains a no-break space, as text copied from a web page can; replace it with a plain space");
 	out_end_document(&inner, ret < 0 ? ctx->err : NULL);
 	stdout_give_back();
 	if (!out->json)
@@ -158,7 +161,7 @@ static int run(const void *parsed, const struct context *ctx)
 				    input.line, ret);
 		else if (ret < 0)
 			out_end(ctx->out);
-		/* A benchmark leaves us on one CPU. */
+		/* Restore the CPU affinity, because "prog bench" binds the process to one CPU. */
 		sched_setaffinity(0, sizeof(cpus.sets), cpus.sets);
 	}
 	if (ret >= 0)
@@ -177,7 +180,8 @@ static const struct param params[] = {
 const struct command cmd_batch = {
 	.summary = "Run the commands in a file, until one fails",
 	.details =
-		"Quotes are a shell's, # starts a comment, and a last backslash continues a line.\n",
+		"Quoting works as in a shell, and # starts a comment. A backslash at the end of\n"
+		"a line continues the command on the next line.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

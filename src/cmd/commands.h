@@ -1,4 +1,16 @@
-/* Every command. To add one, write its file, declare it here, and give it a row in table.c. */
+/*
+ * The commands. Each is a struct command that holds its help text, a table of parameters and a
+ * run() function. table.c arranges the commands in a tree under cmd_root.
+ *
+ * main() parses the global options and calls dispatch(), which finds the command in that tree,
+ * parses the remaining words into the command's own struct args, and calls run(). The caller owns
+ * the arguments and the context; run() releases whatever it opens.
+ *
+ * run() prints through ctx->out. It returns 0, a positive exit status, or a negative errno with the
+ * message in ctx->err.
+ *
+ * To add a command, write its file, declare it here, and add a row to table.c.
+ */
 #pragma once
 
 #include "cli/command.h"

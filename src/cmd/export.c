@@ -18,14 +18,14 @@ struct args {
 	const char *path;
 };
 
-/* A pipe or a device stays open. A file is opened anew each time, and replaces the last. */
+/* A pipe or device stays open. A regular file is replaced by a new one on each write. */
 static int write_file(struct new_file *file, const struct exporter *exporter, struct error *err)
 {
 	int ret = file->direct ? 0 : new_file_open(file, file->path, 0644, err);
 
 	if (ret)
 		return ret;
-	/* node_exporter runs as another user, whatever our umask is. */
+	/* node_exporter runs as another user, so make the file readable whatever the umask is. */
 	if (!file->direct && !file->kept_mode)
 		fchmod(fileno(file->stream), 0644);
 	out_prometheus(&(struct out){ .writer.file = file->stream }, exporter);
@@ -65,8 +65,8 @@ static int run(const void *parsed, const struct context *ctx)
 		ret = exporter_measure(&exporter, ctx->err);
 		if (!ret && !path)
 			out_prometheus(ctx->out, &exporter);
-		ret = ret	   ?:
-			      path ? write_file(&file, &exporter, ctx->err) :
+		if (!ret)
+			ret = path ? write_file(&file, &exporter, ctx->err) :
 				     out_end_line(ctx->out, ctx->err);
 	}
 	return ret;
@@ -75,11 +75,12 @@ static int run(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_progs, progs, REPEATS, "only these programs, and their maps",
 	      .syntax = "PROG"),
-	PARAM(NULL, param_metrics, metrics, REPEATS, "counters to add to runs and time"),
+	PARAM(NULL, param_metrics, metrics, REPEATS,
+	      "counters to export besides run count and run time"),
 	PARAM("interval", param_duration, interval, 0,
-	      "write after each such period, until stopped"),
+	      "write once per period of this length, until stopped"),
 	PARAM("count", param_count, count, 0, "stop after this many periods"),
-	PARAM("duty", param_duty, duty, 0, "measure only this share of each"),
+	PARAM("duty", param_duty, duty, 0, "measure only during this percentage of each period"),
 	PARAM("file", param_path, path, 0, "replace this file each time", .syntax = "PATH"),
 	{},
 };

@@ -1,4 +1,4 @@
-/* gen, which is here to say where it is. */
+/* gen is not implemented. This command only tells the user to run bpftool. */
 #include "cli/params.h"
 #include "cmd/commands.h"
 
@@ -9,7 +9,7 @@ struct args {
 static int run(const void *args, const struct context *ctx)
 {
 	return hint(ctx->err, fail_usage(ctx->err, "'gen' is a build step, and stays with bpftool"),
-		    "run the real one, past any alias: command bpftool gen ...");
+		    "run bpftool itself, bypassing any alias: command bpftool gen ...");
 }
 
 static const struct param params[] = {
@@ -18,7 +18,7 @@ static const struct param params[] = {
 };
 
 const struct command cmd_gen = {
-	.summary = "A build step, which stays with bpftool",
+	.summary = "Not implemented: this build step stays with bpftool",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

@@ -31,9 +31,8 @@ static int run(const void *parsed, const struct context *ctx)
 			err,
 			fail(err, -EINVAL, "the first program of %s is no iterator", args->object),
 			"an iterator has a section such as SEC(\"iter/task\")");
-	ret = ret					       ?:
-		      pinning_check(&pinning, args->path, err) ?:
-		      object_file_load(&file, &pinning, err);
+	ret = ret ?: pinning_check(&pinning, args->path, err);
+	ret = ret ?: object_file_load(&file, &pinning, err);
 	if (ret)
 		return ret;
 	link = bpf_program__attach_iter(program, &opts);
@@ -42,7 +41,7 @@ static int run(const void *parsed, const struct context *ctx)
 			err,
 			fail_bpf(err, -errno, "cannot attach %s",
 				 bpf_program__section_name(program)),
-			"an iterator over a map's entries needs 'map MAP' of a size that suits it, and no other takes one");
+			"a map iterator needs 'map MAP', with key and value sizes that suit the program; other iterators take no map");
 	ret = pinning_add(&pinning, bpf_link__fd(link), args->path, err);
 	pinning.keep = !ret;
 	return ret;
@@ -51,12 +50,12 @@ static int run(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_path, object, REQUIRED, "a compiled BPF object", .syntax = "OBJECT"),
 	PARAM(NULL, param_path, path, REQUIRED, "a new path in bpffs", .syntax = "PATH"),
-	PARAM("map", param_map, map, SHORTENS, "for an iterator over entries"),
+	PARAM("map", param_map, map, SHORTENS, "the map to iterate over, for a map iterator"),
 	{},
 };
 
 const struct command cmd_iter_pin = {
-	.summary = "Load an iterator, and give it a path that runs it when read",
+	.summary = "Load and pin an iterator; reading the pin runs it",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

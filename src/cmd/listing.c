@@ -114,7 +114,7 @@ static void show_pins(struct listing *listing, uint32_t id)
 	out_end(listing->out);
 }
 
-/* bpftool has the two in one order in JSON, and in the other in plain text. */
+/* bpftool prints btf_id before the pins in JSON, and after them in plain text. */
 void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id)
 {
 	if (btf_id)
@@ -139,7 +139,10 @@ void show_ids(struct out *out, const char *key, const struct ids *ids)
 	out_end(out);
 }
 
-/* One object after another gets the same number, so one open file serves for them all. */
+/*
+ * Successive objects reuse the same descriptor number, so its fdinfo file is kept open and read
+ * again.
+ */
 static bool read_memlock(struct listing *listing, int fd, uint64_t *bytes)
 {
 	struct details details;

@@ -14,10 +14,10 @@ struct listing {
 	struct out *out;
 	void *context;
 	struct pins pins;
-	struct attachments attachments; /* under -H, if the lister has places */
+	struct attachments attachments; /* filled under -H, if has_attachments is set */
 	struct owner_search owners;
-	struct deferred_output deferred; /* which has a gap for each object's owners */
-	int details, details_of;	 /* a file in /proc, and the descriptor that it describes */
+	struct deferred_output deferred; /* buffered output, with a gap for each object's owners */
+	int details, details_of;	 /* an open fdinfo file, and the descriptor it describes */
 	bool as_table;
 	struct table table;
 	size_t column; /* the next one to fill */
@@ -25,15 +25,16 @@ struct listing {
 
 struct lister {
 	const struct object_kind *kind;
-	int (*show)(struct listing *listing, int fd); /* takes the descriptor over */
-	const char *columns[8]; /* of its table under -H, between type and owners */
+	int (*show)(struct listing *listing, int fd); /* takes ownership of FD */
+	const char *columns[8]; /* headings under -H, between "type" and "owners" */
 	void *context;
-	bool has_attachments; /* which follow the owners, since a cgroup's path is long */
+	/* Adds an "attached" column. It follows "owners", because cgroup paths are long. */
+	bool has_attachments;
 };
 
 /*
- * Shows each match that is still there. In JSON one match is an object, and several, or everything,
- * an array.
+ * Shows each matching object that still exists. In JSON, a single match is an object; several
+ * matches, or a listing with no selector, are an array.
  */
 int list_objects(const struct context *ctx, const struct selector *selector,
 		 const struct lister *lister);
@@ -47,7 +48,7 @@ void show_ids(struct out *out, const char *key, const struct ids *ids);
 void show_map_heading(struct out *out, const struct bpf_map_info *info);
 void show_prog_heading(struct out *out, const struct prog *prog);
 
-/* The cells that every table has. TYPE_NAME and PLACES may be NULL. */
+/* These build one table row, from start_row() to end_row(). TYPE_NAME and ATTACHED may be NULL. */
 void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
 void add_cell(struct listing *listing, const char *format, ...) printf_like(2);
 void memory_cell(struct listing *listing, int fd);

@@ -15,7 +15,10 @@ struct countable {
 	void *context;
 };
 
-/* Without privilege we cannot try an event, so it counts if the machine has its PMU. */
+/*
+ * Without privilege an event cannot be opened, so assume that it is countable if the machine has
+ * its PMU.
+ */
 static void visit_if_countable(void *context, const char *name)
 {
 	const struct countable *countable = context;

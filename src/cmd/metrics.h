@@ -11,7 +11,7 @@ struct metric_names {
 
 extern const struct param_type param_metrics; /* struct metric_names */
 extern const struct param_type param_event;   /* const char * */
-extern const struct param_type param_duty;    /* double: a share, and 0 if not given */
+extern const struct param_type param_duty;    /* double: a fraction of 1, or 0 if not given */
 
 /* Lists the events that this machine can count. */
 void metrics_help(struct out *out);

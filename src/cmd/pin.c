@@ -19,7 +19,7 @@ static int run(const void *parsed, const struct context *ctx)
 
 #define PIN_COMMAND(param_type, noun, effect, example)                                          \
 	{                                                                                       \
-		.summary = "Give a " noun " a path, which keeps it " effect,                    \
+		.summary = "Pin a " noun " in bpffs, which keeps it " effect,                   \
 		.params =                                                                       \
 			(const struct param[]){                                                 \
 				PARAM(NULL, param_type, object, REQUIRED, "the " noun),         \

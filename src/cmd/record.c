@@ -85,7 +85,7 @@ static int check(const struct args *args, struct error *err)
 	if (args->period.given && !args->period.value)
 		return fail_usage(err, "the period must be above 0");
 	if (args->pid.given && (pid_t)args->pid.value <= 0)
-		return fail_usage(err, "%u is no process's id", args->pid.value);
+		return fail_usage(err, "%u is not a valid process id", args->pid.value);
 	return args->hz.given ? sampling_check_frequency(args->hz.value, err) : 0;
 }
 
@@ -110,9 +110,10 @@ static int run(const void *parsed, const struct context *ctx)
 	recording.path = args->path;
 	recording.stdout_is_ours = ctx->out->json;
 	vec_each(request, &args->requests)
-		ret = ret   ?:
-			      (request->is_filter ? recording_filter : recording_add)(
-				      &recording, request->text, ctx->err);
+		if (!ret)
+			ret = request->is_filter ?
+				      recording_filter(&recording, request->text, ctx->err) :
+				      recording_add(&recording, request->text, ctx->err);
 	ret = ret ?: explain_privilege(ctx->err, recording_run(&recording, ctx->err));
 	if (ret)
 		return ret;
@@ -125,13 +126,14 @@ static const struct param params[] = {
 	PARAM("-e", param_source, requests, REPEATS,
 	      "a .c or .o file to run, or an event to sample", .alias = "--event"),
 	PARAM("--filter", param_filter, requests, REPEATS,
-	      "keep only such samples of the event before it"),
+	      "keep only matching samples of the preceding event"),
 	PARAM("-a", param_flag, whole_machine, 0, "sample the whole machine",
 	      .alias = "--all-cpus"),
 	PARAM("--pid", param_u32, pid, 0, "sample this process", .syntax = "PID", .alias = "-p"),
-	PARAM("-F", param_u32, hz, 0, "samples a second (997)", .syntax = "HZ", .alias = "--freq"),
-	PARAM("-c", param_u32, period, 0, "events for each sample", .syntax = "PERIOD",
-	      .alias = "--count"),
+	PARAM("-F", param_u32, hz, 0, "samples per second (default: 997)", .syntax = "HZ",
+	      .alias = "--freq"),
+	PARAM("-c", param_u32, period, 0, "take one sample per this many events",
+	      .syntax = "PERIOD", .alias = "--count"),
 	PARAM("-g", param_flag, call_chains, 0, "record call chains, for -j and -o"),
 	PARAM("-b", param_flag, branches, 0, "show the hottest branches", .alias = "--branch-any"),
 	PARAM("-o", param_path, path, 0, "write a perf.data", .alias = "--output"),
@@ -142,8 +144,8 @@ static const struct param params[] = {
 
 const struct command cmd_record = {
 	.summary = "Run a BPF source file, or sample events, around a command",
-	.details = "A file's programs see the whole machine. Sampled events follow COMMAND. Hooks\n"
-		   "run with your privileges. Options such as -j come before the word record.\n",
+	.details = "A file's programs see the whole machine. Sampled events follow COMMAND. Host\n"
+		   "hooks run with your privileges. Options such as -j go before 'record'.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.takes_flags = true,

@@ -11,25 +11,27 @@
 #include "kernel/pins.h"
 #include "kernel/prog.h"
 
-static const char *const way_words[] = {
+static const char *const selector_words[] = {
 	[BY_ID] = "id", [BY_NAME] = "name", [BY_PIN] = "pinned", [BY_TAG] = "tag"
 };
 
-/* WORDS has room for each way, and a NULL. */
+/*
+ * Lists the selector keywords that KIND accepts. WORDS must have room for all of them and a NULL.
+ */
 static const char *const *words_for(const struct object_kind *kind, const char **words)
 {
 	size_t count = 0;
 
-	for (size_t by = BY_ID; by < ARRAY_SIZE(way_words); by++)
+	for (size_t by = BY_ID; by < ARRAY_SIZE(selector_words); by++)
 		if (kind->ways & 1 << by)
-			words[count++] = way_words[by];
+			words[count++] = selector_words[by];
 	words[count] = NULL;
 	return words;
 }
 
 static bool starts_selector(const struct object_kind *kind, const char *word)
 {
-	const char *words[ARRAY_SIZE(way_words)];
+	const char *words[ARRAY_SIZE(selector_words)];
 
 	return word_index(word, words_for(kind, words), SHORTENS) >= 0;
 }
@@ -69,13 +71,13 @@ static void offer_live(struct parser *parser, const struct object_kind *kind, en
 int parser_selector(struct parser *parser, const struct object_kind *kind,
 		    struct selector *selector)
 {
-	const char *words[ARRAY_SIZE(way_words)];
+	const char *words[ARRAY_SIZE(selector_words)];
 	int ret = parser_choice(parser, words_for(kind, words), SHORTENS);
 
 	if (ret < 0)
 		return ret;
 	*selector = (struct selector){ .by = BY_ID, .kind = kind };
-	while (way_words[selector->by] != words[ret])
+	while (selector_words[selector->by] != words[ret])
 		selector->by++;
 	if (parser_at_cursor(parser) && selector->by == BY_PIN)
 		offer_pins(parser, kind);

@@ -18,6 +18,6 @@ extern const struct param_type param_map;   /* struct selector */
 extern const struct param_type param_link;  /* the same */
 extern const struct param_type param_btf;   /* the same */
 
-/* For types that hold one. */
+/* Parses one selector. It is for parameter types that contain a selector. */
 int parser_selector(struct parser *parser, const struct object_kind *kind,
 		    struct selector *selector);

@@ -1,4 +1,7 @@
-/* The command table. bpftool's words stand in its order, which decides what a prefix means. */
+/*
+ * The command table. bpftool's words are in bpftool's order, because the order decides which word
+ * an abbreviation matches.
+ */
 #include "cmd/commands.h"
 
 static const struct command prog_dump = {
@@ -192,7 +195,7 @@ static const struct command btf = {
 };
 
 static const struct command struct_ops = {
-	.summary = "List, register and unregister structs of operations",
+	.summary = "List, register and unregister struct_ops",
 	.by_default = &cmd_struct_ops_show,
 	.verbs =
 		(const struct verb[]){

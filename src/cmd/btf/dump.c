@@ -124,7 +124,7 @@ static int run(const void *parsed, const struct context *ctx)
 			  0;
 
 	if (as_c && ctx->out->json)
-		return fail_usage(ctx->err, "'format c' has no JSON");
+		return fail_usage(ctx->err, "'format c' has no JSON output");
 	if (!ret)
 		split.base = take_ptr(split.btf);
 	ret = ret ?: open_source(&split, &args->source, &roots, ctx->err);
@@ -135,9 +135,9 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_source, source, REQUIRED, "whose types"),
+	PARAM(NULL, param_source, source, REQUIRED, "where to read the types from"),
 	PARAM("format", param_choice, format, SHORTENS,
-	      "a line for each type, or a header for CO-RE",
+	      "raw: one line per type; c: a C header for CO-RE",
 	      .choices = (const char *const[]){ "raw", "c", NULL }),
 	{},
 };

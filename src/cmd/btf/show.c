@@ -81,15 +81,15 @@ static int run(const void *parsed, const struct context *ctx)
 	int ret =
 		find_users(&users, &prog_kind, ctx->err) ?: find_users(&users, &map_kind, ctx->err);
 
-	return ret   ?:
-		       list_objects(ctx, &args->btf,
-				    &(struct lister){ .kind = &btf_object_kind,
-						      .show = show,
-						      .context = &users });
+	if (ret)
+		return ret;
+	return list_objects(
+		ctx, &args->btf,
+		&(struct lister){ .kind = &btf_object_kind, .show = show, .context = &users });
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_btf, btf, 0, "only this one"),
+	PARAM(NULL, param_btf, btf, 0, "show only this BTF object"),
 	{},
 };
 

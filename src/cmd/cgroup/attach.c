@@ -22,7 +22,9 @@ static bool is_attached(const struct args *args, const struct cgroup_progs *atta
 	return false;
 }
 
-/* The kernel gives EINVAL for a program that is there already, and for one of another attach type.
+/*
+ * The kernel returns EINVAL both if the program is already attached and if it was loaded for
+ * another attach type. This finds out which.
  */
 static int explain_invalid(const struct args *args, int cgroup, const struct prog *prog,
 			   struct error *err)
@@ -51,9 +53,9 @@ static int explain(const struct args *args, const struct prog *prog, bool attach
 		return hint(
 			err,
 			fail(err, code,
-			     "the flags of what is at %s, in %s or above it, forbid this", point,
-			     args->path),
-			"'cgroup tree' shows them; to share a point, every program needs 'multi'");
+			     "the attach flags of the programs at %s, in %s or above it, forbid this",
+			     point, args->path),
+			"'cgroup tree' shows them; to share a hook, every program needs 'multi'");
 	if (!attaches && code == -EBUSY)
 		return hint(err, fail(err, code, "a link holds %s at %s", prog->name, point),
 			    "'link show' has its id, for 'link detach'");
@@ -76,7 +78,7 @@ static int detach(const struct args *args, int cgroup, const struct prog *prog, 
 	return ret == -ENOENT ? -EBUSY : ret;
 }
 
-static int change(const struct args *args, bool attaches, struct error *err)
+static int attach_or_detach(const struct args *args, bool attaches, struct error *err)
 {
 	auto_close int cgroup = cgroup_open(args->path, err);
 	cleanup(prog_close) struct prog prog = PROG_INIT;
@@ -99,17 +101,18 @@ static int change(const struct args *args, bool attaches, struct error *err)
 
 static int run_attach(const void *args, const struct context *ctx)
 {
-	return change(args, true, ctx->err);
+	return attach_or_detach(args, true, ctx->err);
 }
 
 static int run_detach(const void *args, const struct context *ctx)
 {
-	return change(args, false, ctx->err);
+	return attach_or_detach(args, false, ctx->err);
 }
 
-#define SHARED_PARAMS                                                                       \
-	PARAM(NULL, param_path, path, REQUIRED, "the cgroup's folder", .syntax = "CGROUP"), \
-		PARAM(NULL, param_cgroup_point, point, REQUIRED, "where in it"),            \
+#define SHARED_PARAMS                                                                          \
+	PARAM(NULL, param_path, path, REQUIRED, "the cgroup's directory", .syntax = "CGROUP"), \
+		PARAM(NULL, param_cgroup_point, point, REQUIRED,                               \
+		      "the hook to attach to or detach from"),                                 \
 		PARAM(NULL, param_prog, prog, REQUIRED, "the program")
 
 const struct command cmd_cgroup_attach = {
@@ -118,9 +121,9 @@ const struct command cmd_cgroup_attach = {
 		(const struct param[]){
 			SHARED_PARAMS,
 			PARAM("multi", param_flag, multi, SHORTENS,
-			      "others may run beside it, here and below"),
+			      "allow more programs here and in descendant cgroups"),
 			PARAM("override", param_flag, override, SHORTENS,
-			      "one below may run instead"),
+			      "let a descendant cgroup's program override this one"),
 			{},
 		},
 	.args_size = sizeof(struct args),

@@ -27,15 +27,15 @@ static void show_prog(const struct printer *printer, const struct cgroup_prog *a
 	auto_btf struct btf *kernel = NULL;
 	struct error why;
 	int ret = prog_adopt(&prog, object_open_id(&prog_kind, attached->id, &why), &why);
-	uint32_t hook;
+	uint32_t target_btf_id;
 
 	/* A program that has just been detached and unloaded is left out. */
 	if (ret == -ENOENT)
 		return;
 	if (ret)
 		log_warning("program %u is shown with no name: %s", attached->id, why.message);
-	hook = prog.info.attach_btf_id;
-	kernel = hook ? btf__load_vmlinux_btf() : NULL;
+	target_btf_id = prog.info.attach_btf_id;
+	kernel = target_btf_id ? btf__load_vmlinux_btf() : NULL;
 	out_object(out, NULL);
 	out_u64(out, "id", level ? "    %-8llu" : "%-8llu", attached->id);
 	out_string(out, "attach_type", " %-15s", attached->point->name);
@@ -43,9 +43,11 @@ static void show_prog(const struct printer *printer, const struct cgroup_prog *a
 		out_string(out, "attach_flags", " %-15s", flags_name(attached->flags));
 	out_string(out, "name", " %-15s", prog.name);
 	out_string(out, "attach_btf_name", " %-15s\n",
-		   kernel && hook < btf__type_cnt(kernel) ? btf_name_of(kernel, hook) : "");
+		   kernel && target_btf_id < btf__type_cnt(kernel) ?
+			   btf_name_of(kernel, target_btf_id) :
+			   "");
 	out_u64(out, "attach_btf_obj_id", NULL, prog.info.attach_btf_obj_id);
-	out_u64(out, "attach_btf_id", NULL, hook);
+	out_u64(out, "attach_btf_id", NULL, target_btf_id);
 	out_end(out);
 }
 
@@ -74,7 +76,10 @@ static int run_show(const void *parsed, const struct context *ctx)
 	return 0;
 }
 
-/* Not before the walk has begun, so that a failure to begin prints nothing. */
+/*
+ * Prints the heading once. It is called only after the walk has begun, so that nothing is printed
+ * if the walk cannot begin.
+ */
 static void start_tree(struct printer *printer)
 {
 	if (printer->started)
@@ -113,14 +118,16 @@ static int run_tree(const void *parsed, const struct context *ctx)
 	return 0;
 }
 
-#define EFFECTIVE \
-	PARAM("effective", param_flag, effective, SHORTENS, "with the programs from above")
+#define EFFECTIVE                                           \
+	PARAM("effective", param_flag, effective, SHORTENS, \
+	      "include the programs inherited from ancestors")
 
 const struct command cmd_cgroup_show = {
 	.summary = "List the programs on a cgroup",
 	.params =
 		(const struct param[]){
-			PARAM(NULL, param_path, path, REQUIRED, "its folder", .syntax = "CGROUP"),
+			PARAM(NULL, param_path, path, REQUIRED, "the cgroup's directory",
+			      .syntax = "CGROUP"),
 			EFFECTIVE,
 			{},
 		},
@@ -134,7 +141,8 @@ const struct command cmd_cgroup_tree = {
 	.params =
 		(const struct param[]){
 			EFFECTIVE,
-			PARAM(NULL, param_path, path, 0, "only from here down", .syntax = "CGROUP"),
+			PARAM(NULL, param_path, path, 0,
+			      "show only this cgroup and its descendants", .syntax = "CGROUP"),
 			{},
 		},
 	.args_size = sizeof(struct args),

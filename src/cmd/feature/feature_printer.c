@@ -65,7 +65,10 @@ static const struct setting {
 	  "Global memory limit for JIT compiler for unprivileged users" },
 };
 
-/* As in bpftool, -1 stands for one that cannot be read, as outside the first network namespace. */
+/*
+ * As in bpftool, a sysctl that cannot be read is -1 in JSON. That happens outside the initial
+ * network namespace, for example.
+ */
 static void show_setting(struct out *out, const struct setting *setting)
 {
 	auto_free char *text = file_line("/proc/sys/%s/%s", setting->directory, setting->name);
@@ -122,7 +125,7 @@ static const char *const build_options[] = {
 
 typedef char option_value[32];
 
-/* Returns false if the kernel's configuration is nowhere to be read. */
+/* Returns false if the kernel's configuration cannot be read. */
 static bool read_build_options(option_value *values)
 {
 	cleanup(text_reader_close) struct text_reader input = {};

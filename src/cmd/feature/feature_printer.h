@@ -5,7 +5,7 @@
 
 struct feature_printer {
 	struct out *out;
-	const char *prefix; /* of the macros; NULL for the other forms */
+	const char *prefix; /* prefix of macro names; NULL unless printing macros */
 	bool in_section;
 };
 
@@ -13,7 +13,9 @@ struct feature_printer {
 void feature_print_section(struct feature_printer *printer, const char *key, const char *doing,
 			   const char *title);
 
-/* Such as "have_hash_map_type", and "eBPF map_type hash". */
+/*
+ * Prints one feature. For example, KEY is "have_hash_map_type" and SUBJECT is "eBPF map_type hash".
+ */
 void feature_print_feature(struct feature_printer *printer, const char *key, const char *subject,
 			   bool available);
 

@@ -46,7 +46,7 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_choice, group, REQUIRED | SHORTENS, "which names",
+	PARAM(NULL, param_choice, group, REQUIRED | SHORTENS, "the group of names to list",
 	      .choices = (const char *const[]){ "prog_types", "map_types", "attach_types",
 						"link_types", "helpers", NULL }),
 	{},

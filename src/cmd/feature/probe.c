@@ -24,8 +24,8 @@ static void show_type(struct feature_printer *printer, const char *object, const
 	feature_print_feature(printer, key, subject, available);
 }
 
-/* Devices offload only these. */
-static bool is_asked(const struct args *args, uint32_t prog_type)
+/* True if this program type should be probed. Devices can offload only tc and XDP programs. */
+static bool should_probe(const struct args *args, uint32_t prog_type)
 {
 	return !args->device || prog_type == BPF_PROG_TYPE_SCHED_CLS ||
 	       prog_type == BPF_PROG_TYPE_XDP;
@@ -37,7 +37,7 @@ static void show_types(struct feature_printer *printer, const struct args *args)
 
 	feature_print_section(printer, "program_types", "eBPF program types", "eBPF program types");
 	for (uint32_t type = 1; (name = libbpf_bpf_prog_type_str(type)); type++)
-		if (is_asked(args, type))
+		if (should_probe(args, type))
 			show_type(printer, "prog", "program_type", name,
 				  feature_prog_type(type, args->device));
 	feature_print_section(printer, "map_types", "eBPF map types", "eBPF map types");
@@ -97,7 +97,7 @@ static void show_helpers(struct feature_printer *printer, const struct args *arg
 			 "\t%sBPF__PROG_TYPE_ ## prog_type ## __HELPER_ ## helper\n",
 			 prefix, prefix, prefix);
 	for (uint32_t type = 1; (name = libbpf_bpf_prog_type_str(type)); type++)
-		if (is_asked(args, type))
+		if (should_probe(args, type))
 			show_helpers_of(printer, args, type, name);
 }
 
@@ -153,12 +153,15 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM("kernel", param_flag, kernel, SHORTENS, "of the kernel, which is the default"),
-	PARAM("dev", param_device, device, SHORTENS, "or what this device can offload"),
-	PARAM("full", param_flag, full, SHORTENS, "the helpers that put a warning in its log too"),
-	PARAM("unprivileged", param_flag, unprivileged, SHORTENS, "as a user with no capabilities"),
-	PARAM("macros", param_flag, macros, SHORTENS, "as a C header"),
-	PARAM("prefix", param_word, prefix, SHORTENS, "for the macros' names", .syntax = "PREFIX"),
+	PARAM("kernel", param_flag, kernel, SHORTENS, "probe the kernel (the default)"),
+	PARAM("dev", param_device, device, SHORTENS, "probe what this device can offload instead"),
+	PARAM("full", param_flag, full, SHORTENS,
+	      "also probe helpers that cause kernel log warnings"),
+	PARAM("unprivileged", param_flag, unprivileged, SHORTENS,
+	      "probe as a user with no capabilities"),
+	PARAM("macros", param_flag, macros, SHORTENS, "print the results as a C header"),
+	PARAM("prefix", param_word, prefix, SHORTENS, "start each macro name with this prefix",
+	      .syntax = "PREFIX"),
 	{},
 };
 

@@ -13,7 +13,7 @@
 #include "print/table.h"
 #include "record/sampled_event.h"
 
-/* Each tries what its name says, and fails as the real thing would. */
+/* Each try_*() function tries one feature, and fails with the error that real use would give. */
 
 static int try_method(const char *name, struct error *err)
 {
@@ -101,7 +101,7 @@ static int try_tracepoints(const char *name, struct error *err)
 static int try_kprobes(const char *name, struct error *err)
 {
 	return access(PMU_DIRECTORY "/kprobe", F_OK) ?
-		       hint(err, fail(err, -ENOENT, "this kernel was built without them"),
+		       hint(err, fail(err, -ENOENT, "this kernel was built without kprobes"),
 			    "use a tracepoint") :
 		       0;
 }

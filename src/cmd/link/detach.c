@@ -19,7 +19,7 @@ static int run(const void *parsed, const struct context *ctx)
 		return hint(
 			ctx->err,
 			fail(ctx->err, ret, "the kernel cannot detach a link of this type"),
-			"it ends once its pins are removed and its owners close it; 'bpfgauge -f link show' names both");
+			"the link is destroyed once its pins are removed and its owners close it; 'bpfgauge -f link show' names both");
 	return fd < 0 ? fd : ret ? fail_bpf(ctx->err, ret, "cannot detach the link") : 0;
 }
 
@@ -29,7 +29,7 @@ static const struct param params[] = {
 };
 
 const struct command cmd_link_detach = {
-	.summary = "Take a link's program off its place, whoever holds the link",
+	.summary = "Detach a link from its hook, whoever holds the link",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

@@ -81,17 +81,20 @@ static void show_row(struct listing *listing, const struct link *link)
 {
 	auto_free char *name = prog_name_of(link->info.prog_id),
 		       *target = link_target(link, &listing->attachments.kernel);
-	const char *place = target;
+	const char *hook = target;
 	size_t attached = 0;
 
-	/* A program's one place is its link's, and may have a better name. */
+	/*
+	 * If the program has exactly one attachment, it is this link's, and its description may be
+	 * better than the link's own.
+	 */
 	vec_each_with(where, &listing->attachments.all, link->info.prog_id)
 		if (target)
-			place = attached++ ? target : where->text;
+			hook = attached++ ? target : where->text;
 	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
 		  link->info.type);
 	add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
-	end_row(listing, link->info.id, place ?: "");
+	end_row(listing, link->info.id, hook ?: "");
 }
 
 static int show(struct listing *listing, int taken)

@@ -8,7 +8,7 @@ struct args {
 	struct selector map;
 };
 
-/* Bounded, since programs may push as fast as we pop. */
+/* Pops at most max_entries values, because programs may push as fast as we pop. */
 static int drain(const struct map *map, struct error *err)
 {
 	auto_free void *value = xcalloc(1, map->span);
@@ -41,7 +41,7 @@ static const struct param params[] = {
 };
 
 const struct command cmd_map_clear = {
-	.summary = "Remove all of a map's entries; an array's become zero",
+	.summary = "Remove all of a map's entries, or zero an array",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

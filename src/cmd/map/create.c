@@ -47,7 +47,7 @@ static const char *cause_of_invalid(const struct args *args)
 		return "a ring buffer has no key or value";
 	if (args->type == BPF_MAP_TYPE_RINGBUF &&
 	    (entries & (entries - 1) || entries < (uint32_t)getpagesize()))
-		return "a ring buffer's entries are bytes: a power of 2, and at least a page";
+		return "for a ring buffer, 'entries' is the size in bytes: a power of 2, and at least a page";
 	if (map_is(&like, MAP_WALKABLE | MAP_POPS) && (!entries || !value))
 		return "this type needs 'entries' and 'value' above 0";
 	if (map_is(&like, MAP_INDEXED) && key != 4)
@@ -61,7 +61,7 @@ static const char *cause_of_invalid(const struct args *args)
 	if (map_is(&like, MAP_OF_PROGS | MAP_OF_MAPS) && value != 4)
 		return "this type needs 'value 4'";
 	if (map_is(&like, MAP_OF_MAPS) && !args->inner.by)
-		return "a map of maps needs 'inner_map MAP' as a pattern";
+		return "a map of maps needs 'inner_map MAP' as a template";
 	if (args->flags.value)
 		return "this type does not take those flags";
 	return "this type has rules of its own for its sizes, or needs BTF, which 'map create' cannot give";
@@ -100,10 +100,10 @@ static const struct param params[] = {
 	PARAM("value", param_u32, value_size, SHORTENS, "the size of a value"),
 	PARAM("entries", param_u32, entries, SHORTENS, "how many it can hold"),
 	PARAM("name", param_word, name, REQUIRED | SHORTENS,
-	      "of which the kernel keeps 15 characters"),
+	      "the map's name; the kernel keeps 15 characters"),
 	PARAM("flags", param_u32, flags, SHORTENS, "BPF_F_ flags, as a number"),
 	PARAM("inner_map", param_map, inner, SHORTENS,
-	      "for a map of maps: one like those it will hold"),
+	      "for a map of maps: a template for its inner maps"),
 	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
 	{},
 };

@@ -12,7 +12,7 @@
 struct data_words {
 	char *const *at;
 	size_t count;	  /* 0 if it was not given */
-	const char *file; /* for keys: a file of them, instead of the words */
+	const char *file; /* for "keys FILE": the file to read the keys from */
 };
 
 extern const struct param_type param_key;	/* struct data_words */

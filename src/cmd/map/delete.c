@@ -44,8 +44,7 @@ static int run(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS, "fields that are not named are zero"),
-	PARAM("keys", param_keys_file, key, 0,
-	      "a key on each line; those that are absent are no error"),
+	PARAM("keys", param_keys_file, key, 0, "one key per line; missing keys are not an error"),
 	{},
 };
 

@@ -43,12 +43,12 @@ struct side {
 	struct snapshot snapshot;
 	const struct schema *schema; /* NULL for a file with no header */
 	bool is_map;
-	struct entry_set table;
+	struct entry_set entries;
 };
 
 static void side_close(struct side *side)
 {
-	entry_set_done(&side->table);
+	entry_set_done(&side->entries);
 	snapshot_close(&side->snapshot);
 	typed_map_close(&side->typed);
 }
@@ -68,13 +68,16 @@ static int side_open(struct side *side, const struct side_arg *arg, struct error
 static int side_read(struct side *side, const struct schema *schema, struct progress *progress,
 		     struct error *err)
 {
-	entry_set_init(&side->table, schema, NULL, progress);
-	return side->is_map ? entry_set_add_map(&side->table, &side->typed, err) :
-			      snapshot_read(&side->snapshot, &side->table, err);
+	entry_set_init(&side->entries, schema, NULL, progress);
+	return side->is_map ? entry_set_add_map(&side->entries, &side->typed, err) :
+			      snapshot_read(&side->snapshot, &side->entries, err);
 }
 
-/* How well a side's layout serves for both: one with names, and then a live map's, as the newer. */
-static int merit(const struct side *side)
+/*
+ * Ranks a side's layout as the one to compare in. A layout with field names ranks highest. Next, a
+ * live map outranks a file, because its layout is newer.
+ */
+static int layout_rank(const struct side *side)
 {
 	return side->schema ?
 		       1 + side->is_map + 2 * (side->schema->value.type->kind != KIND_BYTES) :
@@ -98,8 +101,9 @@ static bool show_differences(struct out *out, const struct entry_set *old,
 	out_array(out, NULL);
 	for (size_t i = 0; i < old->keys.count; i++) {
 		const void *key = keyset_key(&old->keys, i);
-		size_t twin = keyset_find(&new->keys, key);
-		const void *values = twin == KEY_ABSENT ? NULL : entry_set_values(new, twin);
+		size_t new_index = keyset_find(&new->keys, key);
+		const void *values =
+			new_index == KEY_ABSENT ? NULL : entry_set_values(new, new_index);
 
 		if (values && values_equal(old->schema, entry_set_values(old, i), values))
 			continue;
@@ -132,7 +136,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = side_open(&old, &args->old, ctx->err) ?: side_open(&new, &args->new, ctx->err);
 	if (ret)
 		return ret;
-	schema = merit(&old) > merit(&new) ? old.schema : new.schema;
+	schema = layout_rank(&old) > layout_rank(&new) ? old.schema : new.schema;
 	if (!schema)
 		return hint(ctx->err,
 			    fail(ctx->err, -EINVAL, "neither file has a header to give the types"),
@@ -140,7 +144,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = side_read(&old, schema, progress, ctx->err) ?:
 		      side_read(&new, schema, progress, ctx->err);
 	progress_end(&line);
-	return ret ?: show_differences(ctx->out, &old.table, &new.table) ? STATUS_DIFFERENT : 0;
+	return ret ?: show_differences(ctx->out, &old.entries, &new.entries) ? STATUS_DIFFERENT : 0;
 }
 
 static const struct param params[] = {

@@ -95,8 +95,8 @@ static int dump_entries(const struct dump *dump, const struct typed_map *typed)
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, &typed->map, dump->err);
 
-	ret = ret   ?:
-		      entry_output_open(&entries, dump->out,
+	if (!ret)
+		ret = entry_output_open(&entries, dump->out,
 					inner && !dump->writer ? STYLE_HEX : dump->style,
 					&typed->schema, dump->args->sum, dump->err);
 	if (ret)

@@ -11,7 +11,10 @@ struct entry_data {
 
 	/* Set it before encoding, for a command that takes any, exist or noexist. */
 	bool takes_flags;
-	int flags; /* if such a word looked like DATA: its BPF_ANY or other value; otherwise -1 */
+	/*
+	 * BPF_ANY, BPF_EXIST or BPF_NOEXIST if that word was parsed as part of DATA; otherwise -1.
+	 */
+	int flags;
 };
 
 #define ENTRY_DATA_INIT { .object = -1, .flags = -1 }
@@ -26,7 +29,7 @@ int entry_data_keys(const struct entry_data *data, struct entry_set *keys, struc
 
 void entry_data_done(struct entry_data *data);
 
-/* Marks a failure as one for a key that is absent. */
+/* Marks the error as "key not found", which has its own exit status. */
 static inline int for_no_key(struct error *err, int code)
 {
 	err->no_key = true;

@@ -60,7 +60,7 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
 	cleanup(event_stream_close) struct event_stream stream = { .deliver = show_record,
 								   .context = ctx->out };
-	bool goes_on = true;
+	bool running = true;
 	int ret;
 
 	if (args->cpu.given != args->index.given)
@@ -73,8 +73,8 @@ static int run(const void *parsed, const struct context *ctx)
 	if (ret)
 		return ret;
 	out_array(ctx->out, NULL);
-	while (!ret && goes_on) {
-		goes_on = watch_readable(&watch, event_stream_fd(&stream),
+	while (!ret && running) {
+		running = watch_readable(&watch, event_stream_fd(&stream),
 					 now_ns() + EVENT_STREAM_POLL);
 		ret = event_stream_drain(&stream, ctx->err) ?: out_flush(ctx->out, ctx->err);
 	}
@@ -86,7 +86,8 @@ static int run(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("cpu", param_u32, cpu, SHORTENS, "for a perf event array: only this CPU"),
-	PARAM("index", param_u32, index, SHORTENS, "and only this slot"),
+	PARAM("index", param_u32, index, SHORTENS,
+	      "with 'cpu': the array index to use for that CPU"),
 	{},
 };
 

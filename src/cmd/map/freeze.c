@@ -21,7 +21,7 @@ static int run(const void *parsed, const struct context *ctx)
 		return hint(ctx->err,
 			    fail(ctx->err, ret, "%s is being written, or is mapped for writing",
 				 map->name),
-			    "freeze it once its owner has let go");
+			    "freeze it after its owner has stopped writing and has unmapped it");
 	return ret ? fail_bpf(ctx->err, ret, "cannot freeze %s", map->name) : 0;
 }
 
@@ -31,7 +31,7 @@ static const struct param params[] = {
 };
 
 const struct command cmd_map_freeze = {
-	.summary = "Make a map read-only from user space, for good",
+	.summary = "Make a map read-only from user space permanently",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

@@ -36,7 +36,7 @@ static int run(const void *parsed, const struct context *ctx)
 
 static const struct param params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
-	PARAM("key", param_key, key, SHORTENS, "the key before it"),
+	PARAM("key", param_key, key, SHORTENS, "print the key that follows this one"),
 	{},
 };
 

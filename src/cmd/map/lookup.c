@@ -44,7 +44,8 @@ static int check_given(const struct map *map, const struct entry_data *data, str
 		return fail_usage(err, "%s needs a key: 'key DATA'", map->name);
 	if (bloom != (data->value.layout != NULL))
 		return fail_usage(
-			err, "'value DATA' is what to test a bloom filter for, and only for that");
+			err,
+			"a bloom filter needs 'value DATA' to test for, and other maps do not take it");
 	return 0;
 }
 
@@ -80,7 +81,8 @@ static int run_pop(const void *parsed, const struct context *ctx)
 	if (ret)
 		return ret;
 	if (!map_is(map, MAP_POPS))
-		return hint(ctx->err, fail(ctx->err, -EINVAL, "%s is no queue or stack", map->name),
+		return hint(ctx->err,
+			    fail(ctx->err, -EINVAL, "%s is not a queue or stack", map->name),
 			    "'map lookup' reads an entry, and 'map delete' removes it");
 	values = xcalloc(1, map->span);
 	ret = bpf_map_lookup_and_delete_elem(map->fd, NULL, values);
@@ -95,7 +97,7 @@ static int run_pop(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS,
-	      "in an LPM trie, the longest prefix that holds it wins"),
+	      "the key; an LPM trie finds the longest matching prefix"),
 	PARAM("value", param_value, value, SHORTENS, "for a bloom filter: what to test it for"),
 	PARAM("sum", param_flag, sum, 0, "add up the per-CPU values"),
 	{},
@@ -107,7 +109,7 @@ static const struct param pop_params[] = {
 };
 
 const struct command cmd_map_lookup = {
-	.summary = "Print one entry; or the next of a queue or stack, leaving it there",
+	.summary = "Print one entry, or peek at a queue or stack",
 	.details = "With no such entry, the exit status is 254.\n",
 	.params = params,
 	.args_size = sizeof(struct args),

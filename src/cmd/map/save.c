@@ -28,14 +28,14 @@ static int run(const void *parsed, const struct context *ctx)
 
 static const struct param params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
-	PARAM("file", param_path, path, REQUIRED,
-	      "- is standard output; a name in .gz is compressed", .syntax = "PATH"),
+	PARAM("file", param_path, path, REQUIRED, "- is standard output; a .gz suffix compresses",
+	      .syntax = "PATH"),
 	{},
 };
 
 const struct command cmd_map_save = {
 	.summary = "Write a snapshot of a map, as JSON Lines",
-	.details = "The file is replaced whole or not at all, and only its owner can read it.\n",
+	.details = "The file is replaced atomically, and only its owner can read it.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

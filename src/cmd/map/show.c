@@ -11,7 +11,7 @@ struct args {
 	struct selector map;
 };
 
-/* A program array takes only programs like the first that it held. */
+/* A program array accepts only programs with the same type and JIT state as its first program. */
 static void show_prog_type(struct out *out, int fd)
 {
 	uint64_t type, jited;

@@ -88,7 +88,7 @@ static const struct param push_params[] = {
 	PARAM(NULL, param_map, map, REQUIRED, "the map"),
 	PARAM("value", param_value, value, REQUIRED | SHORTENS,
 	      "fields that are not named are zero"),
-	PARAM(NULL, param_flags, flags, 0, "with exist, a full one drops its oldest value"),
+	PARAM(NULL, param_flags, flags, 0, "with exist, a full map drops its oldest value"),
 	{},
 };
 

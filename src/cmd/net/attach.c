@@ -31,7 +31,10 @@ static int run_detach(const void *parsed, const struct context *ctx)
 	int ret = device_detach(args->point, args->device, ctx->err);
 	struct error why;
 
-	/* The kernel calls it done if the mode that was named has no program. */
+	/*
+	 * The kernel reports success even if the named XDP mode had no program, so warn about
+	 * programs in the other modes.
+	 */
 	if (!ret && args->point->prog_type == BPF_PROG_TYPE_XDP &&
 	    net_progs_find(&net, args->device, &why))
 		log_warning("a program may still be on the device in another mode: %s",
@@ -48,7 +51,7 @@ const struct command cmd_net_attach = {
 	.summary = "Attach a program to a network device, until it is detached",
 	.params =
 		(const struct param[]){
-			PARAM(NULL, param_device_point, point, REQUIRED, "where"),
+			PARAM(NULL, param_device_point, point, REQUIRED, "the hook to attach to"),
 			PARAM(NULL, param_prog, prog, REQUIRED, "the program"),
 			PARAM("dev", param_device, device, REQUIRED | SHORTENS, "the device"),
 			PARAM("overwrite", param_flag, overwrite, SHORTENS,
@@ -64,7 +67,7 @@ const struct command cmd_net_detach = {
 	.summary = "Undo 'net attach'",
 	.params =
 		(const struct param[]){
-			PARAM(NULL, param_device_point, point, REQUIRED, "from where"),
+			PARAM(NULL, param_device_point, point, REQUIRED, "the hook to detach from"),
 			PARAM("dev", param_device, device, REQUIRED | SHORTENS, "the device"),
 			{},
 		},

@@ -26,7 +26,7 @@ static int open_target(struct map *map, const struct args *args, struct error *e
 	return ret;
 }
 
-static int change(const struct args *args, bool attaches, struct error *err)
+static int attach_or_detach(const struct args *args, bool attaches, struct error *err)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	cleanup(map_close) struct map map = MAP_INIT;
@@ -48,18 +48,18 @@ static int change(const struct args *args, bool attaches, struct error *err)
 
 static int run_attach(const void *args, const struct context *ctx)
 {
-	return change(args, true, ctx->err);
+	return attach_or_detach(args, true, ctx->err);
 }
 
 static int run_detach(const void *args, const struct context *ctx)
 {
-	return change(args, false, ctx->err);
+	return attach_or_detach(args, false, ctx->err);
 }
 
 static const struct param params[] = {
 	PARAM(NULL, param_prog, prog, REQUIRED, "the program"),
-	PARAM(NULL, param_socket_point, point, REQUIRED, "as what"),
-	PARAM(NULL, param_map, map, 0, "the sockets, for all but a flow dissector"),
+	PARAM(NULL, param_socket_point, point, REQUIRED, "the attach type"),
+	PARAM(NULL, param_map, map, 0, "the sockmap or sockhash; none for a flow dissector"),
 	{},
 };
 

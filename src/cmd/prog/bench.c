@@ -173,7 +173,7 @@ static int apply_gate(const struct change *change, double percent)
 	else if (change->verdict != VERDICT_FASTER &&
 		 !(change->percent + change->percent_error <= percent))
 		log_warning(
-			"the gate is passed only for want of evidence; a longer 'duration' may decide");
+			"the gate is passed only because the result is inconclusive; a longer 'duration' may decide");
 	return 0;
 }
 
@@ -182,7 +182,7 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(bench_close) struct bench bench = BENCH_INIT;
 	cleanup(new_file_close) struct new_file saved = {};
-	struct baseline then, now;
+	struct baseline saved_baseline, now;
 	struct error *err = ctx->err;
 	int ret;
 
@@ -197,48 +197,49 @@ static int run(const void *parsed, const struct context *ctx)
 	if (args->gate.given && !args->baseline && bench.count == 1)
 		return fail_usage(err,
 				  "'gate' needs something to compare with: 'vs' or 'baseline'");
-	ret = args->baseline ? baseline_read(&then, args->baseline, err) : 0;
+	ret = args->baseline ? baseline_read(&saved_baseline, args->baseline, err) : 0;
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
 	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
-	ret = ret				       ?:
-		      check_maps(&bench, err)	       ?:
-		      warn_of_blind_spots(&bench, err) ?:
-							 bench_dry_run(&bench, err);
+	ret = ret ?: check_maps(&bench, err);
+	ret = ret ?: warn_of_blind_spots(&bench, err);
+	ret = ret ?: bench_dry_run(&bench, err);
 	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
 	if (ret)
 		return ret;
 	bench_count_instructions(&bench);
 	baseline_of(&now, &bench);
 	if (args->baseline)
-		bench.change = change_since(&then.timing, &now.timing, bench.resolution);
+		bench.change = change_since(&saved_baseline.timing, &now.timing, bench.resolution);
 	if (args->save)
 		baseline_write(&now, saved.stream);
 	if (args->save && (ret = new_file_commit(&saved, err)))
 		return ret;
-	out_bench(ctx->out, &bench, args->baseline ? &then : NULL);
+	out_bench(ctx->out, &bench, args->baseline ? &saved_baseline : NULL);
 	return args->gate.given ? apply_gate(&bench.change, args->gate.percent) : 0;
 }
 
 static const struct param params[] = {
 	PARAM(NULL, param_target, first, REQUIRED, "the program"),
-	PARAM("vs", param_target, second, 0, "another, to compare with it"),
-	PARAM("data_in", param_input, input, 0, "one packet"),
-	PARAM("pcap", param_input, input, 0, "or a capture, in pcap or pcapng"),
-	PARAM("ctx_in", param_path, context, 0, "the context"),
+	PARAM("vs", param_target, second, 0, "a second program, to compare with the first"),
+	PARAM("data_in", param_input, input, 0, "a file that contains one packet"),
+	PARAM("pcap", param_input, input, 0, "a pcap or pcapng capture, instead of data_in"),
+	PARAM("ctx_in", param_path, context, 0, "a file that contains the program's context"),
 	PARAM("restore", param_restore, restores, REPEATS,
 	      "first fill an object's map from a snapshot"),
-	PARAM("save", param_path, save, 0, "keep the last target's result"),
-	PARAM("baseline", param_path, baseline, 0, "compare with a result that was kept"),
+	PARAM("save", param_path, save, 0, "save the last target's result as a baseline"),
+	PARAM("baseline", param_path, baseline, 0, "compare with a result from 'save'"),
 	PARAM("gate", param_gate, gate, 0, "exit with 3 if it is this much slower"),
-	PARAM("duration", param_duration, limit, 0, "time it for at most this long (3)"),
+	PARAM("duration", param_duration, limit, 0,
+	      "time it for at most this long (default: 3 seconds)"),
 	{},
 };
 
 const struct command cmd_prog_bench = {
 	.summary = "Time a program on your packets, or compare two",
 	.details =
-		"A loaded program reads and changes its live maps. An object gets maps of its own.\n",
+		"A loaded program reads and changes its live maps. A program from an object file\n"
+		"gets new maps of its own.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

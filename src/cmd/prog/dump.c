@@ -28,7 +28,10 @@ static int write_raw(const char *path, const struct program_code *code, bool jit
 	return new_file_commit(&file, err);
 }
 
-/* With a KEY, it is one of several, and has a heading. */
+/*
+ * KEY is set if several programs are dumped. Each then gets a heading, and KEY names its
+ * instructions in JSON.
+ */
 static int dump(const struct args *args, const struct prog *prog, bool jited, const char *key,
 		const struct symbols *symbols, const struct context *ctx)
 {
@@ -97,7 +100,8 @@ static int run_jited(const void *args, const struct context *ctx)
 
 #define SHARED_PARAMS                                                                        \
 	PARAM(NULL, param_prog, prog, REQUIRED, "the program"),                              \
-		PARAM("file", param_path, path, SHORTENS, "write the bytes there instead"),  \
+		PARAM("file", param_path, path, SHORTENS,                                    \
+		      "write the raw bytes to this file instead"),                           \
 		PARAM("opcodes", param_flag, style.opcodes, SHORTENS, "show the bytes too"), \
 		PARAM("linum", param_flag, style.line_numbers, SHORTENS,                     \
 		      "show each line's file and number")
@@ -108,7 +112,7 @@ const struct command cmd_prog_dump_xlated = {
 		(const struct param[]){
 			SHARED_PARAMS,
 			PARAM("visual", param_flag, visual, SHORTENS,
-			      "the flow of control, for Graphviz"),
+			      "print the control flow graph, for Graphviz"),
 			{},
 		},
 	.args_size = sizeof(struct args),

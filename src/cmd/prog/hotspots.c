@@ -40,8 +40,9 @@ static int choose_format(const struct args *args, bool to_stdout, const struct f
 		if (ends_with(args->path, formats[i].ending))
 			*format = &formats[i];
 	if (args->path && !*format)
-		return fail_usage(ctx->err,
-				  "'file' needs a 'format', or a name in .folded, .svg or .pb.gz");
+		return fail_usage(
+			ctx->err,
+			"'file' needs a 'format', or a name that ends in .folded, .svg or .pb.gz");
 	if (*format && to_stdout && ctx->out->json)
 		return fail_usage(
 			ctx->err,
@@ -63,8 +64,8 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 	raise_file_limit();
 	vec_each(selector, &args->progs.selectors)
 		ret = ret ?: progs_add(&progs, selector, err);
-	ret = ret   ?:
-		      hotspots_start(hotspots, args->progs.all ? NULL : &progs, args->event,
+	if (!ret)
+		ret = hotspots_start(hotspots, args->progs.all ? NULL : &progs, args->event,
 				     args->hz.value, err);
 	progs_close(&progs);
 	ret = explain_sampling_privilege(err, ret);
@@ -96,8 +97,8 @@ static int run(const void *parsed, const struct context *ctx)
 
 	if (!ret && !to_stdout)
 		ret = new_file_open(&file, args->path, 0666, ctx->err);
-	ret = ret   ?:
-		      sample(&hotspots, args, &watch, ctx->out->json || (format && to_stdout),
+	if (!ret)
+		ret = sample(&hotspots, args, &watch, ctx->out->json || (format && to_stdout),
 			     ctx->err);
 	if (ret)
 		return ret;
@@ -121,11 +122,12 @@ static int run(const void *parsed, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_duration, duration, 0, "stop after this long; otherwise at Ctrl-C"),
 	PARAM(NULL, param_progs, progs, REQUIRED | REPEATS,
-	      "these, and what they reach by tail calls"),
-	PARAM("duration", param_duration, duration, 0, "the same as the first"),
+	      "the programs to sample, with their tail call targets"),
+	PARAM("duration", param_duration, duration, 0, "another way to give the duration"),
 	PARAM("event", param_event, event, 0, "default: cycles, or with no PMU cpu-clock"),
-	PARAM("freq", param_u32, hz, 0, "samples a second on each CPU (997)", .syntax = "HZ"),
-	PARAM("by", param_choice, by, 0, "what to rank (line)", .choices = rankings),
+	PARAM("freq", param_u32, hz, 0, "samples per second on each CPU (default: 997)",
+	      .syntax = "HZ"),
+	PARAM("by", param_choice, by, 0, "what to rank (default: line)", .choices = rankings),
 	PARAM("format", param_choice, format, 0, "stacks, a flame graph, or a profile for pprof",
 	      .choices = format_names),
 	PARAM("file", param_path, path, 0, "write that format here, and print the table too",
@@ -136,7 +138,7 @@ static const struct param params[] = {
 
 const struct command cmd_prog_hotspots = {
 	.summary = "Find the lines on which programs spend their time",
-	.details = "It samples, and needs neither fentry nor a PMU.\n",
+	.details = "This command uses sampling, so it needs neither fentry nor a PMU.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

@@ -170,11 +170,11 @@ static int run_loadall(const void *args, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_path, object, REQUIRED, "a compiled BPF object", .syntax = "OBJECT"),
 	PARAM(NULL, param_path, path, REQUIRED, "where to pin, in bpffs", .syntax = "PATH"),
-	PARAM("type", param_type, type, SHORTENS, "instead of what the section names say"),
+	PARAM("type", param_type, type, SHORTENS, "the program type; overrides the section names"),
 	PARAM("map", param_replacement, replacements, SHORTENS | REPEATS,
-	      "use an existing map for one of the object's"),
+	      "use an existing map instead of one in the object"),
 	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
-	PARAM("pinmaps", param_path, map_directory, SHORTENS, "pin the maps in this folder",
+	PARAM("pinmaps", param_path, map_directory, SHORTENS, "pin the maps in this directory",
 	      .syntax = "FOLDER"),
 	PARAM("autoattach", param_flag, autoattach, SHORTENS,
 	      "attach by section name, and pin the link instead"),
@@ -190,7 +190,7 @@ const struct command cmd_prog_load = {
 };
 
 const struct command cmd_prog_loadall = {
-	.summary = "Load an object, and pin all its programs in a folder",
+	.summary = "Load an object, and pin all its programs in a directory",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run_loadall,

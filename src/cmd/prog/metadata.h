@@ -4,5 +4,5 @@
 #include "kernel/object.h"
 #include "print/out.h"
 
-/* MAPS are the program's. It shows nothing if there is none. */
+/* MAPS are the ids of the program's maps. Prints nothing if the program has no metadata. */
 void show_metadata(struct out *out, const struct ids *maps);

@@ -11,56 +11,57 @@
 #define INPUT_LIMIT (16 << 20)
 #define DEFAULT_OUTPUT_SIZE (32 << 10)
 
-/* The packet and the context each go in and come out. */
-struct flow_args {
+/* The input and output files of one test run buffer: the packet or the context. */
+struct buffer_args {
 	const char *in, *out;
 	struct optional_u32 out_size;
 };
 
 struct args {
 	struct selector prog;
-	struct flow_args data, context;
+	struct buffer_args data, context;
 	struct optional_u32 repeat;
 };
 
-struct flow {
+struct run_buffer {
 	struct blob in, out;
 	struct new_file file;
 };
 
-static void flow_done(struct flow *flow)
+static void buffer_done(struct run_buffer *buffer)
 {
-	blob_done(&flow->in);
-	blob_done(&flow->out);
-	new_file_close(&flow->file);
+	blob_done(&buffer->in);
+	blob_done(&buffer->out);
+	new_file_close(&buffer->file);
 }
 
-static int flow_open(struct flow *flow, const struct flow_args *args, struct error *err)
+static int buffer_open(struct run_buffer *buffer, const struct buffer_args *args, struct error *err)
 {
-	int ret = args->in ? file_read(args->in, INPUT_LIMIT, &flow->in, err) : 0;
+	int ret = args->in ? file_read(args->in, INPUT_LIMIT, &buffer->in, err) : 0;
 
 	if (ret || !args->out)
 		return ret;
-	flow->out.size = args->out_size.value ?: DEFAULT_OUTPUT_SIZE;
-	if (flow->out.size > INPUT_LIMIT)
+	buffer->out.size = args->out_size.value ?: DEFAULT_OUTPUT_SIZE;
+	if (buffer->out.size > INPUT_LIMIT)
 		return fail_usage(err, "an output's size is at most %d bytes", INPUT_LIMIT);
-	flow->out.data = xcalloc(1, flow->out.size);
-	return streq(args->out, "-") ? 0 : new_file_open(&flow->file, args->out, 0666, err);
+	buffer->out.data = xcalloc(1, buffer->out.size);
+	return streq(args->out, "-") ? 0 : new_file_open(&buffer->file, args->out, 0666, err);
 }
 
-static int flow_deliver(struct flow *flow, const char *key, size_t size, const struct context *ctx)
+static int buffer_write_output(struct run_buffer *buffer, const char *key, size_t size,
+			       const struct context *ctx)
 {
-	if (flow->file.stream) {
-		fwrite(flow->out.data, 1, size, flow->file.stream);
-		return new_file_commit(&flow->file, ctx->err);
+	if (buffer->file.stream) {
+		fwrite(buffer->out.data, 1, size, buffer->file.stream);
+		return new_file_commit(&buffer->file, ctx->err);
 	}
-	if (flow->out.data && size)
-		out_hexdump(ctx->out, key, flow->out.data, size);
+	if (buffer->out.data && size)
+		out_hexdump(ctx->out, key, buffer->out.data, size);
 	return 0;
 }
 
-static int run_and_print(const struct args *args, const struct prog *prog, struct flow *data,
-			 struct flow *context, const struct context *ctx)
+static int run_and_print(const struct args *args, const struct prog *prog, struct run_buffer *data,
+			 struct run_buffer *context, const struct context *ctx)
 {
 	uint32_t repeat = args->repeat.value;
 	LIBBPF_OPTS(bpf_test_run_opts, test, .repeat = (int)repeat,
@@ -73,8 +74,8 @@ static int run_and_print(const struct args *args, const struct prog *prog, struc
 	if (ret)
 		return fail_test_run(prog, &test, ret, ctx->err);
 	out_object(ctx->out, NULL);
-	ret = flow_deliver(data, "data_out", test.data_size_out, ctx);
-	ret = ret ?: flow_deliver(context, "ctx_out", test.ctx_size_out, ctx);
+	ret = buffer_write_output(data, "data_out", test.data_size_out, ctx);
+	ret = ret ?: buffer_write_output(context, "ctx_out", test.ctx_size_out, ctx);
 	if (ret)
 		return ret;
 	out_u64(ctx->out, "retval", "Return value: %llu, ", test.retval);
@@ -87,26 +88,29 @@ static int run_and_print(const struct args *args, const struct prog *prog, struc
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
-	cleanup(flow_done) struct flow data = {}, context = {};
+	cleanup(buffer_done) struct run_buffer data = {}, context = {};
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	int ret;
 
 	if (streq(args->data.in ?: "", "-") && streq(args->context.in ?: "", "-"))
 		return fail_usage(ctx->err, "data_in and ctx_in cannot both be standard input");
 	ret = prog_open(&prog, &args->prog, ctx->err);
-	ret = ret ?: flow_open(&data, &args->data, ctx->err);
-	ret = ret ?: flow_open(&context, &args->context, ctx->err);
+	ret = ret ?: buffer_open(&data, &args->data, ctx->err);
+	ret = ret ?: buffer_open(&context, &args->context, ctx->err);
 	return ret ?: run_and_print(args, &prog, &data, &context, ctx);
 }
 
 static const struct param params[] = {
 	PARAM(NULL, param_prog, prog, REQUIRED, "the program"),
 	PARAM("data_in", param_path, data.in, SHORTENS, "the packet; - is standard input"),
-	PARAM("data_out", param_path, data.out, SHORTENS, "for the packet afterwards; - prints it"),
-	PARAM("data_size_out", param_u32, data.out_size, SHORTENS, "room for it (32768)"),
+	PARAM("data_out", param_path, data.out, SHORTENS,
+	      "write the output packet here; - prints it"),
+	PARAM("data_size_out", param_u32, data.out_size, SHORTENS,
+	      "the output buffer's size in bytes (default: 32768)"),
 	PARAM("ctx_in", param_path, context.in, SHORTENS, "the context"),
-	PARAM("ctx_out", param_path, context.out, SHORTENS, "for the context afterwards"),
-	PARAM("ctx_size_out", param_u32, context.out_size, SHORTENS, "room for it (32768)"),
+	PARAM("ctx_out", param_path, context.out, SHORTENS, "write the output context here"),
+	PARAM("ctx_size_out", param_u32, context.out_size, SHORTENS,
+	      "the output buffer's size in bytes (default: 32768)"),
 	PARAM("repeat", param_u32, repeat, SHORTENS, "run it this many times"),
 	{},
 };

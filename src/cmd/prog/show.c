@@ -40,7 +40,7 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 	end_row(listing, prog->info.id, attached);
 }
 
-static void show_places(struct listing *listing, uint32_t id)
+static void show_attachments(struct listing *listing, uint32_t id)
 {
 	out_array(listing->out, "attached");
 	vec_each_with(where, &listing->attachments.all, id)
@@ -78,7 +78,7 @@ static int show(struct listing *listing, int fd)
 	show_pins_and_btf(listing, info->id, info->btf_id);
 	show_owners(listing, info->id);
 	if (out->human)
-		show_places(listing, info->id);
+		show_attachments(listing, info->id);
 	show_metadata(out, &maps);
 	out_text(out, "\n");
 	out_end(out);

@@ -24,15 +24,18 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM("interval", param_duration, interval, 0, "the length of a period (1)"),
+	PARAM("interval", param_duration, interval, 0,
+	      "the length of a period (default: 1 second)"),
 	PARAM("count", param_count, count, 0, "stop after this many periods"),
-	PARAM("duty", param_duty, duty, 0, "measure only this share of each"),
+	PARAM("duty", param_duty, duty, 0, "measure only during this percentage of each period"),
 	{},
 };
 
 const struct command cmd_prog_top = {
 	.summary = "Watch every program's load, full-screen",
-	.details = "? lists the keys. Off a terminal, or with -j, it prints each period.\n",
+	.details =
+		"Press ? to list the keys. If the output is not a terminal, or with -j, a report\n"
+		"is printed after each period.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,

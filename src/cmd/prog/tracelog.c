@@ -43,8 +43,7 @@ static int run(const void *args, const struct context *ctx)
 
 const struct command cmd_prog_tracelog = {
 	.summary = "Print what programs write with bpf_printk(), until Ctrl-C",
-	.details =
-		"It takes the lines out of the kernel's trace buffer, from any other reader too.\n",
+	.details = "Reading removes the lines from the trace buffer, so other readers miss them.\n",
 	.run = run,
 	.examples = "bpfgauge prog tracelog",
 };

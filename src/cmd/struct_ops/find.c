@@ -20,7 +20,7 @@ int ops_maps_open(struct ops_maps *maps, const struct selector *selector, struct
 		take_fd(&map.fd);
 	}
 	if (!ret && !maps->all.len && selector->by)
-		return hint(err, fail(err, -EINVAL, "that map is no struct_ops"),
+		return hint(err, fail(err, -EINVAL, "that map is not a struct_ops map"),
 			    "'bpfgauge struct_ops show' lists them");
 	if (!ret && maps->all.len && !(maps->kernel = btf__load_vmlinux_btf()))
 		return fail_sys(err, -errno, "cannot read the kernel's BTF");
@@ -35,7 +35,7 @@ void ops_maps_close(struct ops_maps *maps)
 	btf__free(take_ptr(maps->kernel));
 }
 
-/* A module's type is beyond the kernel's own. */
+/* A type id beyond those of vmlinux belongs to a module. */
 const char *ops_value_name(const struct ops_maps *maps, const struct map *map)
 {
 	uint32_t id = map->info.btf_vmlinux_value_type_id;

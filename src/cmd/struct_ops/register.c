@@ -18,7 +18,7 @@ struct links {
 	size_t len, cap;
 };
 
-/* That unregisters those which are not disconnected. */
+/* Destroying a link unregisters its struct_ops, unless the link was disconnected first. */
 static void links_destroy(struct links *links)
 {
 	vec_each(link, links)
@@ -26,8 +26,8 @@ static void links_destroy(struct links *links)
 	vec_done(links);
 }
 
-static void tell(const char *what, const struct ops_maps *maps, const struct map *map,
-		 const struct out *out)
+static void log_change(const char *what, const struct ops_maps *maps, const struct map *map,
+		       const struct out *out)
 {
 	if (!out->json)
 		log_note("%s %s %s id %u", what, ops_struct_name(maps, map), map->info.name,
@@ -58,7 +58,7 @@ static int register_all(const struct object_file *file, struct links *links, str
 	}
 	if (!links->len)
 		return hint(err, fail(err, -ENOENT, "%s holds no struct_ops", file->path),
-			    "one is a variable in SEC(\".struct_ops\")");
+			    "define a struct_ops as a variable in SEC(\".struct_ops\")");
 	return 0;
 }
 
@@ -72,9 +72,8 @@ static int run_register(const void *parsed, const struct context *ctx)
 	auto_vec struct ids ids = {};
 	int ret = object_file_open(&file, args->object, ctx->options->map_compat, ctx->err);
 
-	ret = ret						  ?:
-		      object_file_load(&file, &pinning, ctx->err) ?:
-		      register_all(&file, &links, &ids, ctx->err);
+	ret = ret ?: object_file_load(&file, &pinning, ctx->err);
+	ret = ret ?: register_all(&file, &links, &ids, ctx->err);
 	ret = ret ?: ops_maps_open(&maps, &(struct selector){ .by = BY_NOTHING }, ctx->err);
 	if (ret)
 		return ret;
@@ -83,7 +82,7 @@ static int run_register(const void *parsed, const struct context *ctx)
 		bpf_link__disconnect(*link);
 	vec_each(map, &maps.all)
 		if (ids_hold(&ids, map->info.id))
-			tell("Registered", &maps, map, ctx->out);
+			log_change("Registered", &maps, map, ctx->out);
 	return 0;
 }
 
@@ -102,13 +101,13 @@ static int run_unregister(const void *parsed, const struct context *ctx)
 		return hint(
 			ctx->err,
 			fail_bpf(ctx->err, ret, "cannot unregister %s", maps.all.at->name),
-			"one that a link holds ends with that link, and one that was unregistered goes with its last user");
-	tell("Unregistered", &maps, maps.all.at, ctx->out);
+			"a struct_ops that a link holds ends with that link; one that is already unregistered is freed when its last user is gone");
+	log_change("Unregistered", &maps, maps.all.at, ctx->out);
 	return 0;
 }
 
 const struct command cmd_struct_ops_register = {
-	.summary = "Load an object, and register all its structs of operations",
+	.summary = "Load an object, and register all its struct_ops",
 	.params =
 		(const struct param[]){
 			PARAM(NULL, param_path, object, REQUIRED, "a compiled BPF object",
@@ -121,8 +120,10 @@ const struct command cmd_struct_ops_register = {
 };
 
 const struct command cmd_struct_ops_unregister = {
-	.summary = "Undo that, for one",
-	.params = (const struct param[]){ PARAM(NULL, param_map, map, REQUIRED, "its map"), {} },
+	.summary = "Unregister one struct_ops",
+	.params =
+		(const struct param[]){ PARAM(NULL, param_map, map, REQUIRED, "the struct_ops map"),
+					{} },
 	.args_size = sizeof(struct args),
 	.run = run_unregister,
 	.examples = "bpfgauge struct_ops unregister name dctcp",

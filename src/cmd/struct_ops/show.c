@@ -69,7 +69,10 @@ static void put_field(struct json_writer *writer, const struct btf *kernel, uint
 	}
 }
 
-/* {NAME: what the kernel has put in a buffer of its type ID} */
+/*
+ * Writes {NAME: data}, where the data is the map's value (IS_VALUE) or its bpf_map_info, decoded as
+ * the kernel's BTF type ID.
+ */
 static void put_typed(struct json_writer *writer, const struct btf *kernel, const char *name,
 		      uint32_t id, int map_fd, bool is_value, bool plain)
 {
@@ -121,12 +124,12 @@ static int run_dump(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, 0, "only this one"),
+	PARAM(NULL, param_map, map, 0, "show only this struct_ops map"),
 	{},
 };
 
 const struct command cmd_struct_ops_show = {
-	.summary = "List the structs of operations that are registered",
+	.summary = "List the registered struct_ops",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run_show,
@@ -134,7 +137,7 @@ const struct command cmd_struct_ops_show = {
 };
 
 const struct command cmd_struct_ops_dump = {
-	.summary = "Show their fields, and the program behind each operation",
+	.summary = "Show the fields and programs of each struct_ops",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run_dump,
