@@ -5,7 +5,7 @@
 #include "maps/map_writer.h"
 #include "maps/store.h"
 
-/* Whatever the source holds will fit, so its batches can go straight on. */
+/* Writes each batch as soon as it is read. The caller has checked that everything fits. */
 static int copy_directly(const struct map *from, const struct map *to, struct progress *progress,
 			 struct error *err)
 {
@@ -31,8 +31,10 @@ static int surely_fits(const struct map *from, const struct map *to, struct prog
 	if (from->info.type != to->info.type || from->info.max_entries > to->info.max_entries ||
 	    map_is(to, MAP_EVICTS))
 		return false;
-	/* If a full source would need too much memory, the checked path counts what it really
-	 * holds. */
+	/*
+	 * If a full source map would need too much memory, fall back to the checked copy, which
+	 * counts the actual entries.
+	 */
 	if ((to->info.map_flags & BPF_F_NO_PREALLOC) &&
 	    memory_check((uint64_t)from->info.max_entries * (to->info.key_size + to->span), "",
 			 err))

@@ -1,4 +1,4 @@
-/* An entry that two maps disagree on, in readable form. */
+/* Prints an entry that differs between two maps, in readable form. */
 #pragma once
 
 #include "print/out.h"

@@ -146,7 +146,7 @@ static void put_readable(void *context, const struct datum *datum)
 	readable_put(entries->writer, datum);
 }
 
-/* VALUE is NULL where each CPU's is to be shown. KEY is NULL to leave it out. */
+/* If VALUE is NULL, each CPU's value is printed. If KEY is NULL, the key is omitted. */
 static void put_members(struct entry_output *entries, const void *key, const void *values,
 			const struct datum *value, void (*put)(void *, const struct datum *))
 {

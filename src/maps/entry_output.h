@@ -6,7 +6,7 @@
 enum entry_style {
 	STYLE_HEX,	 /* bpftool, plain, with no BTF */
 	STYLE_FORMATTED, /* bpftool, plain, with BTF: indented, and nearly JSON */
-	STYLE_JSON,	 /* bpftool's */
+	STYLE_JSON,	 /* bpftool's JSON */
 	STYLE_READABLE,
 	STYLE_TABLE,
 };
@@ -34,14 +34,14 @@ struct json_writer *entry_style_writer(struct out *out, enum entry_style style);
 int entry_output_open(struct entry_output *entries, struct out *out, enum entry_style style,
 		      const struct schema *schema, bool sum, struct error *err);
 
-/* An entry is left open, so that more members can follow. */
+/* Prints an entry but leaves its JSON object open, so that the caller can add members. */
 void entry_output_start(struct entry_output *entries, const void *key, const void *values);
 void entry_output_end(struct entry_output *entries);
 
 void entry_output_unreadable(struct entry_output *entries, const void *key, int cause);
 void entry_output_close(struct entry_output *entries);
 
-/* A key by itself. NAME is its JSON key, and LABEL its plain one. KEY may be NULL. */
+/* Prints a key alone, under NAME in JSON and after LABEL in plain text. KEY may be NULL. */
 void out_key(struct out *out, const struct schema *schema, const char *name, const char *label,
 	     const void *key);
 

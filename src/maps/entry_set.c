@@ -25,7 +25,10 @@ void entry_set_done(struct entry_set *entries)
 	vec_done(&entries->values);
 }
 
-/* A trie takes 10.1.2.3/8 for 10.0.0.0/8. That is more often a mistyped length than it is meant. */
+/*
+ * An LPM trie treats 10.1.2.3/8 as 10.0.0.0/8. Such a key usually has a mistyped prefix length, so
+ * warn about it.
+ */
 static void warn_of_spare_bits(struct entry_set *entries, const void *key)
 {
 	auto_free char *text = NULL;
@@ -49,8 +52,10 @@ int entry_set_add(struct entry_set *entries, const void *key, unsigned char **va
 	if (ret)
 		return ret;
 	index = keyset_add(&entries->keys, key);
-	/* A snapshot's keys are as the kernel had them, so there only two of one prefix are a
-	 * mistake. */
+	/*
+	 * Keys with values, as in a snapshot, came from the kernel. For those, warn only if two
+	 * keys have the same prefix.
+	 */
 	if (!values || index < known)
 		warn_of_spare_bits(entries, key);
 	if (values && index < known)

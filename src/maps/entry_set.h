@@ -9,7 +9,8 @@
 struct entry_set {
 	const struct schema *schema;
 	const struct map
-		*destination; /* if not NULL, a key that it cannot hold is refused at once */
+		/* If not NULL, entry_set_add() rejects keys that this map cannot hold. */
+		*destination;
 	struct progress *progress;
 	struct keyset keys;
 	struct bytes values;
@@ -21,8 +22,8 @@ void entry_set_init(struct entry_set *entries, const struct schema *schema,
 void entry_set_done(struct entry_set *entries);
 
 /*
- * Sets *VALUES to zeroed room for the values of KEY, which replace those of an earlier such key. In
- * a table of keys alone, VALUES is NULL.
+ * Adds KEY, and points *VALUES at a zeroed buffer for its values. If KEY is already in the set, its
+ * earlier values are replaced. For a set of keys only, pass NULL for VALUES.
  */
 int entry_set_add(struct entry_set *entries, const void *key, unsigned char **values,
 		  struct error *err);
@@ -32,11 +33,11 @@ static inline unsigned char *entry_set_values(const struct entry_set *entries, s
 	return entries->values.at + index * entries->schema->span;
 }
 
-/* Adds all of a map's entries, by field name if its layout is not the table's. */
+/* Adds all of a map's entries. If the layouts differ, they are converted by field name. */
 int entry_set_add_map(struct entry_set *entries, const struct typed_map *source, struct error *err);
 
-/* Can entries be taken from one to the other as they are? */
+/* True if entries can be copied between the two schemas without conversion. */
 bool schemas_agree(const struct schema *a, const struct schema *b);
 
-/* Can they be converted, if their values fit? */
+/* Fails if entries cannot be converted from FROM to TO. An individual value may still not fit. */
 int schemas_check(const struct schema *from, const struct schema *to, struct error *err);

@@ -42,7 +42,7 @@ static void put_hex_words(struct entry_table *table, const char *lead, const uns
 	put_text(table, table->text);
 }
 
-/* A cell is the word that would give its value: a string keeps its quotes only if it needs them. */
+/* A cell shows the value as the user would type it. A string is quoted only if necessary. */
 static void put_cell(struct entry_table *table, const struct datum *datum,
 		     const struct field *field)
 {
@@ -115,7 +115,7 @@ void entry_table_open(struct entry_table *table, struct out *out, const struct s
 			add_column(table, "cpu");
 		put_side(table, HEADINGS, &(struct datum){ .layout = &schema->value }, "value");
 	}
-	/* For the exact bytes of a key and of a value. */
+	/* Two unnamed columns, for the exact bytes of the key and of the value. */
 	add_column(table, "");
 	add_column(table, "");
 }

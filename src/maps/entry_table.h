@@ -11,7 +11,7 @@ struct entry_table {
 	size_t column; /* the next one to fill */
 	const struct schema *schema;
 	bool by_cpu;
-	struct json_writer cell; /* on TEXT */
+	struct json_writer cell; /* formats one cell into TEXT */
 	char *text;
 	size_t size;
 };

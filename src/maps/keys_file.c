@@ -24,7 +24,10 @@ static bool has_text(const struct type *type)
 	       (type->form == FORM_TEXT || type->form == FORM_PLAIN);
 }
 
-/* Text may hold both marks, as C# does. So there, # must start a word, and ; must be one. */
+/*
+ * A text key may contain '#' or ';', as "C#" does. For such keys, '#' starts a comment only at the
+ * start of a word, and ';' only as a word by itself.
+ */
 static bool starts_comment(const char *at, bool in_word, bool keys_have_text)
 {
 	if (*at != '#' && *at != ';')
@@ -67,7 +70,7 @@ static struct token word_token(const char *text, size_t length)
 	return (struct token){ .kind = TOKEN_WORD, .text = text, .length = length };
 }
 
-/* The size of the one address that a key is, or 0 if it is something else. */
+/* If the key can be a single IP address or prefix, returns the address size; otherwise 0. */
 static size_t address_size(const struct layout *key)
 {
 	size_t size = key->size - (key->is_prefix ? sizeof(uint32_t) : 0);
@@ -118,7 +121,7 @@ static int add_range(struct entry_set *keys, struct range *range, struct error *
 	return ret;
 }
 
-/* The pattern looks only before a comment, which may have a colon of its own. */
+/* The suggested grep pattern ignores comments, because a comment may contain a colon too. */
 static int fail_other_family(size_t ours, struct error *err)
 {
 	return hint(err,
@@ -142,7 +145,7 @@ static int add_key(struct entry_set *keys, struct patch *key, const struct words
 					    fail_other_family(size, err);
 	if (*words->at[0] == '\'')
 		return hint(err, fail(err, -EINVAL, "the key starts with a single quote"),
-			    "no shell reads this file: leave those out");
+			    "remove the single quotes: this file is not read by a shell");
 	patch_reset(key);
 	taken = encode_words(key, words->at, words->len, err);
 	if (taken < 0 && size && parse_address(&first, &address) && address.size == 20 - size)

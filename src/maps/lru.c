@@ -10,7 +10,10 @@
 /* The kernel's LOCAL_FREE_TARGET. */
 #define LARGEST_BATCH 128
 
-/* Newer kernels make the batches of a small map smaller, and keep their size in this field. */
+/*
+ * True if the kernel uses smaller free-list batches for small maps. Such kernels have the field
+ * bpf_lru.target_free.
+ */
 static bool kernel_scales_batches(void)
 {
 	auto_btf struct btf *btf = btf__load_vmlinux_btf();
@@ -45,13 +48,16 @@ static int plan_common(struct lru_plan *plan, const struct map *map, uint64_t he
 	if (held + added + reserve > size && kernel_scales_batches())
 		reserve = MAX(MIN(size / libbpf_num_possible_cpus() / 2, LARGEST_BATCH), 1) * cpus;
 	plan->may_evict = held + added + reserve > size;
-	/* An empty map has nothing to lose, and often takes all of them. */
+	/* An empty map has no entries to lose, and the new ones often all fit, so try it. */
 	if (!plan->may_evict || !held)
 		return 0;
 	return fail_could_evict(map, held, added ?: writes, size - MIN(size, held + reserve), err);
 }
 
-/* Nothing tells which CPUs' shares the entries are in, so each share may hold all of them. */
+/*
+ * The kernel does not say which CPU's share holds each entry, so assume that any share may hold all
+ * of them.
+ */
 static int plan_per_cpu(struct lru_plan *plan, const struct map *map, uint64_t held,
 			uint64_t writes, struct error *err)
 {
@@ -84,7 +90,7 @@ int lru_write(const struct lru_plan *plan, struct map_writer *writer, const void
 
 	if (!plan->per_cpu)
 		return map_writer_write(writer, keys, values, count, flags, err);
-	/* Evenly, so that each CPU has room left for the programs' own writes. */
+	/* Spread the writes evenly, so that each CPU has room left for the programs' own writes. */
 	each = howmany(count, cpus_count(&plan->cpus));
 	for (int cpu = 0; !ret && done < count; cpu++) {
 		size_t now = MIN(count - done, each);

@@ -12,14 +12,14 @@
 #include "maps/map_writer.h"
 
 struct lru_plan {
-	bool may_evict;	  /* some of the new entries may push out others of them */
+	bool may_evict;	  /* the new entries may evict each other */
 	uint64_t per_cpu; /* if not 0, no CPU may write more than this many */
-	struct cpus cpus; /* those that we may write from */
+	struct cpus cpus; /* the CPUs that this process may write from */
 };
 
 /*
- * Fails if an entry could be lost that is in the map now. HELD entries stay in it, and there will
- * be WRITES writes, of which ADDED are of new keys.
+ * Plans the writes, and fails if they could evict an existing entry. HELD is the number of entries
+ * that stay in the map. WRITES is the number of writes, and ADDED of them add new keys.
  */
 int lru_plan(struct lru_plan *plan, const struct map *map, uint64_t held, uint64_t added,
 	     uint64_t writes, struct error *err);

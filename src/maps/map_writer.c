@@ -39,7 +39,7 @@ int map_writer_check_signals(struct error *err)
 	return signals_take() ? fail(err, -EINTR, "interrupted by a signal") : 0;
 }
 
-/* Writing a program or a map waits for the kernel, so those go one at a time. */
+/* Storing a program or a map in a map blocks in the kernel, so write those one at a time. */
 static size_t batch_size(const struct map *map)
 {
 	return map_is(map, MAP_OF_PROGS | MAP_OF_MAPS) ? 1 : BATCH;
@@ -53,8 +53,8 @@ int map_writer_write(struct map_writer *writer, const void *keys, const void *va
 	for (size_t next = 0, batch = batch_size(map); next < count; next += batch) {
 		int ret = map_writer_check_signals(err);
 
-		ret = ret   ?:
-			      entries_write(map, (const char *)keys + next * map->info.key_size,
+		if (!ret)
+			ret = entries_write(map, (const char *)keys + next * map->info.key_size,
 					    (const char *)values + next * map->span,
 					    MIN(count - next, batch), flags, &writer->written, err);
 		if (ret)

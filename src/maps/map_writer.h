@@ -21,7 +21,7 @@ int map_writer_write(struct map_writer *writer, const void *keys, const void *va
 /* Deletes the keys, or in an array zeroes their values. Keys that are absent are not counted. */
 int map_writer_remove(struct map_writer *writer, const void *keys, size_t count, struct error *err);
 
-/* For a loop of writes of another kind. Fails if a signal has come. */
+/* Fails if a signal has arrived. It is for callers that have their own write loop. */
 int map_writer_check_signals(struct error *err);
 
 /* Adds the state of the map to the failure CODE, and returns CODE. */

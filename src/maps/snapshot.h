@@ -20,15 +20,15 @@ struct snapshot {
 	bool has_header;
 	struct schema schema; /* from the header */
 
-	/* The first object, where that is no header. */
+	/* The first JSON object, if it is an entry and not a header. */
 	const char *pending;
 	size_t pending_size;
 };
 
-/* Reads as far as the header. */
+/* Opens the file, and reads its header if it has one. */
 int snapshot_open(struct snapshot *snapshot, const char *path, struct error *err);
 
-/* Reads the entries, by field name, into the table's layout. */
+/* Reads the entries into ENTRIES, converting them to its layout by field name. */
 int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err);
 
 void snapshot_close(struct snapshot *snapshot);

@@ -10,14 +10,15 @@
 #include "value/layout_json.h"
 
 /*
- * How the first entry of a plain dump starts. That is often valid JSON, but not the readable form.
+ * The start of the first entry in a plain-text "map dump". Such a dump is often valid JSON, but its
+ * values are not in the readable form.
  */
 #define PLAIN_DUMP_START "{\n        \""
 
-/* A key or a value, on its way from the snapshot's layout to the table's. */
+/* A key or value that is being converted from the snapshot's layout to the entry set's. */
 struct side {
-	struct patch now;
-	struct patch then; /* has a layout only where the snapshot's is another */
+	struct patch target;
+	struct patch saved; /* has a layout only if the snapshot's layout differs */
 };
 
 struct snapshot_reader {
@@ -44,8 +45,8 @@ static int read_header(struct snapshot *snapshot, struct json_object *header, st
 	    !json_member_u64(header, "cpus", MAX_CPUS, &cpus))
 		return fail(err, -EINVAL, "the header's number of CPUs is damaged");
 	ret = layout_from_json(&schema->key, json_object_object_get(header, "key_type"), err);
-	ret = ret   ?:
-		      layout_from_json(&schema->value, json_object_object_get(header, "value_type"),
+	if (!ret)
+		ret = layout_from_json(&schema->value, json_object_object_get(header, "value_type"),
 				       err);
 	if (ret)
 		return ret;
@@ -91,43 +92,46 @@ void snapshot_close(struct snapshot *snapshot)
 	schema_done(&snapshot->schema);
 }
 
-static void side_init(struct side *side, const struct layout *now, const struct layout *then)
+static void side_init(struct side *side, const struct layout *target, const struct layout *saved)
 {
-	patch_init(&side->now, now);
-	if (then && !types_equal(now->type, then->type))
-		patch_init(&side->then, then);
-	side->now.from_file = side->then.from_file = true;
+	patch_init(&side->target, target);
+	if (saved && !types_equal(target->type, saved->type))
+		patch_init(&side->saved, saved);
+	side->target.from_file = side->saved.from_file = true;
 }
 
 static void reader_done(struct snapshot_reader *reader)
 {
-	patch_done(&reader->key.now);
-	patch_done(&reader->key.then);
-	patch_done(&reader->value.now);
-	patch_done(&reader->value.then);
+	patch_done(&reader->key.target);
+	patch_done(&reader->key.saved);
+	patch_done(&reader->value.target);
+	patch_done(&reader->value.saved);
 	vec_done(&reader->raw);
 	free(reader->values);
 }
 
 /*
- * Names go straight into the new layout. Bytes, and all for a map with no names, go by the old one.
+ * Named fields are encoded directly in the target layout. Raw bytes, and all input for a map
+ * without field names, are encoded in the snapshot's layout and then converted.
  */
 static int read_side(struct snapshot_reader *reader, struct side *side, const char *what,
 		     struct json_reader *json)
 {
 	const char *start = json->at;
-	bool by_old = side->then.layout && (side->now.layout->type->kind == KIND_BYTES ||
-					    scan_hex_bytes(json, &reader->raw));
+	bool by_old = side->saved.layout && (side->target.layout->type->kind == KIND_BYTES ||
+					     scan_hex_bytes(json, &reader->raw));
 	int ret;
 
 	json->at = start;
-	patch_reset(&side->now);
+	patch_reset(&side->target);
 	if (by_old) {
-		patch_reset(&side->then);
-		ret = encode_json(&side->then, json);
-		ret = ret ?: convert(&side->now, side->then.layout, side->then.bytes, json->err);
+		patch_reset(&side->saved);
+		ret = encode_json(&side->saved, json);
+		if (!ret)
+			ret = convert(&side->target, side->saved.layout, side->saved.bytes,
+				      json->err);
 	} else {
-		ret = encode_json(&side->now, json);
+		ret = encode_json(&side->target, json);
 	}
 	return ret ? within(json->err, ret, "%s", what) : 0;
 }
@@ -160,9 +164,9 @@ static int read_cpu_value(struct snapshot_reader *reader, struct json_reader *js
 			       fail(json->err, -EINVAL,
 				    "each of the \"values\" needs a \"cpu\" number and a \"value\"");
 	if (cpu < schema->n_cpus)
-		memcpy(reader->values + cpu * schema->stride, reader->value.now.bytes,
+		memcpy(reader->values + cpu * schema->stride, reader->value.target.bytes,
 		       schema->value.size);
-	else if (!bytes_are_zero(reader->value.now.bytes, schema->value.size))
+	else if (!bytes_are_zero(reader->value.target.bytes, schema->value.size))
 		return hint(json->err,
 			    fail(json->err, -ERANGE,
 				 "CPU %llu has a value, and there are only %u CPUs here",
@@ -178,13 +182,14 @@ static int read_values(struct snapshot_reader *reader, bool per_cpu, struct json
 
 	memset(reader->values, 0, schema->span);
 	if (per_cpu && !schema->n_cpus)
-		return fail(json->err, -EINVAL, "it has values for each CPU, and the map has not");
+		return fail(json->err, -EINVAL,
+			    "the entry has values for each CPU, but the map is not per-CPU");
 	for (size_t i = 0; per_cpu; i++)
 		if ((ret = json_read_element(json, i)) <= 0 || (ret = read_cpu_value(reader, json)))
 			return ret;
 	ret = read_side(reader, &reader->value, "value", json);
 	for (uint32_t cpu = 0; cpu < MAX(schema->n_cpus, 1); cpu++)
-		memcpy(reader->values + cpu * schema->stride, reader->value.now.bytes,
+		memcpy(reader->values + cpu * schema->stride, reader->value.target.bytes,
 		       schema->value.size);
 	return ret;
 }
@@ -220,8 +225,8 @@ static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
 			json->err,
 			fail(json->err, -EINVAL, "the entry has no \"%s\"",
 			     has_key ? "value" : "key"),
-			"an entry is {\"key\": ..., \"value\": ...}, and a header stands only on the first line");
-	ret = entry_set_add(entries, reader->key.now.bytes, &room, json->err);
+			"an entry is {\"key\": ..., \"value\": ...}, and a header is allowed only on the first line");
+	ret = entry_set_add(entries, reader->key.target.bytes, &room, json->err);
 	if (!ret)
 		memcpy(room, reader->values, reader->schema->span);
 	return ret;
@@ -229,19 +234,19 @@ static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
 
 int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err)
 {
-	const struct schema *then = snapshot->has_header ? &snapshot->schema : NULL;
+	const struct schema *saved = snapshot->has_header ? &snapshot->schema : NULL;
 	cleanup(reader_done) struct snapshot_reader reader = { .schema = entries->schema };
 	cleanup(json_reader_done) struct json_reader json = { .at = snapshot->pending, .err = err };
 	struct text_reader *input = &snapshot->input;
 	size_t size = snapshot->pending_size;
 	int ret = json.at ? 1 : text_reader_object(input, &json.at, &size, err);
 
-	side_init(&reader.key, &entries->schema->key, then ? &then->key : NULL);
-	side_init(&reader.value, &entries->schema->value, then ? &then->value : NULL);
+	side_init(&reader.key, &entries->schema->key, saved ? &saved->key : NULL);
+	side_init(&reader.value, &entries->schema->value, saved ? &saved->value : NULL);
 	reader.values = xcalloc(1, entries->schema->span);
-	reader.key.now.maybe_raw = reader.value.now.maybe_raw =
+	reader.key.target.maybe_raw = reader.value.target.maybe_raw =
 		snapshot->pending && starts_with(snapshot->pending, PLAIN_DUMP_START);
-	if (ret >= 0 && then && schemas_check(then, entries->schema, err))
+	if (ret >= 0 && saved && schemas_check(saved, entries->schema, err))
 		return -EINVAL;
 	for (; ret > 0; ret = text_reader_object(input, &json.at, &size, err)) {
 		json.end = json.at + size;
@@ -249,13 +254,12 @@ int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct e
 		if (ret)
 			return at_line(input, err, ret);
 	}
-	if (!ret && then && !reader.ended)
-		return hint(
-			err,
-			fail(err, -EINVAL,
-			     "%s was cut short: its last line, {\"end\":true}, is missing",
-			     input->name),
-			"to take the entries that are there all the same, remove its first line");
+	if (!ret && saved && !reader.ended)
+		return hint(err,
+			    fail(err, -EINVAL,
+				 "%s was cut short: its last line, {\"end\":true}, is missing",
+				 input->name),
+			    "to use the remaining entries anyway, remove its first line");
 	return ret;
 }
 
@@ -275,7 +279,7 @@ int snapshot_restore(const struct typed_map *typed, const char *path, bool repla
 				 "the snapshot is of a map of type %s, and %s has the type %s",
 				 map_type_name(snapshot.schema.map_type), map->name,
 				 map_type_name(map->info.type)),
-			    "if that is meant, change the type in the snapshot's first line");
+			    "if that is intended, change the type in the snapshot's first line");
 	entry_set_init(&entries, &typed->schema, map, progress);
 	return snapshot_read(&snapshot, &entries, err) ?:
 							 store_entries(map, &entries, replace, err);

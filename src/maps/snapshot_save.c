@@ -13,7 +13,7 @@
 #define BUFFER_SIZE (128 << 10)
 #define WRITE_BACK (4 << 20)
 
-/* Counts what passes, and compresses it if there is a GZIP. */
+/* An output stream that counts the bytes written, and compresses them if GZIP is set. */
 struct sink {
 	FILE *file;
 	gzFile gzip;
@@ -29,7 +29,7 @@ static ssize_t sink_write(void *cookie, const char *data, size_t size)
 
 	if (done < size && !sink->failure)
 		sink->failure = -errno ?: -EIO;
-	/* The disk works meanwhile, so that little is left to wait for at the end. */
+	/* Start writeback early, so that little is left to wait for at the end. */
 	if (sink->written / WRITE_BACK != (sink->written + size) / WRITE_BACK)
 		sync_file_range(fileno(sink->file), 0, 0, SYNC_FILE_RANGE_WRITE);
 	sink->written += size;

@@ -7,54 +7,54 @@
 #include "kernel/entry.h"
 #include "maps/lru.h"
 
-/* How a table's keys stand to those in the map. */
-struct survey {
-	bool *present; /* for each of the table's */
-	bool *same;    /* if not NULL: it is present, with the table's value */
+/* The result of comparing an entry set with the map's current contents. */
+struct comparison {
+	bool *present; /* for each key of the set: it is in the map */
+	bool *same;    /* optional, for each key: the map already has the same value */
 	uint64_t n_present, n_others;
 	bool wants_others;
-	struct bytes others;	   /* the keys that the table lacks */
-	unsigned char *old_values; /* if not NULL, gets those of the keys that are present */
+	struct bytes others;	   /* the map's keys that are not in the set */
+	unsigned char *old_values; /* optional: receives the current values of present keys */
 };
 
-static void survey_done(struct survey *survey)
+static void comparison_done(struct comparison *comparison)
 {
-	free(take_ptr(survey->present));
-	free(take_ptr(survey->same));
-	vec_done(&survey->others);
+	free(take_ptr(comparison->present));
+	free(take_ptr(comparison->same));
+	vec_done(&comparison->others);
 }
 
-static void note_entry(struct survey *survey, const struct entry_set *entries, const void *key,
-		       const void *values)
+static void note_entry(struct comparison *comparison, const struct entry_set *entries,
+		       const void *key, const void *values)
 {
 	size_t index = keyset_find(&entries->keys, key), span = entries->schema->span;
 
 	if (index == KEY_ABSENT) {
-		survey->n_others++;
-		if (survey->wants_others)
-			memcpy(vec_add_many(&survey->others, entries->keys.key_size), key,
+		comparison->n_others++;
+		if (comparison->wants_others)
+			memcpy(vec_add_many(&comparison->others, entries->keys.key_size), key,
 			       entries->keys.key_size);
 		return;
 	}
-	survey->n_present += !survey->present[index];
-	survey->present[index] = true;
-	if (survey->same)
-		survey->same[index] = !memcmp(entry_set_values(entries, index), values, span);
-	if (survey->old_values)
-		memcpy(survey->old_values + index * span, values, span);
+	comparison->n_present += !comparison->present[index];
+	comparison->present[index] = true;
+	if (comparison->same)
+		comparison->same[index] = !memcmp(entry_set_values(entries, index), values, span);
+	if (comparison->old_values)
+		memcpy(comparison->old_values + index * span, values, span);
 }
 
-static int survey_map(struct survey *survey, const struct map *map, const struct entry_set *entries,
-		      struct error *err)
+static int compare_with_map(struct comparison *comparison, const struct map *map,
+			    const struct entry_set *entries, struct error *err)
 {
 	cleanup(cursor_close) struct cursor cursor = {};
 	int ret = cursor_open(&cursor, map, err);
 
 	cursor.progress = entries->progress;
-	survey->present = xcalloc(entries->keys.count, sizeof(*survey->present));
+	comparison->present = xcalloc(entries->keys.count, sizeof(*comparison->present));
 	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
 		for (uint32_t i = 0; i < cursor.batch.count; i++)
-			note_entry(survey, entries, cursor_key(&cursor, i),
+			note_entry(comparison, entries, cursor_key(&cursor, i),
 				   cursor_value(&cursor, i));
 	return ret;
 }
@@ -72,7 +72,7 @@ static int check_room(const struct map *map, uint64_t incoming, uint64_t staying
 		"remove some first, as 'map clear' and 'map restore ... replace' do, or make the map larger");
 }
 
-/* A map that allocates as it goes would take the memory from the kernel, entry by entry. */
+/* A map without preallocation takes kernel memory for each new entry. */
 static int check_memory(const struct map *map, uint64_t added, struct error *err)
 {
 	if (!(map->info.map_flags & BPF_F_NO_PREALLOC))
@@ -80,12 +80,12 @@ static int check_memory(const struct map *map, uint64_t added, struct error *err
 	return memory_check(added * (map->info.key_size + map->span), "the new entries", err);
 }
 
-/* For an LRU map that was empty, and that may have been too small for all that was written. */
+/* Checks that all entries survived, after writing to an empty LRU map that may be too small. */
 static int check_evictions(const struct map *map, const struct entry_set *entries,
 			   struct error *err)
 {
-	cleanup(survey_done) struct survey after = {};
-	int ret = survey_map(&after, map, entries, err);
+	cleanup(comparison_done) struct comparison after = {};
+	int ret = compare_with_map(&after, map, entries, err);
 
 	if (ret || after.n_present == entries->keys.count)
 		return ret;
@@ -96,7 +96,7 @@ static int check_evictions(const struct map *map, const struct entry_set *entrie
 		"an LRU map evicts before it is full: give it room for some 128 more entries for each CPU");
 }
 
-/* Entries side by side, as the kernel's batch calls take them. */
+/* Packed arrays of keys and values, as the kernel's batch calls take them. */
 struct changes {
 	struct bytes keys, values;
 };
@@ -123,30 +123,35 @@ static size_t gather_changes(struct changes *changes, const struct entry_set *en
 	return count;
 }
 
-/* Makes every check, and then the writes. The survey's OTHERS are removed if it has listed them. */
+/*
+ * Runs all checks, and then writes. If survey->wants_others is set, the keys in survey->others are
+ * removed first.
+ */
 static int apply(const struct map *map, const struct entry_set *entries,
-		 const struct survey *survey, uint64_t flags, struct error *err)
+		 const struct comparison *comparison, uint64_t flags, struct error *err)
 {
-	uint64_t staying = survey->wants_others ? 0 : survey->n_others;
-	uint64_t added = entries->keys.count - survey->n_present;
+	uint64_t staying = comparison->wants_others ? 0 : comparison->n_others;
+	uint64_t added = entries->keys.count - comparison->n_present;
 	struct map_writer writer = { .map = map,
 				     .progress = entries->progress,
-				     .to_remove = survey->n_others - staying,
+				     .to_remove = comparison->n_others - staying,
 				     .to_write = entries->keys.count };
 	const void *keys = entries->keys.keys.at, *values = entries->values.at;
 	cleanup(changes_done) struct changes changes = {};
 	struct lru_plan plan;
 	int ret;
 
-	if (survey->same) {
-		writer.to_write = gather_changes(&changes, entries, survey->same);
+	if (comparison->same) {
+		writer.to_write = gather_changes(&changes, entries, comparison->same);
 		keys = changes.keys.at;
 		values = changes.values.at;
 	}
 	ret = check_room(map, entries->keys.count, staying, err);
 	ret = ret ?: check_memory(map, added, err);
-	ret = ret ?: lru_plan(&plan, map, staying + survey->n_present, added, writer.to_write, err);
-	ret = ret ?: map_writer_remove(&writer, survey->others.at, writer.to_remove, err);
+	if (!ret)
+		ret = lru_plan(&plan, map, staying + comparison->n_present, added, writer.to_write,
+			       err);
+	ret = ret ?: map_writer_remove(&writer, comparison->others.at, writer.to_remove, err);
 	ret = ret ?: lru_write(&plan, &writer, keys, values, writer.to_write, flags, err);
 	return ret || !plan.may_evict ? ret : check_evictions(map, entries, err);
 }
@@ -154,15 +159,16 @@ static int apply(const struct map *map, const struct entry_set *entries,
 int store_entries(const struct map *map, const struct entry_set *entries, bool replace,
 		  struct error *err)
 {
-	cleanup(survey_done) struct survey survey = { .wants_others = replace };
+	cleanup(comparison_done) struct comparison comparison = { .wants_others = replace };
 	int ret;
 
-	/* In an LRU map every write can evict, so the entries that are right already are left
-	 * alone. */
+	/* In an LRU map any write can evict, so skip entries that already have the right value. */
 	if (map_is(map, MAP_EVICTS))
-		survey.same = xcalloc(entries->keys.count, sizeof(*survey.same));
-	ret = replace || !map_is(map, MAP_INDEXED) ? survey_map(&survey, map, entries, err) : 0;
-	return ret ?: apply(map, entries, &survey, BPF_ANY, err);
+		comparison.same = xcalloc(entries->keys.count, sizeof(*comparison.same));
+	ret = replace || !map_is(map, MAP_INDEXED) ?
+		      compare_with_map(&comparison, map, entries, err) :
+		      0;
+	return ret ?: apply(map, entries, &comparison, BPF_ANY, err);
 }
 
 int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *deleted,
@@ -184,13 +190,13 @@ int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *
 }
 
 static int check_flags(const struct map *map, const struct entry_set *keys,
-		       const struct survey *survey, uint64_t flags, struct error *err)
+		       const struct comparison *comparison, uint64_t flags, struct error *err)
 {
 	for (size_t i = 0; flags != BPF_ANY && i < keys->keys.count; i++) {
 		auto_free char *key = NULL;
 		int ret;
 
-		if (survey->present[i] == (flags == BPF_EXIST))
+		if (comparison->present[i] == (flags == BPF_EXIST))
 			continue;
 		key = schema_key_text(keys->schema, keyset_key(&keys->keys, i));
 		ret = fail(err, flags == BPF_EXIST ? -ENOENT : -EEXIST, "%s has %s %s", map->name,
@@ -202,8 +208,8 @@ static int check_flags(const struct map *map, const struct entry_set *keys,
 	return 0;
 }
 
-static int poke_all(const struct map *map, const struct entry_set *keys, const struct patch *value,
-		    struct error *err)
+static int write_all_in_place(const struct map *map, const struct entry_set *keys,
+			      const struct patch *value, struct error *err)
 {
 	struct map_writer writer = { .map = map, .to_write = keys->keys.count };
 
@@ -218,7 +224,7 @@ static int poke_all(const struct map *map, const struct entry_set *keys, const s
 	return 0;
 }
 
-/* Lays the new value over each old one in the table. */
+/* Applies the update's patch to each old value in the entry set. */
 static void patch_values(struct entry_set *keys, const struct update *update)
 {
 	const struct schema *schema = keys->schema;
@@ -230,7 +236,10 @@ static void patch_values(struct entry_set *keys, const struct update *update)
 					    entry_set_values(keys, i) + cpu * schema->stride);
 }
 
-/* One key needs no survey, and an LRU map may evict for it, as it does for a program's write. */
+/*
+ * A single key is written without comparing with the whole map. An LRU map may evict an entry for
+ * it, as it would for a write by a program.
+ */
 static int update_one(const struct map *map, struct entry_set *keys, const struct update *update,
 		      bool partial, struct error *err)
 {
@@ -246,9 +255,9 @@ static int update_one(const struct map *map, struct entry_set *keys, const struc
 }
 
 /*
- * Through a mapping, only the given fields change, so a program's writes to the others are kept.
- * The kernel refuses a writable mapping of a map that programs cannot write, and none is needed
- * there.
+ * True if the update can be written through mmap(). Only the given fields then change, so a
+ * program's concurrent writes to other fields are kept. The kernel refuses a writable mapping of a
+ * BPF_F_RDONLY_PROG map, but programs cannot write to such a map anyway.
  */
 static bool writes_in_place(const struct map *map, const struct update *update)
 {
@@ -265,21 +274,21 @@ int store_update(const struct map *map, struct entry_set *keys, const struct upd
 	 */
 	bool trie =
 		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);
-	cleanup(survey_done) struct survey survey = {};
+	cleanup(comparison_done) struct comparison comparison = {};
 	int ret;
 
 	if (!whole && writes_in_place(map, update))
-		return poke_all(map, keys, update->value, err);
+		return write_all_in_place(map, keys, update->value, err);
 	vec_add_many(&keys->values, keys->keys.count * keys->schema->span);
 	if (keys->keys.count == 1 && !trie)
 		return update_one(map, keys, update, partial, err);
-	survey.old_values = partial ? keys->values.at : NULL;
-	ret = survey_map(&survey, map, keys, err) ?:
-		      check_flags(map, keys, &survey, update->flags, err);
+	comparison.old_values = partial ? keys->values.at : NULL;
+	ret = compare_with_map(&comparison, map, keys, err) ?:
+		      check_flags(map, keys, &comparison, update->flags, err);
 	if (ret)
 		return ret;
 	patch_values(keys, update);
-	return apply(map, keys, &survey, update->flags, err);
+	return apply(map, keys, &comparison, update->flags, err);
 }
 
 int store_check_portable(const struct map *map, struct error *err)

@@ -18,7 +18,7 @@ static int fail_too_long(struct error *err)
 		    TEXT_READER_MAX_RECORD >> 20);
 }
 
-/* Reads more behind what is unread, and returns how much. A NUL follows it. */
+/* Appends input after the unread data, and a NUL after that. Returns the number of bytes read. */
 static int refill(struct text_reader *input, struct error *err)
 {
 	size_t unread = input->end - input->start;
@@ -88,7 +88,7 @@ int text_reader_line(struct text_reader *input, char **line, struct error *err)
 	int ret = 0;
 
 	input->line = input->next_line++;
-	/* Two characters more, to see the whole of a CR LF. */
+	/* Keep two characters of lookahead, so that a CR LF pair is never split. */
 	do {
 		text = input->buffer + input->start;
 		length += strcspn(text + length, "\r\n");
@@ -107,7 +107,7 @@ int text_reader_line(struct text_reader *input, char **line, struct error *err)
 	return 1;
 }
 
-/* Passes over what may stand between objects. Returns 1 at the next one. */
+/* Skips whitespace and array punctuation between objects. Returns 1 at the next object. */
 static int find_object(struct text_reader *input, struct error *err)
 {
 	for (;; input->start++) {
@@ -135,7 +135,7 @@ struct nesting {
 	bool in_string;
 };
 
-/* Reads on through what is buffered, until the object ends or nests too deep. */
+/* Advances through the buffered data until the object ends or nests too deeply. */
 static void follow_nesting(struct text_reader *input, struct nesting *nesting)
 {
 	static const bool matters[256] = {

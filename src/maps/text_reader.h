@@ -12,11 +12,11 @@ struct text_reader {
 	gzFile file;
 	const char *name;
 	char *buffer;
-	size_t size, start, end; /* of the buffer, and of what is unread in it */
+	size_t size, start, end; /* the buffer's size, and the range that is unread */
 	bool at_end;
-	size_t line;	  /* on which the last record began */
-	size_t next_line; /* of START */
-	bool in_array;	  /* the objects stand in one JSON array, which has not ended */
+	size_t line;	  /* the line on which the last record began */
+	size_t next_line; /* the line number at START */
+	bool in_array;	  /* inside a top-level JSON array */
 	bool had_array;
 };
 
@@ -24,7 +24,7 @@ struct text_reader {
 int text_reader_open(struct text_reader *input, const char *path, struct error *err);
 void text_reader_close(struct text_reader *input);
 
-/* These return 1 with a record, which lasts until the next call, and 0 at the end. */
+/* These return 1 and a record that is valid until the next call, or 0 at the end of the file. */
 int text_reader_line(struct text_reader *input, char **line, struct error *err);
 int text_reader_object(struct text_reader *input, const char **text, size_t *size,
 		       struct error *err);
