@@ -12,7 +12,10 @@
 #include "kernel/tracefs.h"
 #include "kernel/versions.h"
 
-/* The most that older kernels take. They keep a log's start, and it is the end that matters. */
+/*
+ * The largest verifier log that older kernels accept. They keep only the start of a log that
+ * overflows, and the error is at its end.
+ */
 #define LOG_SIZE ((1 << 30) - 1)
 #define SMALL_LOG_SIZE (16 << 20)
 
@@ -95,7 +98,10 @@ static bool needs_trampoline(const struct bpf_object *object)
 	return false;
 }
 
-/* libbpf pins the maps that ask for it as it loads them. New ones must go if we fail later. */
+/*
+ * While loading, libbpf pins the maps that request it. Record the new pins, so that they are
+ * removed if a later step fails.
+ */
 static int expect_pins(const struct object_file *file, struct pinning *pinning, struct error *err)
 {
 	struct bpf_map *map;
@@ -112,7 +118,7 @@ static int expect_pins(const struct object_file *file, struct pinning *pinning, 
 	return 0;
 }
 
-/* Fails if the object needs something that came after this kernel. */
+/* Fails if the object needs a feature that is newer than this kernel. */
 static int check_kernel_age(const struct object_file *file, struct error *err)
 {
 	int ret = file->log ? kernel_check_helper(file->log, err) : 0;
@@ -149,7 +155,7 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 	if (file->log && *file->log && strstr(libbpf_log_warnings(), "program load failed")) {
 		ret = fail(err, ret, "the verifier rejected %s; its log ends:", file->path);
 		error_keep_tail(err, file->log);
-		return hint(err, ret, "mend the program; --debug shows the whole log");
+		return hint(err, ret, "fix the program; --debug shows the whole log");
 	}
 	if (ret == -EPERM && needs_trampoline(file->object))
 		return hint(
@@ -182,7 +188,10 @@ int program_attach(const struct bpf_program *program, struct bpf_link **link, st
 	struct attachment attachment = { .program = program };
 	int ret;
 
-	/* Without these, libbpf would make a probe in tracefs, which a kill would leave there. */
+	/*
+	 * Without the kprobe PMU, libbpf would create a probe in tracefs, which would be left
+	 * behind if this process were killed.
+	 */
 	if (bpf_program__type(program) == BPF_PROG_TYPE_KPROBE && *section == 'k' &&
 	    access("/sys/bus/event_source/devices/kprobe", F_OK)) {
 		*link = NULL;

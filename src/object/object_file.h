@@ -10,7 +10,7 @@ DEFINE_CLEANUP(struct bpf_link *, bpf_link__destroy)
 struct object_file {
 	struct bpf_object *object;
 	const char *path;
-	char *log; /* the verifier's */
+	char *log; /* the verifier log */
 };
 
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
@@ -20,10 +20,13 @@ int object_file_open(struct object_file *file, const char *path, bool relaxed_ma
 int object_file_open_as(struct object_file *file, const char *source, const char *path,
 			bool relaxed_maps, struct error *err);
 
-/* Maps that ask to be pinned by name are. The new pins join PINNING, which is NULL if none asks. */
+/*
+ * Loads the object, and pins the maps that request pinning by name. The new pins are added to
+ * PINNING, which may be NULL if no map requests it.
+ */
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
 
-/* Attaches by the section's name. *LINK is NULL if that names nothing to attach to. */
+/* Attaches by section name. *LINK is NULL if the section name does not specify a hook. */
 int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err);
 
 /* A new descriptor for one of the loaded object's maps. */

@@ -5,7 +5,7 @@
 #include "maps/snapshot.h"
 #include "object/variables.h"
 
-/* The verifier may take such a map, or reject the program for it. */
+/* Warns if the replacement map differs in type or sizes. The verifier may or may not accept it. */
 static void warn_if_unlike(const struct bpf_map *map, int fd)
 {
 	struct bpf_map_info info;
@@ -127,10 +127,10 @@ static int restore_map(const struct object_file *file, const struct restore *res
 		       struct error *err)
 {
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
+	int ret = input_keep(restore->path, err);
 
-	return input_keep(restore->path, err)							 ?:
-		       typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err) ?:
-		       snapshot_restore(&typed, restore->path, false, NULL, err);
+	ret = ret ?: typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err);
+	return ret ?: snapshot_restore(&typed, restore->path, false, NULL, err);
 }
 
 int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,

@@ -44,22 +44,23 @@ struct variable_setting {
 	const char *as_typed; /* for messages */
 };
 
-/* All zeroes loads the object as it is. */
+/* A zeroed struct loads the object unchanged. */
 struct object_setup {
 	struct prog_type type;
 	const char *if_untyped; /* the hint for a section that names no program type */
 	unsigned int device;	/* to offload to, or 0 */
 	struct replacements replacements;
 	VEC(struct variable_setting) variables;
-	struct restores restores; /* a map that the object lacks is passed over */
-	bool private_maps;	  /* even a map that asks to be pinned by name is not shared */
+	struct restores restores; /* maps that the object lacks are skipped */
+	bool private_maps;	  /* ignore pinning by name, so that no map is shared */
 };
 
 int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err);
 
 /*
- * Between those two steps: finds the program called NAME, or the only one if NAME is NULL. Programs
- * of other types, which it cannot tail-call, are then not loaded.
+ * Call this between object_set_up() and object_load(). It finds the program called NAME, or the
+ * only program if NAME is NULL. Programs of other types, which it cannot tail-call, are then not
+ * loaded.
  */
 int object_choose_program(struct object_file *file, const char *name, struct bpf_program **chosen,
 			  struct error *err);

@@ -68,7 +68,7 @@ static int assign(const struct object_file *file, struct bpf_map *map, char *ass
 	for (size_t i = 0; i < size; i++)
 		bytes[i] = (bytes[i] & ~patch.mask[i]) | patch.bytes[i];
 	ret = bpf_map__set_initial_value(map, bytes, size);
-	return ret ? fail_sys(err, ret, "cannot set it") : 0;
+	return ret ? fail_sys(err, ret, "cannot set the variable") : 0;
 }
 
 int variable_set(const struct object_file *file, const char *name, const char *word,

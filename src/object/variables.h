@@ -1,4 +1,4 @@
-/* The global variables of an object, each of which lies in the one value of a map. */
+/* The global variables of an object. Each is stored in the single value of a data section's map. */
 #pragma once
 
 #include "object/object_file.h"
@@ -16,6 +16,9 @@ struct variables {
 
 void variables_find(struct variables *variables, const struct bpf_object *object);
 
-/* Before the object is loaded. NAME may go on into the variable, as "limits.burst" does. */
+/*
+ * Sets a variable's initial value; call it before loading. NAME may include a field or an index, as
+ * in "limits.burst".
+ */
 int variable_set(const struct object_file *file, const char *name, const char *word,
 		 struct error *err);
