@@ -22,7 +22,7 @@ static const struct {
 	{ "ns_overhead", offsetof(struct timing, overhead) },
 };
 
-/* x86-64 has a model name, and arm64 numbers for the maker and the part. */
+/* x86-64 reports a model name; arm64 reports implementer and part numbers. */
 static void describe_cpu(char *text, size_t size)
 {
 	auto_fclose FILE *file = fopen("/proc/cpuinfo", "re");
@@ -82,7 +82,7 @@ static int read_text(struct json_object *root, const char *key, char *text, size
 	struct json_object *value = json_object_object_get(root, key);
 
 	if (!json_object_is_type(value, json_type_string))
-		return fail(err, -EINVAL, "'%s' is missing, or no text", key);
+		return fail(err, -EINVAL, "'%s' is missing, or is not a string", key);
 	snprintf(text, size, "%s", json_object_get_string(value));
 	return 0;
 }

@@ -23,7 +23,7 @@ struct baseline {
 	char circumstances[N_CIRCUMSTANCES][128];
 };
 
-/* Of the last target. */
+/* Fills BASELINE from the result of the last target. */
 void baseline_of(struct baseline *baseline, const struct bench *bench);
 
 void baseline_write(const struct baseline *baseline, FILE *file);

@@ -8,29 +8,32 @@
 #include "perf/cpus.h"
 
 #define FEWEST_ROUNDS 100
-#define LONGEST_BALLAST 1000
-#define MOST_BALLAST 64
+#define MAX_FILLER_INSNS 1000
+#define MAX_FILLERS 64
 
 /*
- * The kernel would hand out the same few places for code again and again, and one target would keep
- * the better ones. Programs of random lengths, which come and go, stir them.
+ * The kernel would reuse the same few addresses for JIT code, and one target could always get the
+ * faster ones. Loading and unloading filler programs of random lengths varies the addresses.
  */
-static void stir_memory(struct bench *bench)
+static void randomize_jit_addresses(struct bench *bench)
 {
-	struct bpf_insn insns[LONGEST_BALLAST];
-	uint32_t count = 2 + arc4random_uniform(LONGEST_BALLAST - 1);
-	int *slot = bench->ballast.len < MOST_BALLAST ? vec_add(&bench->ballast) : NULL;
+	struct bpf_insn insns[MAX_FILLER_INSNS];
+	uint32_t count = 2 + arc4random_uniform(MAX_FILLER_INSNS - 1);
+	int *slot = bench->ballast.len < MAX_FILLERS ? vec_add(&bench->ballast) : NULL;
 
 	for (uint32_t i = 0; i < count; i++)
 		insns[i] = (struct bpf_insn){ .code = i + 1 < count ? BPF_ALU64 | BPF_MOV | BPF_K :
 								      BPF_JMP | BPF_EXIT };
 	if (!slot)
-		closep(slot = &bench->ballast.at[arc4random_uniform(MOST_BALLAST)]);
+		closep(slot = &bench->ballast.at[arc4random_uniform(MAX_FILLERS)]);
 	*slot = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, OWN_PREFIX "stir", "GPL", insns, count,
 			      NULL);
 }
 
-/* Such a program may be attached somewhere, and is then in the XDP dispatcher. */
+/*
+ * True if a target is an XDP program that was already loaded. It may be attached, and is then in
+ * the XDP dispatcher.
+ */
 static bool has_loaded_xdp(const struct bench *bench)
 {
 	for (size_t i = 0; i < bench->count; i++) {
@@ -48,7 +51,7 @@ static int load_all(struct bench *bench, struct error *err)
 	int ret = 0;
 
 	for (size_t i = first; !ret && i < first + bench->count; i++) {
-		stir_memory(bench);
+		randomize_jit_addresses(bench);
 		ret = bench_target_load(&bench->results[i % bench->count].target, bench->restores,
 					err);
 	}
@@ -68,7 +71,7 @@ int bench_open(struct bench *bench, struct error *err)
 	return load_all(bench, err);
 }
 
-/* Returns whether the figures are tight. */
+/* Adds a round to the results. Returns true if the estimates are now precise enough. */
 static bool add_round(struct bench *bench, const struct round *round)
 {
 	struct bench_result *first = bench->results;
@@ -98,8 +101,9 @@ static bool add_round(struct bench *bench, const struct round *round)
 }
 
 /*
- * Two copies of one program differ by a few percent, with their place in memory and their hashes'
- * seeds. So rounds get new copies, for up to half of the time, and the interval covers that.
+ * Two copies of the same program differ by a few percent, depending on their addresses and hash
+ * seeds. The targets are therefore reloaded between rounds, using up to half of the time, so that
+ * the confidence interval includes this variation.
  */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {

@@ -1,18 +1,33 @@
-/* Timing one or two programs by the kernel's test run. An empty program takes turns with them. */
+/*
+ * Times one or two programs, the targets, with the kernel's BPF_PROG_TEST_RUN.
+ *
+ * A benchmark is a series of short rounds (round.h). Each round alternates between the targets
+ * (target.h) and an empty program of the same type, whose time is subtracted as overhead. verdict.h
+ * turns the rounds into estimates and a verdict, and baseline.h saves a result for later
+ * comparison.
+ *
+ * Start from BENCH_INIT and set the inputs in struct bench (state.h). Then call bench_open(),
+ * bench_dry_run(), bench_time() and bench_count_instructions(), in that order. bench_close()
+ * releases the programs, packets, context and results. The target specs and the list of restores
+ * belong to the caller.
+ */
 #pragma once
 
 #include "bench/state.h"
 
-/* Pins us to a CPU, and loads the programs. */
+/* Binds this process to its current CPU, and loads the programs. */
 int bench_open(struct bench *bench, struct error *err);
 
-/* Runs each packet once, to see what comes of it. */
+/*
+ * Runs each packet once, records the return values and outputs, and drops packets that the kernel
+ * refuses.
+ */
 int bench_dry_run(struct bench *bench, struct error *err);
 
-/* Repeats rounds until the figures are tight, or for LIMIT ns. */
+/* Repeats rounds until the estimates are precise enough, or for at most LIMIT ns. */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err);
 
-/* Where probes and a PMU allow. */
+/* Counts the instructions per run, if probes and a PMU are available. */
 void bench_count_instructions(struct bench *bench);
 
 void bench_close(struct bench *bench);

@@ -17,7 +17,7 @@ static void close_capture(pcap_t **capture)
 
 #define ABSENT (-1)
 
-/* Where a link's own header has what an Ethernet header needs. */
+/* For each link type: its header's size, and the offsets of the protocol and source address. */
 static const struct link {
 	int type;
 	uint32_t size;

@@ -6,7 +6,7 @@
 
 #define TIMED_PACKETS 4096
 
-/* With its Ethernet header, which no kernel finds too long. */
+/* A packet size that every kernel accepts, including the Ethernet header. */
 #define USUAL_PACKET 1514
 
 static void count_retval(struct bench_result *result, uint32_t retval)
@@ -25,7 +25,7 @@ static bool output_is(const struct bpf_test_run_opts *test, const void *bytes, s
 	return test->data_size_out == size && (!size || !memcmp(test->data_out, bytes, size));
 }
 
-/* Returns 1 if the kernel takes the packet for both, and otherwise 0. */
+/* Returns 1 if the kernel accepts the packet for every target, and 0 if it refuses it. */
 static int dry_run_packet(struct bench *bench, const struct packet *packet, char *outputs,
 			  struct error *err)
 {
@@ -90,7 +90,10 @@ static int fail_all_refused(const struct bench *bench, struct error *err)
 		"a packet has a whole Ethernet header of 14 bytes, and is at most about a page long");
 }
 
-/* A pass over more would leave time for too few rounds. The sample keeps their order. */
+/*
+ * Keeps a random sample of at most TIMED_PACKETS packets, in their original order. With more, there
+ * would be time for too few rounds.
+ */
 static void thin_out(struct packets *packets)
 {
 	unsigned short seed[3] = { 1, 2, 3 };

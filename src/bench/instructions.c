@@ -6,10 +6,10 @@
 #include "bench/round.h"
 #include "profile/profile.h"
 
-/* An interrupt adds thousands of instructions to one run, which only many runs make up for. */
+/* An interrupt adds thousands of instructions to one run, so average over many runs. */
 #define COUNTING_TIME (250 * MILLISECOND)
 
-/* Whole passes over the packets, so that each counts the same. */
+/* Runs only complete passes over the packets, so that every packet has the same weight. */
 static void run_passes(const struct bench *bench, const struct prog *prog)
 {
 	uint64_t end = now_ns() + COUNTING_TIME;

@@ -4,5 +4,8 @@
 #include "bench/baseline.h"
 #include "print/out.h"
 
-/* BASELINE may be NULL. What casts doubt on the result goes to stderr too. */
+/*
+ * Prints the result, and warns on stderr about anything that makes it doubtful. BASELINE may be
+ * NULL.
+ */
 void out_bench(struct out *out, const struct bench *bench, const struct baseline *baseline);

@@ -17,10 +17,10 @@ struct packets {
 	}) all;
 	VEC(unsigned char) bytes;
 	uint64_t truncated; /* by the capture's snapshot length */
-	bool has_more;	    /* than the limits let in */
+	bool has_more;	    /* the capture exceeds the limits above */
 };
 
-/* Returns room for the bytes. */
+/* Adds a packet, and returns a buffer for its SIZE bytes. */
 unsigned char *packets_add(struct packets *packets, size_t size);
 
 /* pcap or pcapng. A packet that was captured with no Ethernet header is given one. */

@@ -7,7 +7,8 @@
 #define ROUND_TIME (3 * MILLISECOND)
 
 /*
- * Programs take turns after this many runs, which is far less time than the machine needs to drift.
+ * Switch to the next program after this many runs. That is far too short a time for the machine's
+ * speed to drift.
  */
 #define TURN 64
 
@@ -38,10 +39,11 @@ int run_packet(const struct bench *bench, const struct prog *prog, const struct 
 }
 
 /*
- * Gives the next program to run, with the contenders in alternate orders. Returns false for none.
+ * Sets *WHO to the program for this step; the order of the two targets alternates. Returns false if
+ * the step has no program.
  */
-static bool whose_turn(const struct bench *bench, const struct round *round, size_t step,
-		       size_t *who)
+static bool program_for_step(const struct bench *bench, const struct round *round, size_t step,
+			     size_t *who)
 {
 	static const unsigned char orders[2][4] = { { 0, 2, 1, 3 }, { 1, 2, 0, 3 } };
 
@@ -63,10 +65,11 @@ static int run_as(const struct bench *bench, size_t who, size_t index,
 }
 
 /*
- * The first run of a turn meets the caches as another program left them, and is not counted. It is
- * one run or two at random, so that no program's own period can keep its slow runs there.
+ * Times COUNT runs of one program. It first makes untimed warm-up runs, because the previous
+ * program has changed the caches. Their number is randomly one or two, so that a program's periodic
+ * slow runs cannot always fall in the warm-up.
  */
-static int take_turn(const struct bench *bench, size_t who, size_t first, size_t count,
+static int time_runs(const struct bench *bench, size_t who, size_t first, size_t count,
 		     uint64_t *total, struct error *err)
 {
 	size_t n_packets = bench->packets.all.len;
@@ -82,7 +85,7 @@ static int take_turn(const struct bench *bench, size_t who, size_t first, size_t
 	return ret;
 }
 
-/* Whole passes over the packets, so that each counts the same. */
+/* Runs only complete passes over the packets, so that every packet has the same weight. */
 int round_run(const struct bench *bench, struct round *round, struct error *err)
 {
 	size_t n_packets = bench->packets.all.len, pass = n_packets * MAX(TURN / n_packets, 1), who;
@@ -92,8 +95,8 @@ int round_run(const struct bench *bench, struct round *round, struct error *err)
 	do {
 		for (size_t first = 0; first < pass; first += TURN, round->turns++)
 			for (size_t step = 0; !ret && step < 4; step++)
-				if (whose_turn(bench, round, step, &who))
-					ret = take_turn(bench, who, first, MIN(TURN, pass - first),
+				if (program_for_step(bench, round, step, &who))
+					ret = time_runs(bench, who, first, MIN(TURN, pass - first),
 							&totals[who], err);
 		runs += pass;
 	} while (!ret && now_ns() < end);

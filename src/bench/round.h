@@ -1,14 +1,15 @@
 /*
- * One round of a benchmark. Each run is a system call, with a fresh packet. The kernel's own loop
- * would give a program its own output, and for XDP takes tens of milliseconds to start.
+ * One round of a benchmark. Each run is a separate system call with a fresh packet. The kernel's
+ * repeat loop is not used, because it feeds a program its own output, and for XDP it takes tens of
+ * milliseconds to start.
  */
 #pragma once
 
 #include "bench/state.h"
 
-/* Programs 0 and 1 are the contenders, and 2 and 3 their empty ones. */
+/* Programs 0 and 1 are the targets, and 2 and 3 are the matching empty programs. */
 struct round {
-	double ns[4]; /* for a run */
+	double ns[4]; /* mean time per run */
 	size_t turns;
 };
 

@@ -16,8 +16,8 @@ struct bench_result {
 	VEC(double) own_rounds, overhead_rounds;
 	struct timing timing;
 
-	double instructions;   /* a run, or NAN */
-	char *no_instructions; /* why */
+	double instructions;   /* per run, or NAN */
+	char *no_instructions; /* the reason, if instructions were not counted */
 };
 
 struct bench {
@@ -25,14 +25,14 @@ struct bench {
 	struct bench_result results[2];
 	size_t count;
 	const struct restores *restores;
-	struct packets packets; /* the rehearsal leaves those that are timed */
+	struct packets packets; /* the dry run keeps only the packets to be timed */
 	struct blob context;
 	double resolution; /* see verdict.h */
 
 	int cpu;
-	uint64_t n_packets; /* that the kernel takes */
+	uint64_t n_packets; /* packets that the kernel accepts */
 	uint64_t too_short, too_long;
-	uint64_t other_retvals, other_packets; /* where the two disagree */
+	uint64_t other_retvals, other_packets; /* packets on which the targets differ */
 	uint32_t first_difference;	       /* a packet's number */
 	VEC(double) difference_rounds;
 	VEC(int) ballast;

@@ -27,15 +27,15 @@ static int load_object(struct bench_target *target, const struct restores *resto
 	if (!ret && bpf_program__type(chosen) && !test_run_kind(bpf_program__type(chosen)))
 		return fail_no_test_run(bpf_program__name(chosen), bpf_program__type(chosen), err);
 	ret = ret ?: object_load(file, &setup, NULL, err);
-	return ret   ?:
-		       prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0),
-				  err);
+	if (ret)
+		return ret;
+	return prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
 }
 
 int bench_target_load(struct bench_target *target, const struct restores *restores,
 		      struct error *err)
 {
-	/* While the old copy is there, the new one cannot take its place in memory. */
+	/* Keep the old copy loaded for now, so that the new copy gets a different address. */
 	cleanup(bench_target_close) struct bench_target old = BENCH_TARGET_INIT;
 	struct prog *prog = &target->prog;
 	int ret = 0;

@@ -27,11 +27,17 @@ struct bench_target {
 	  .prog_entry = DISPATCHER_ENTRY_INIT, \
 	  .empty_entry = DISPATCHER_ENTRY_INIT }
 
-/* Loads it, or loads it again, with maps of its own. A map that it lacks is not restored. */
+/*
+ * Loads or reloads the target. An object file gets new maps each time. Restores for maps that it
+ * lacks are skipped.
+ */
 int bench_target_load(struct bench_target *target, const struct restores *restores,
 		      struct error *err);
 
-/* Makes the kernel call an XDP program and its empty one as it calls one that is attached. */
+/*
+ * Adds an XDP target and its empty program to the XDP dispatcher, so that the kernel calls them as
+ * it calls an attached program.
+ */
 void bench_target_join_dispatcher(struct bench_target *target);
 
 bool bench_target_has_map(const struct bench_target *target, const char *name);

@@ -42,7 +42,10 @@ struct change change_of(const struct estimate *first, const struct estimate *dif
 	return change;
 }
 
-/* Rounds in one run share its speed, so here it is a single round's spread that counts. */
+/*
+ * All rounds of one benchmark share the machine's speed at that time, so the error between two
+ * benchmarks also includes the spread of a single round.
+ */
 struct change change_since(const struct timing *then, const struct timing *now, double resolution)
 {
 	double drift = then->own.mean * fabs(now->overhead / then->overhead - 1);

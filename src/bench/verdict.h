@@ -13,9 +13,9 @@ struct estimate {
 };
 
 /*
- * Leaves out the highest and the lowest fifth, where the rounds that met a stall of the machine
- * are. If those rounds move the mean by more than chance would, the slow runs are the program's
- * own, and this is the mean of all the rounds.
+ * Returns a trimmed mean, without the highest and lowest fifth of the rounds, to exclude rounds in
+ * which the machine stalled. If those rounds move the mean by more than chance would, the program
+ * itself causes the slow runs, and the mean of all rounds is returned.
  */
 struct estimate estimate_of(const double *rounds, size_t count);
 
@@ -31,17 +31,21 @@ extern const char *const verdict_names[];
 
 struct change {
 	double ns, ns_error;
-	double percent, percent_error; /* NAN if the first cannot be told from an empty program */
+	/* NAN if the first target is indistinguishable from an empty program. */
+	double percent, percent_error;
 	enum verdict verdict;
 };
 
-/* A change of less than this share is no change, unless a gate asks for less. */
+/* A relative change below this counts as no change, unless a gate sets a smaller limit. */
 #define USUAL_RESOLUTION 0.02
 
-/* Neither is a change of less than this: where code lies in memory does as much. */
+/* A change below this many ns also counts as none: code placement alone can cause it. */
 #define LEAST_NS 0.3
 
-/* DIFFERENCE is the second's time less the FIRST's. RESOLUTION is a share, as above. */
+/*
+ * DIFFERENCE is the second target's time minus the first's. RESOLUTION is a fraction, like
+ * USUAL_RESOLUTION.
+ */
 struct change change_of(const struct estimate *first, const struct estimate *difference,
 			double resolution);
 
@@ -54,7 +58,7 @@ struct timing {
 /* For figures from two runs, between which the machine's speed may have changed. */
 struct change change_since(const struct timing *then, const struct timing *now, double resolution);
 
-/* Would more rounds tell nothing new? */
+/* True if the estimate is precise enough that more rounds would add nothing. */
 bool is_tight(const struct estimate *estimate, double of_ns, double resolution);
 
 bool change_exceeds(const struct change *change, double gate_percent);
