@@ -33,8 +33,8 @@ static int open_object(struct bpf_file *file, const struct file_options *options
 	cleanup(strings_done) struct strings names = {};
 	int ret = fd < 0 ? fd : old_style_in_object(compiled, source.path, err);
 
-	ret = ret   ?:
-		      object_file_open_as(&file->object, compiled, source.path,
+	if (!ret)
+		ret = object_file_open_as(&file->object, compiled, source.path,
 					  options->relaxed_maps, err);
 	if (ret || !source.has_hooks)
 		return ret;
@@ -126,7 +126,10 @@ const char *bpf_file_sampler(const struct bpf_file *file)
 	return NULL;
 }
 
-/* An event takes one program, and the recording's own may have our filter. */
+/*
+ * Attaches PROGRAM to a separate copy of the event. A perf event accepts only one program, and the
+ * recording's event may already have the sample filter.
+ */
 static int attach_to_copy(struct bpf_file *file, const struct bpf_program *program,
 			  const struct sampled_event *sampled, const struct pmus *pmus,
 			  struct error *err)

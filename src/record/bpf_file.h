@@ -1,4 +1,4 @@
-/* A file that a recording runs: from its source to its attached programs, and back. */
+/* A source or object file in a recording: compiling, loading, attaching and detaching it. */
 #pragma once
 
 #include "record/feeds.h"
@@ -10,7 +10,7 @@ struct bpf_file {
 	struct file_spec spec;
 	struct object_file object;
 	struct pinning pinning;
-	int library; /* of its hooks, or -1 */
+	int library; /* descriptor of the host hooks' shared library, or -1 */
 	struct hooks hooks;
 	VEC(struct bpf_link *) links;
 };
@@ -20,14 +20,14 @@ struct file_options {
 	bool no_mount, relaxed_maps;
 };
 
-/* For one whose spec is set: compiles it if need be, loads it, and applies its terms. */
+/* Compiles the file if necessary, loads it, and applies its terms. file->spec must be set. */
 int bpf_file_load(struct bpf_file *file, const struct file_options *options,
 		  const struct pmus *pmus, struct error *err);
 
 /* Adds the feeds that its programs send to. */
 int bpf_file_listen(const struct bpf_file *file, struct feeds *feeds, struct error *err);
 
-/* A program that takes a sampled event, or NULL. */
+/* Returns the name of a perf_event program in the file, or NULL if it has none. */
 const char *bpf_file_sampler(const struct bpf_file *file);
 
 /* Attaches by section name. A perf_event program gets a copy of each of the COUNT events. */

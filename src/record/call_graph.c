@@ -77,7 +77,10 @@ static bool is_root(const struct global *global, enum side side)
 	       starts_with(global->name.at, "llvm.global_dtors");
 }
 
-/* A map may hold a program's address, so neither side goes on into the other's roots. */
+/*
+ * Marks everything that SIDE's roots refer to. A map may hold a program's address, so the walk does
+ * not enter the other side's roots.
+ */
 static void mark_used(struct call_graph *graph, enum side side)
 {
 	auto_vec VEC(size_t) pending = {};

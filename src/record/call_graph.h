@@ -10,8 +10,10 @@
 
 #define HOOK_SECTION "perfhook:"
 
-/* A comment in inline assembly, followed by a number, tells which body of the source a function
- * has. */
+/*
+ * Each function body is marked with an inline assembly comment: this text and a number. The number
+ * links a function in the IR to its body in the source.
+ */
 #define BODY_MARK "bpfgauge body "
 
 struct piece {
@@ -33,7 +35,7 @@ struct global {
 };
 
 struct call_graph {
-	struct global *at; /* by name */
+	struct global *at; /* sorted by name */
 	size_t len, cap;
 };
 

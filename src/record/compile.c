@@ -9,11 +9,13 @@
 #include "record/source_split.h"
 
 /*
- * libc's and the kernel's headers go by the host's macro. Without it they do not parse for the BPF
- * target, or give structs another machine's layout. With it, glibc's headers declare functions of
- * floating-point and vector types that only the host has, so for BPF those become plain types.
+ * libc and kernel headers test the host's architecture macro. Without it they do not parse for the
+ * BPF target, or they give structs another architecture's layout. With it, glibc declares functions
+ * with floating-point and vector types that only the host has, so for BPF those are redefined as
+ * plain types.
  *
- * The directory is where Debian and its relatives keep <asm/types.h>. Others need none.
+ * The include directory is where Debian and its derivatives keep <asm/types.h>. Other distributions
+ * do not need it.
  */
 #if defined(__x86_64__)
 #define AS_ON_HOST "-D__x86_64__", "-D__float128=long double", "-D__TC__=__DC__"
@@ -25,7 +27,10 @@
 #define ARCH_FLAGS "-D__TARGET_ARCH_arm64", "-idirafter", "/usr/include/aarch64-linux-gnu"
 #endif
 
-/* clang sees our header here, so that it is found wherever the binary is. */
+/*
+ * A virtual directory in which clang finds the built-in bpfgauge/hooks.h, wherever the binary is
+ * installed.
+ */
 #define OWN_INCLUDES "/bpfgauge-built-in"
 
 __asm__(".pushsection .rodata\n"
@@ -46,7 +51,10 @@ static void add_all(struct strings *argv, const char *const *words)
 		strings_add(argv, must(strdup(*words)));
 }
 
-/* STEP follows the user's flags. Without TEXT to read, clang reads the source file. */
+/*
+ * Runs clang, with the flags in STEP after the user's. It reads the descriptor TEXT, or the source
+ * file if TEXT is -1.
+ */
 static int clang(const struct source_file *source, bool for_host, const char *const *step, int text,
 		 struct error *err)
 {
@@ -72,7 +80,10 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 		if (!for_host || !starts_with(*flag, "-m"))
 			strings_add(&argv, must(strdup(*flag)));
 	add_all(&argv, step);
-	/* The copy of a pipe has no name that clang could open, so it is clang's input. */
+	/*
+	 * Input from a pipe was copied to a file that clang cannot open by name, so pass it on
+	 * standard input.
+	 */
 	if (text < 0 && input_path(source->path) != source->path) {
 		text = copy = open(input_path(source->path), O_RDONLY | O_CLOEXEC);
 		add_all(&argv, FLAGS("-x", "c", "-"));
@@ -96,7 +107,7 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 struct preprocessed {
 	struct blob text;
 	struct source_split split;
-	struct blob ir; /* the last that clang made of it */
+	struct blob ir; /* the most recent LLVM IR of the text */
 	struct call_graph graph;
 };
 
@@ -108,7 +119,7 @@ static void preprocessed_done(struct preprocessed *preprocessed)
 	vec_done(&preprocessed->graph);
 }
 
-/* Takes OUTPUT over, which may be the failure of the call that should have made it. */
+/* Reads and closes the descriptor OUTPUT. If OUTPUT is a negative errno, returns it. */
 static int read_output(struct blob *blob, int output, struct error *err)
 {
 	auto_close int fd = output;
@@ -140,8 +151,8 @@ static int check_hook(const struct declaration *hook, const char *path, struct e
 		    hook_names[HOOK_START], hook_names[HOOK_END]);
 }
 
-/* Compiles one half, with TAIL after it. Its warnings have been shown already. */
-static int compile_half(const struct source_file *source, const struct source_split *split,
+/* Compiles one part of the split source, with TAIL appended. Warnings were already shown. */
+static int compile_part(const struct source_file *source, const struct source_split *split,
 			enum split_part split_part, const char *tail, const char *const *step,
 			struct error *err)
 {
@@ -161,16 +172,19 @@ static int compile_half(const struct source_file *source, const struct source_sp
 #define TO_OBJECT FLAGS("-c", FROM_INPUT)
 #define TO_IR FLAGS("-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", FROM_INPUT)
 
-/* Asks clang what that half refers to. Returns 1 if the host uses more bodies than was known. */
-static int learn(struct preprocessed *whole, const struct source_file *source,
-		 enum split_part split_part, struct error *err)
+/*
+ * Compiles that part to IR to find what it refers to. Returns 1 if the host hooks use function
+ * bodies that were not yet marked as used.
+ */
+static int find_references(struct preprocessed *whole, const struct source_file *source,
+			   enum split_part split_part, struct error *err)
 {
 	int ret;
 
 	blob_done(&whole->ir);
 	vec_done(&whole->graph);
 	ret = read_output(&whole->ir,
-			  compile_half(source, &whole->split, split_part, "", TO_IR, err), err);
+			  compile_part(source, &whole->split, split_part, "", TO_IR, err), err);
 	if (ret)
 		return ret;
 	call_graph_read(&whole->graph, whole->ir.data);
@@ -193,13 +207,15 @@ int compile_programs(struct source_file *source, struct error *err)
 		return ret;
 	if (!source->has_hooks)
 		return clang(source, false, FLAGS("-c", "-o", "-"), -1, err);
-	/* Messages about the file as it was written come from a run of their own. */
+	/*
+	 * Run clang once on the unmodified file, so that its diagnostics match the user's source.
+	 */
 	checked = clang(source, false, FLAGS("-fsyntax-only"), -1, err);
-	ret = checked < 0 ? checked : learn(&whole, source, SPLIT_MARKED, err);
-	return ret < 0 ? ret : compile_half(source, &whole.split, SPLIT_KERNEL, "", TO_OBJECT, err);
+	ret = checked < 0 ? checked : find_references(&whole, source, SPLIT_MARKED, err);
+	return ret < 0 ? ret : compile_part(source, &whole.split, SPLIT_KERNEL, "", TO_OBJECT, err);
 }
 
-/* As C, since what is static has no symbol to look up. */
+/* Generates the HOST_TABLE array as C source, because dlsym() cannot find static symbols. */
 static char *host_table(const struct preprocessed *whole, const struct strings *names)
 {
 	char *text;
@@ -236,16 +252,16 @@ int compile_hooks(const struct source_file *source, const struct strings *names,
 	int ret = preprocess(&whole, source, true, err);
 
 	/*
-	 * A body that only programs use may not compile for the host. So this starts with the hooks
-	 * alone, and each round gets back the bodies that clang has found a use of.
+	 * A function that only BPF programs use may not compile for the host. So start with only
+	 * the host hooks' bodies, and in each iteration add the bodies that they are found to use.
 	 */
 	if (!ret)
-		while ((ret = learn(&whole, source, SPLIT_HOST, err)) > 0)
+		while ((ret = find_references(&whole, source, SPLIT_HOST, err)) > 0)
 			;
 	if (ret)
 		return ret;
 	table = host_table(&whole, names);
-	object = compile_half(source, &whole.split, SPLIT_HOST, table, TO_OBJECT, err);
+	object = compile_part(source, &whole.split, SPLIT_HOST, table, TO_OBJECT, err);
 	/* Without -Bsymbolic, a map named "read" or "time" would be libc's function. */
 	return object < 0 ? object :
 			    clang(source, true,

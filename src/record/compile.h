@@ -1,4 +1,4 @@
-/* Compiling a source file with clang. All that comes of it is in memory. */
+/* Compiles a source file with clang. All output is kept in memory files. */
 #pragma once
 
 #include "base/split.h"
@@ -29,7 +29,7 @@ struct source_file {
 int compile_programs(struct source_file *source, struct error *err);
 
 /*
- * Returns one of a shared library. Its table has those of the maps and variables NAMES that it
- * uses.
+ * Compiles the host hooks, and returns a descriptor of the shared library. Its HOST_TABLE lists the
+ * hooks, and the maps and variables in NAMES that they use.
  */
 int compile_hooks(const struct source_file *source, const struct strings *names, struct error *err);

@@ -114,7 +114,7 @@ void existing_kernel_code(const struct code_map *code, const struct record_sink 
 {
 	uint64_t start = symbols_address(&code->symbols, "_stext");
 
-	/* perf takes the offset for the address of the symbol that the name ends in. */
+	/* perf reads the offset as the address of the symbol at the end of the name. */
 	emit_kernel_mapping(start, symbols_address(&code->symbols, "_etext") - start, start,
 			    "[kernel.kallsyms]_stext", sink);
 	emit_modules(sink);

@@ -1,4 +1,4 @@
-/* What was there before a recording began, as the records that the kernel would have written. */
+/* Synthesizes perf records for processes and code that existed before the recording began. */
 #pragma once
 
 #include "symbols/code_map.h"
@@ -8,8 +8,8 @@ struct record_sink {
 	void *context;
 };
 
-/* The names and executable mappings of one process, or with 0 of all. */
+/* Emits the thread names and executable mappings of process PID, or of all if PID is 0. */
 void existing_processes(pid_t pid, const struct record_sink *sink);
 
-/* Where the kernel, its modules and the BPF programs lie. */
+/* Emits the address ranges of the kernel, its modules and the BPF programs. */
 void existing_kernel_code(const struct code_map *code, const struct record_sink *sink);

@@ -28,14 +28,15 @@ int feeds_add(struct feeds *feeds, enum feed_kind kind, int fd, const char *name
 {
 	struct feed *feed = *vec_add(&feeds->all) = xcalloc(1, sizeof(*feed));
 	struct map map = MAP_INIT;
+	int ret;
 
 	*feed = (struct feed){ .kind = kind,
 			       .name = name,
 			       .feeds = feeds,
 			       .stream = { .deliver = pass_on, .context = feed } };
-	return map_adopt(&map, fd, err)				   ?:
-		       event_stream_open(&feed->stream, &map, err) ?:
-		       feeds_wake_on(feeds, event_stream_fd(&feed->stream), err);
+	ret = map_adopt(&map, fd, err);
+	ret = ret ?: event_stream_open(&feed->stream, &map, err);
+	return ret ?: feeds_wake_on(feeds, event_stream_fd(&feed->stream), err);
 }
 
 int feeds_add_printk(struct feeds *feeds, struct error *err)

@@ -20,25 +20,28 @@ struct feed {
 struct feeds {
 	void (*deliver)(void *context, const struct feed *feed, const struct stream_record *record);
 	void *context;
-	int epoll; /* readable when one has records */
+	int epoll; /* readable when any feed has records */
 	VEC(struct feed *) all;
 	struct printk_bpf *printk;
 };
 
 int feeds_open(struct feeds *feeds, struct error *err);
 
-/* FD stays the caller's. */
+/* Adds a feed that reads the perf event array or ring buffer FD. The caller still owns FD. */
 int feeds_add(struct feeds *feeds, enum feed_kind kind, int fd, const char *name,
 	      struct error *err);
 
-/* The same for any descriptor that should wake the caller. */
+/* Adds FD to the epoll set, so that it also wakes the caller. The caller still owns FD. */
 int feeds_wake_on(struct feeds *feeds, int fd, struct error *err);
 
 /* Adds a feed of struct printk_message, from every program on the machine. */
 int feeds_add_printk(struct feeds *feeds, struct error *err);
 uint64_t feeds_lost_printks(const struct feeds *feeds);
 
-/* With TO_THE_END, nothing sends any more, and all that waits is delivered. */
+/*
+ * Delivers pending records. Set TO_THE_END once the programs are detached, to deliver all that
+ * remain.
+ */
 int feeds_drain(struct feeds *feeds, bool to_the_end, struct error *err);
 
 void feeds_close(struct feeds *feeds);

@@ -18,7 +18,10 @@ struct named {
 #define DATA_SOURCE(mask) FIELD_DATA_SRC, PERF_SAMPLE_DATA_SRC, mask
 #define TLB(level, outcome) (PERF_MEM_TLB_##level | PERF_MEM_TLB_##outcome)
 
-/* Names are perf's. A value's bits go, from the lowest, into those of the mask. */
+/*
+ * The filter terms, named as in perf. A value's bits are placed in the set bits of the mask, lowest
+ * first.
+ */
 static const struct filter_term {
 	const char *name;
 	enum sample_field field;
@@ -32,7 +35,10 @@ static const struct filter_term {
 	{ "cpu", FIELD_CPU, PERF_SAMPLE_CPU, UINT32_MAX },
 	{ "time", WHOLE(TIME, PERF_SAMPLE_TIME) },
 	{ "addr", WHOLE(ADDR, PERF_SAMPLE_ADDR) },
-	/* The kernel always fills it in. Asking would make a software event ignore its period. */
+	/*
+	 * The kernel always sets the period. Requesting PERF_SAMPLE_PERIOD would make a software
+	 * event ignore its period.
+	 */
 	{ "period", WHOLE(PERIOD, 0) },
 	{ "txn", WHOLE(TXN, PERF_SAMPLE_TRANSACTION) },
 	{ "weight", WHOLE(WEIGHT, PERF_SAMPLE_WEIGHT) },
@@ -74,7 +80,7 @@ static const struct filter_term {
 		{ "hops2", PERF_MEM_HOPS_2 }, { "hops3", PERF_MEM_HOPS_3 }) },
 };
 
-/* An operator comes before any that starts it. */
+/* Longer operators come first, so that "<=" is not parsed as "<". */
 static const struct named operators[] = {
 	{ .name = "==", .value = IS },	       { .name = "!=", .value = IS_NOT },
 	{ .name = "<=", .value = AT_MOST },    { .name = ">=", .value = AT_LEAST },
@@ -189,16 +195,16 @@ static int parse_condition(struct reader *reader, struct filter *filter)
 int filter_parse(struct filter *filter, const char *text, struct error *err)
 {
 	struct reader reader = { .text = text, .at = text, .err = err };
-	bool goes_on = true;
+	bool more = true;
 
-	while (goes_on) {
+	while (more) {
 		int ret = parse_condition(&reader, filter);
 
 		if (ret)
 			return ret;
-		goes_on = take_mark(&reader, "||");
-		filter->conditions[filter->count - 1].or_next = goes_on;
-		goes_on = goes_on || take_mark(&reader, ",");
+		more = take_mark(&reader, "||");
+		filter->conditions[filter->count - 1].or_next = more;
+		more = more || take_mark(&reader, ",");
 	}
 	if (*reader.at)
 		return fail_here(

@@ -13,5 +13,8 @@ struct filter {
 	uint64_t needs; /* PERF_SAMPLE_ bits */
 };
 
-/* Adds the expression's conditions, which must all hold. A fault's detail has a caret under it. */
+/*
+ * Parses TEXT and adds its conditions to FILTER; earlier conditions must hold too. On a syntax
+ * error, err->detail shows the position with a caret.
+ */
 int filter_parse(struct filter *filter, const char *text, struct error *err);

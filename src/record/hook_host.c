@@ -88,10 +88,12 @@ static const struct host_symbol *symbol_named(const struct hook_host *host, cons
 }
 
 /*
- * Carries a change across. What has not changed stays as each side has it, since a pointer to a
- * string has another value on each. Nothing is attached while a hook runs, so this does not race.
+ * Copies a variable between the kernel and the host hooks, but only if it has changed, because a
+ * pointer to a string has a different value on each side. No program is attached while a host hook
+ * runs, so there is no race.
  */
-static int share(const struct hook_host *host, size_t index, bool to_hooks, struct error *err)
+static int sync_variable(const struct hook_host *host, size_t index, bool to_hooks,
+			 struct error *err)
 {
 	const struct variable *variable = &host->variables.at[index];
 	const struct host_symbol *own = symbol_named(host, variable->name);
@@ -116,19 +118,19 @@ static int share(const struct hook_host *host, size_t index, bool to_hooks, stru
 		     0;
 }
 
-static int share_all(const struct hook_host *host, bool to_hooks, struct error *err)
+static int sync_variables(const struct hook_host *host, bool to_hooks, struct error *err)
 {
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < host->variables.len; i++)
-		ret = share(host, i, to_hooks, err);
+		ret = sync_variable(host, i, to_hooks, err);
 	return ret;
 }
 
 int hook_host_run(struct hook_host *host, enum hook hook, struct error *err)
 {
 	auto_free char *section = xasprintf(HOOK_SECTION "%s", hook_names[hook]);
-	int ret = share_all(host, true, err);
+	int ret = sync_variables(host, true, err);
 
 	for (const struct host_symbol *symbol = host->symbols; !ret && symbol->name; symbol++)
 		if (streq(symbol->name, section))
@@ -136,7 +138,7 @@ int hook_host_run(struct hook_host *host, enum hook hook, struct error *err)
 	if (!ret && (fflush(NULL) || ferror(stdout)))
 		return fail_sys(err, -errno, "cannot write what the hook %s printed",
 				hook_names[hook]);
-	return ret ?: share_all(host, false, err);
+	return ret ?: sync_variables(host, false, err);
 }
 
 /* The descriptor of the map that a hook knows by ADDRESS. */

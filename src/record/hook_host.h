@@ -1,4 +1,4 @@
-/* The inside of the process that runs a file's hooks. */
+/* The code that runs in the child process for a file's host hooks. */
 #pragma once
 
 #include "object/variables.h"
@@ -15,7 +15,7 @@ struct hook_host {
 	VEC(struct last_seen) seen;
 };
 
-/* Before any setting changes the object's variables. */
+/* Call this before any term changes the object's variables. */
 void hook_host_init(struct hook_host *host, const struct object_file *file, bool no_mount);
 void hook_host_done(struct hook_host *host);
 
@@ -24,5 +24,8 @@ void hook_host_names(const struct hook_host *host, struct strings *names);
 
 int hook_host_load(struct hook_host *host, int library, struct error *err);
 
-/* Runs the functions in HOOK's section. They see the variables as the programs do, and back. */
+/*
+ * Runs the functions in HOOK's section. Global variables are copied from the kernel first, and
+ * changes are copied back afterwards.
+ */
 int hook_host_run(struct hook_host *host, enum hook hook, struct error *err);

@@ -16,7 +16,10 @@ static void do_nothing(int signal)
 {
 }
 
-/* Answers the loading, and then each request for a hook, until our parent hangs up. */
+/*
+ * The child's main loop. It loads the library and reports the result, and then runs each requested
+ * host hook until the parent closes the socket.
+ */
 static void serve(struct hooks *hooks, int library, bool stdout_to_stderr)
 {
 	struct reply reply = {};
@@ -24,7 +27,8 @@ static void serve(struct hooks *hooks, int library, bool stdout_to_stderr)
 
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	/*
-	 * These reach the whole group, and record_end is still to run. A handler does not pass on.
+	 * These signals reach the whole process group, but record_end must still run. Use an empty
+	 * handler, because SIG_IGN would be inherited across exec.
 	 */
 	signal(SIGINT, do_nothing);
 	signal(SIGTERM, do_nothing);
@@ -50,7 +54,7 @@ static int fail_ended(struct hooks *hooks, const char *hook, struct error *err)
 		return hint(err,
 			    fail(err, -ECHILD, "the hook %s of %s called exit(%d)", hook, path,
 				 WEXITSTATUS(status)),
-			    "a hook that has done its work returns");
+			    "a host hook must return instead of calling exit()");
 	if (WTERMSIG(status) == SIGPIPE)
 		raise(SIGPIPE);
 	return hint(err,

@@ -1,4 +1,4 @@
-/* A file's hooks. They run in one process of their own, so that a crash is an error of ours. */
+/* A file's host hooks. They run in a child process, so that a crash can be reported as an error. */
 #pragma once
 
 #include "base/watch.h"
@@ -7,14 +7,17 @@
 struct hooks {
 	struct hook_host host;
 	pid_t process; /* 0 if there is none */
-	int line;      /* to the process */
+	int line;      /* socket to the child process */
 };
 
-/* Loads LIBRARY, once the object is loaded. The process gets its maps, and must get no link. */
+/*
+ * Starts the child process, which loads LIBRARY. Call this after loading the object and before
+ * attaching it: the child must inherit the maps, but no links.
+ */
 int hooks_start(struct hooks *hooks, int library, bool stdout_to_stderr, struct watch *watch,
 		struct error *err);
 
-/* Waits for the hook. A signal that comes in the meantime ends it. */
+/* Runs a host hook and waits for it. A signal during the wait interrupts it. */
 int hooks_run(struct hooks *hooks, enum hook hook, struct watch *watch, struct error *err);
 
 void hooks_close(struct hooks *hooks);

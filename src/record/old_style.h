@@ -3,8 +3,14 @@
 
 #include "base/error.h"
 
-/* Each fails with today's spelling if it finds such a section, and otherwise leaves ERR alone. */
+/*
+ * If these functions find such a section, they fail and suggest the current syntax. Otherwise they
+ * leave ERR unchanged.
+ */
 int old_style_in_source(const char *path, struct error *err);
 
-/* PATH names the object FD. An object that holds a hook is refused too. */
+/*
+ * OBJECT is the file to read, and PATH is its name in messages. An object that contains a host hook
+ * is refused too.
+ */
 int old_style_in_object(const char *object, const char *path, struct error *err);

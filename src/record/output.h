@@ -1,4 +1,4 @@
-/* What "record" prints: as it comes, and at the end. */
+/* The output of "record": live output during the recording, and a summary at the end. */
 #pragma once
 
 #include "print/out.h"
@@ -6,7 +6,7 @@
 
 struct recording_listener out_record_listener(struct out *out);
 
-/* In JSON, the counts go to stderr, so that every line on stdout is something that happened. */
+/* With JSON, the counts go to stderr, so that stdout contains only records. */
 void out_record_summary(struct out *out, const struct recording *recording);
 
 void out_branches(struct out *out, const struct branches *branches,

@@ -8,7 +8,7 @@ static void put_exactly(struct json_writer *writer, const char *key, uint64_t va
 	put_decimal(json_write_key(writer, key), value, false, value > LARGEST_BARE);
 }
 
-/* A return address is in the function of the call before it. */
+/* For a return address, look up the byte before it, which belongs to the call instruction. */
 static void put_location(struct json_writer *writer, struct symbolizer *symbolizer,
 			 const struct sample_head *head, uint64_t address, bool is_return)
 {
@@ -97,7 +97,10 @@ static void show_printk(void *context, const struct printk_message *message)
 	end_line(out);
 }
 
-/* Is it some text, and then only zeroes? A perf buffer pads it with up to 7 bytes of anything. */
+/*
+ * True if the record is printable text followed only by zeroes. A perf buffer may add up to 7
+ * arbitrary bytes of padding.
+ */
 static bool is_text(const struct stream_record *record)
 {
 	const char *text = (const char *)record->data;

@@ -196,7 +196,7 @@ static void show_losses(const struct recording *recording)
 	warn_of(feeds_lost_printks(&recording->feeds), "bpf_printk() messages were lost");
 	warn_of(branches->lost, "samples' branch records were lost");
 	warn_of(branches->failed, failed);
-	warn_of(branches->malformed, "samples' branch records were no whole number of entries");
+	warn_of(branches->malformed, "samples' branch records were not a whole number of entries");
 }
 
 void out_record_summary(struct out *out, const struct recording *recording)

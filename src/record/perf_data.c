@@ -40,7 +40,7 @@ struct writer {
 
 int perf_data_open(struct perf_data *data, const char *path, struct error *err)
 {
-	/* It holds the kernel's addresses. */
+	/* Only the owner may read the file, because it contains kernel addresses. */
 	int ret = streq(path, "-") ? 0 : new_file_open(&data->file, path, 0600, err);
 
 	if (ret)
@@ -119,7 +119,7 @@ static void put_event_names(const struct writer *writer)
 	}
 }
 
-/* Takes SOURCE over, which may be NULL. */
+/* Writes the size and contents of SOURCE, and closes it. SOURCE may be NULL. */
 static void put_text_file(FILE *file, FILE *source)
 {
 	auto_fclose FILE *owned = source;

@@ -17,5 +17,5 @@ void perf_data_add(struct perf_data *data, const struct perf_event_header *recor
 /* Tells a reader that no later record is older than these. Returns a failure to write. */
 int perf_data_end_round(struct perf_data *data, struct error *err);
 
-/* Describes the events, and gives the file its name. */
+/* Writes the event descriptions and the header, and moves the file to its final name. */
 int perf_data_commit(struct perf_data *data, const struct perf_session *session, struct error *err);

@@ -1,16 +1,16 @@
-/* How often samples fell on a function, or branches went from one spot to another. */
+/* Counts samples by function, or branches by their source and target locations. */
 #pragma once
 
 #include "symbols/symbolizer.h"
 
 struct ranked_key {
 	uint32_t event;
-	struct location from, to; /* a sample has only the first */
+	struct location from, to; /* a sample uses only FROM */
 };
 
 struct ranked {
 	uint64_t count;
-	uint64_t predicted, mispredicted; /* a CPU need not tell either */
+	uint64_t predicted, mispredicted; /* the CPU may report neither */
 	struct ranked_key key;
 };
 
@@ -20,10 +20,10 @@ struct ranking {
 	uint64_t total;
 };
 
-/* Counts one, and gives its row. */
+/* Increments the count for KEY, and returns its row. */
 struct ranked *ranking_count(struct ranking *ranking, const struct ranked_key *key);
 
-/* Puts the most frequent first. Nothing is counted after that. */
+/* Sorts by descending count. Do not call ranking_count() afterwards. */
 void ranking_sort(struct ranking *ranking);
 
 void ranking_done(struct ranking *ranking);

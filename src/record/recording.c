@@ -126,7 +126,10 @@ static int load(struct recording *recording, struct error *err)
 	return ret;
 }
 
-/* The events open before the code is read, so that nothing is loaded or mapped unseen. */
+/*
+ * Open the events before reading the existing programs and mappings, so that none is missed in
+ * between.
+ */
 static int open_session(struct recording *recording, struct error *err)
 {
 	bool follows_command = recording->command && !recording->whole_machine && !recording->pid;
@@ -168,7 +171,7 @@ static int open_session(struct recording *recording, struct error *err)
 	return 0;
 }
 
-/* All that can be refused comes before the first hook. */
+/* Does the setup and its checks before the first host hook runs. */
 static int prepare(struct recording *recording, struct error *err)
 {
 	struct watch *watch = &recording->watch;
@@ -222,7 +225,7 @@ static int drain(struct recording *recording, bool to_the_end, struct error *err
 	return ret ?: recording->listener.flush(recording->listener.context, err);
 }
 
-static bool goes_on(struct recording *recording)
+static bool wait_while_running(struct recording *recording)
 {
 	return watch_readable(&recording->watch, recording->feeds.epoll,
 			      now_ns() + EVENT_STREAM_POLL) &&
@@ -233,7 +236,7 @@ int recording_run(struct recording *recording, struct error *err)
 {
 	int ret = prepare(recording, err) ?: start(recording, err);
 
-	while (!ret && goes_on(recording))
+	while (!ret && wait_while_running(recording))
 		ret = drain(recording, false, err);
 	if (ret)
 		return ret;

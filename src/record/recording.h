@@ -1,4 +1,17 @@
-/* A recording, from its files and events to its end. */
+/*
+ * One run of "bpfgauge record".
+ *
+ * A recording has BPF files (bpf_file.h), which it compiles, loads and attaches, and sampled events
+ * (sampled_event.h), which it reads through a perf session. A source file may also contain host
+ * hooks (hooks.h): functions that run in user space at the start and the end. Output from the
+ * programs arrives through feeds (feeds.h). Samples go to the listener, to a perf.data file
+ * (perf_data.h) or into a ranking by function (ranking.h).
+ *
+ * Call recording_init(), set the caller's fields, and call recording_add() and recording_filter()
+ * for each -e and --filter. Then call recording_run(), print the summary, and call recording_end().
+ * recording_close() releases everything that the recording opened, even after a failure. The
+ * strings that the caller passes in are borrowed, and must outlive the recording.
+ */
 #pragma once
 
 #include "record/bpf_file.h"
@@ -7,7 +20,7 @@
 
 struct recording;
 
-/* Where what happens goes as it comes. */
+/* Callbacks that receive samples and program output as they arrive. */
 struct recording_listener {
 	void *context;
 	/* If NULL, samples are ranked by function instead, unless they go to a file. */
@@ -41,7 +54,7 @@ struct recording {
 
 	struct ranking functions;
 	struct branches branches;
-	uint64_t lost_records; /* of the files' perf buffers */
+	uint64_t lost_records; /* records lost from the files' perf buffers */
 };
 
 void recording_init(struct recording *recording);
@@ -49,10 +62,10 @@ void recording_init(struct recording *recording);
 /* SPEC is what follows -e. */
 int recording_add(struct recording *recording, const char *spec, struct error *err);
 
-/* For the event that was added last. */
+/* Adds a filter to the event that was added last. */
 int recording_filter(struct recording *recording, const char *expression, struct error *err);
 
-/* Checks and loads all, runs until the end, and detaches. */
+/* Checks and loads everything, records until the end, and detaches the programs. */
 int recording_run(struct recording *recording, struct error *err);
 
 /* Runs the record_end hooks. */

@@ -30,7 +30,10 @@ int sampled_event_prepare(struct sampled_event *sampled, const struct sampling_o
 	else if (period)
 		attr->sample_period = period;
 	attr->sample_type |= sampled->filter.needs;
-	/* With a fixed period, asking for it would make a software event sample every time. */
+	/*
+	 * Request PERF_SAMPLE_PERIOD only with a frequency. With a fixed period, it would make a
+	 * software event sample every occurrence.
+	 */
 	attr->sample_type |= (attr->freq ? PERF_SAMPLE_PERIOD : 0) |
 			     (opts->call_chains ? PERF_SAMPLE_CALLCHAIN : 0) |
 			     (tracepoint && opts->tracepoint_data ? PERF_SAMPLE_RAW : 0);

@@ -4,11 +4,11 @@
 #include "perf/sampling.h"
 #include "record/sample_prog.h"
 
-/* What the flags ask of every event. */
+/* The command-line options that apply to every sampled event. */
 struct sampling_opts {
 	uint64_t hz, period; /* both 0 for the default */
 	bool call_chains, branches;
-	bool tracepoint_data; /* perf script prints it */
+	bool tracepoint_data; /* record raw tracepoint data, for perf script */
 };
 
 struct sampled_event {

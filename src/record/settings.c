@@ -40,11 +40,11 @@ static int set_values(const struct typed_map *typed, const struct term *term,
 	if (ret < 0)
 		return ret;
 	ret = list_slots(term, typed->map.info.max_entries, "slots", slots, err);
-	return ret   ?:
-		       store_update(&typed->map, slots,
-				    &(struct update){
-					    .value = &value, .cpu = ALL_CPUS, .flags = BPF_ANY },
-				    err);
+	if (ret)
+		return ret;
+	return store_update(&typed->map, slots,
+			    &(struct update){ .value = &value, .cpu = ALL_CPUS, .flags = BPF_ANY },
+			    err);
 }
 
 /* The map keeps the event for as long as the object is open. */
@@ -86,8 +86,8 @@ static int set_events(const struct map *map, const struct term *term, const stru
 			     map->info.max_entries, n_cpus),
 			"leave out its max_entries to get a slot for each, or name the CPUs: .event[0]");
 	ret = event_lookup(&event, term->word, "event", pmus, err);
-	ret = ret   ?:
-		      list_slots(term, MIN(map->info.max_entries, (uint32_t)n_cpus),
+	if (!ret)
+		ret = list_slots(term, MIN(map->info.max_entries, (uint32_t)n_cpus),
 				 fewer_slots ? "slots" : "CPUs", slots, err);
 	for (size_t i = 0; !ret && i < slots->keys.count; i++) {
 		int cpu = *(int *)keyset_key(&slots->keys, i);

@@ -17,11 +17,11 @@ static bool is(struct piece piece, const char *text)
 }
 
 /* The token after PREVIOUS: a word, a literal or one mark. It is empty at the end. */
-static struct piece after(struct piece previous)
+static struct piece next_token(struct piece previous)
 {
 	const char *at = previous.at + previous.length, *end;
 
-	/* All that starts with # by now is a line marker or a pragma. */
+	/* After preprocessing, only line markers and pragmas start with #. */
 	while (*(at += strspn(at, " \t\r\n\v\f")) == '#')
 		at += strcspn(at, "\n");
 	end = at + (*at != '\0');
@@ -47,21 +47,21 @@ static struct piece group_at(struct piece token)
 	const char *start = token.at;
 
 	for (size_t depth = 1; depth && token.length;) {
-		token = after(token);
+		token = next_token(token);
 		depth += opens(token);
 		depth -= token.length == 1 && strchr(")]}", *token.at);
 	}
 	return (struct piece){ .at = start, .length = token.at + token.length - start };
 }
 
-#define each_token(token, whole)                                             \
-	for (struct piece token = after((struct piece){ .at = (whole).at }); \
-	     token.length && token.at < (whole).at + (whole).length; token = after(token))
+#define each_token(token, whole)                                                  \
+	for (struct piece token = next_token((struct piece){ .at = (whole).at }); \
+	     token.length && token.at < (whole).at + (whole).length; token = next_token(token))
 
 static void read_attribute(struct declaration *declaration, struct piece group)
 {
 	each_token(token, group) {
-		struct piece name = after(after(token));
+		struct piece name = next_token(next_token(token));
 
 		if ((is(token, "section") || is(token, "__section__")) && *name.at == '"' &&
 		    name.length > 1)
@@ -83,14 +83,14 @@ static struct piece read_declaration(struct declaration *declaration, struct pie
 	bool initialising = false, is_volatile = false;
 	size_t nested = 0;
 
-	for (; token.length && !is(token, ";") && !is(token, ","); token = after(token)) {
-		if (is_annotation(token) && is(after(token), "(")) {
-			token = group_at(after(token));
+	for (; token.length && !is(token, ";") && !is(token, ","); token = next_token(token)) {
+		if (is_annotation(token) && is(next_token(token), "(")) {
+			token = group_at(next_token(token));
 			read_attribute(declaration, token);
 			continue;
 		}
 		/* The name in "int (*name)(int)" is within the first brackets. */
-		if (!initialising && is(token, "(") && is(after(token), "*")) {
+		if (!initialising && is(token, "(") && is(next_token(token), "*")) {
 			nested++;
 			continue;
 		}
@@ -127,9 +127,9 @@ static int by_name(const void *a, const void *b)
 			     (*(struct declaration *const *)b)->name);
 }
 
-/* Where the declarations of NAME start in BY_NAME. Returns how many there are. */
-static size_t named(const struct source_split *split, struct piece name,
-		    struct declaration ***first)
+/* Points *FIRST at the first declaration of NAME in split->by_name, and returns their number. */
+static size_t find_declarations(const struct source_split *split, struct piece name,
+				struct declaration ***first)
 {
 	size_t low = 0, high = split->by_name.len, count = 0;
 
@@ -148,11 +148,11 @@ static size_t named(const struct source_split *split, struct piece name,
 }
 
 /* A prototype may have the section that the definition lacks, as with libbpf's BPF_PROG(). */
-static void settle_section(const struct source_split *split, struct declaration *definition)
+static void inherit_section(const struct source_split *split, struct declaration *definition)
 {
 	struct declaration **same;
 
-	for (size_t i = named(split, definition->name, &same); i--;)
+	for (size_t i = find_declarations(split, definition->name, &same); i--;)
 		if (!definition->section.at)
 			definition->section = same[i]->section;
 	definition->is_hook =
@@ -165,13 +165,13 @@ void source_split_find(struct source_split *split, const char *preprocessed)
 	size_t first = 0;
 
 	split->text = preprocessed;
-	for (struct piece token = after((struct piece){ .at = preprocessed }); token.length;) {
+	for (struct piece token = next_token((struct piece){ .at = preprocessed }); token.length;) {
 		struct declaration *declaration = vec_add(&split->declarations);
 		struct piece last = read_declaration(declaration, token);
 
 		declaration->first = first;
 		first = is(last, ",") ? first : split->declarations.len;
-		token = after(last);
+		token = next_token(last);
 	}
 	vec_each(declaration, &split->declarations)
 		if (declaration->name.at)
@@ -179,7 +179,7 @@ void source_split_find(struct source_split *split, const char *preprocessed)
 	vec_sort(&split->by_name, by_name);
 	vec_each(declaration, &split->declarations)
 		if (declaration->body.at && declaration->name.at)
-			settle_section(split, declaration);
+			inherit_section(split, declaration);
 }
 
 bool source_split_learn(struct source_split *split, const struct call_graph *graph)

@@ -1,10 +1,10 @@
 /*
- * One source file holds BPF programs and hooks. Each half is compiled for its own target from the
- * preprocessed text, less the bodies of the functions that it does not use, so that hooks get the
- * host's types and calling convention.
+ * One source file holds both BPF programs and host hooks. Each part is compiled for its own target
+ * from the preprocessed text, without the bodies of the functions that it does not use. Host hooks
+ * thus get the host's types and calling convention.
  *
- * This file only finds where the declarations and their bodies are. clang's own parse says which of
- * them each half uses: see call_graph.h.
+ * This module only locates the declarations and their bodies. clang determines which of them each
+ * part uses: see call_graph.h.
  */
 #pragma once
 
@@ -16,9 +16,13 @@ struct declaration {
 	struct piece body;     /* of a function, with its braces */
 	struct piece constant; /* the "const" of a "const volatile" variable */
 	struct piece storage;  /* its "static" */
-	size_t first; /* of the declarations that commas join, which has that word for all */
+	/*
+	 * In "static int a, b;", the index of the first declaration, which holds the "static" for
+	 * all.
+	 */
+	size_t first;
 	bool is_function, is_hook;
-	bool is_shared; /* both halves use a variable among those */
+	bool is_shared; /* both parts use a variable in this comma-separated list */
 	bool used[N_SIDES];
 };
 
@@ -28,7 +32,7 @@ struct source_split {
 	VEC(struct declaration *) by_name;
 };
 
-/* At first only the hooks count as used. */
+/* Finds the declarations. Initially only the host hooks are marked as used. */
 void source_split_find(struct source_split *split, const char *preprocessed);
 void source_split_done(struct source_split *split);
 
@@ -37,10 +41,17 @@ bool source_split_learn(struct source_split *split, const struct call_graph *gra
 
 enum split_part {
 	SPLIT_MARKED, /* the whole file, with a mark in each body */
-	SPLIT_KERNEL, /* a variable that both use loses its "static", so that it is not folded away
-		       */
-	SPLIT_HOST, /* a body that is not used is a mark and a trap; "const volatile" is writable */
+	/*
+	 * The BPF part. A variable that both parts use loses its "static", so that it is not
+	 * optimized away.
+	 */
+	SPLIT_KERNEL,
+	/*
+	 * The host part. An unused body becomes a mark and a trap, and "const volatile" variables
+	 * become writable.
+	 */
+	SPLIT_HOST,
 };
 
-/* Lines keep their numbers. */
+/* Writes one part of the source to FILE, preserving line numbers. */
 void source_split_write(const struct source_split *split, enum split_part split_part, FILE *file);

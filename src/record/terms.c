@@ -39,7 +39,7 @@ static int parse_index(char *text, uint32_t *index, struct error *err)
 		*--end = '\0';
 	text += strspn(text, " ");
 	if (parse_u64(text, starts_with(text, "0x") ? 16 : 10, UINT32_MAX, &number))
-		return hint(err, fail_usage(err, "'%s' is no index", text),
+		return hint(err, fail_usage(err, "'%s' is not a valid index", text),
 			    "write [all], or numbers and ranges such as [0,3...5]");
 	*index = (uint32_t)number;
 	return 0;
@@ -95,7 +95,7 @@ static int parse_term(struct term *term, struct error *err)
 	if (!starts_term(term->text))
 		return hint(err, fail_usage(err, "unknown term"), GRAMMAR);
 	if (!equals || !equals[1])
-		return hint(err, fail_usage(err, "it gives no value"), GRAMMAR);
+		return hint(err, fail_usage(err, "the term gives no value"), GRAMMAR);
 	name = strchr(term->text, ':') + 1;
 	term->name = must(strndup(name, equals - name));
 	term->word = must(strdup(equals + 1));

@@ -18,7 +18,7 @@ struct term {
 	} kind;
 	char *text; /* as typed */
 	char *name, *word;
-	VEC(struct slot_range) slots; /* none stands for all */
+	VEC(struct slot_range) slots; /* empty means all slots */
 };
 
 struct file_spec {
