@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR BSD-2-Clause */
 /*
- * For hooks: functions in a BPF source file that "bpfgauge record" runs as ordinary host code.
+ * Host hooks are functions in a BPF source file that "bpfgauge record" runs in user space.
  *
  *	SEC("perfhook:record_start") void start(void *ctx) { ... }
  *	SEC("perfhook:record_end") void end(void *ctx) { ... }
@@ -18,10 +18,10 @@ int perf_map_update_elem(void *ctx, const void *map, const void *key, const void
 
 int perf_map_lookup_elem(void *ctx, const void *map, const void *key, void *value);
 
-/* A null KEY gives the first. After the last comes -ENOENT. */
+/* If KEY is NULL, gets the first key. Returns -ENOENT after the last key. */
 int perf_map_get_next_key(void *ctx, const void *map, const void *key, void *next_key);
 
-/* PATH is in bpffs. The map then outlasts the recording. */
+/* Pins the map at PATH, in bpffs, so that it still exists after the recording. */
 int perf_map_pin(void *ctx, const void *map, const char *path);
 
 #endif
