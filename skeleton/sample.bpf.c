@@ -29,7 +29,7 @@ struct {
 	__uint(max_entries, 1);
 	__type(key, __u32);
 	__type(value, struct branch_message);
-} bpfgauge_draft SEC(".maps");
+} bpfgauge_stage SEC(".maps");
 
 struct {
 	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
@@ -128,7 +128,7 @@ static __always_inline int judge(void *ctx)
 
 static __always_inline void forward_branches(void *ctx)
 {
-	struct branch_message *message = bpf_map_lookup_elem(&bpfgauge_draft, &(__u32){ 0 });
+	struct branch_message *message = bpf_map_lookup_elem(&bpfgauge_stage, &(__u32){ 0 });
 	long size;
 
 	if (!message)

@@ -10,7 +10,7 @@ struct cpus {
 	cpu_set_t sets[MAX_CPUS / CPU_SETSIZE];
 };
 
-static inline bool cpus_hold(const struct cpus *cpus, int cpu)
+static inline bool cpus_contain(const struct cpus *cpus, int cpu)
 {
 	return CPU_ISSET_S(cpu, sizeof(cpus->sets), cpus->sets);
 }

@@ -117,7 +117,7 @@ static int take_over_stdout(void)
 	return fcntl(real_stdout, F_DUPFD_CLOEXEC, 0);
 }
 
-void stdout_give_back(void)
+void stdout_restore(void)
 {
 	if (real_stdout < 0)
 		return;

@@ -26,7 +26,7 @@ char *file_line(const char *path_format, ...) printf_like(1);
  * a pipe is written directly.
  *
  * If the path refers to our standard output, the file gets exclusive use of it. Everything else
- * that the command prints then goes to standard error, until stdout_give_back() is called.
+ * that the command prints then goes to standard error, until stdout_restore() is called.
  */
 struct new_file {
 	FILE *stream;
@@ -42,4 +42,4 @@ int new_file_commit(struct new_file *file, struct error *err);
 /* Discards the file unless it was committed. */
 void new_file_close(struct new_file *file);
 
-void stdout_give_back(void);
+void stdout_restore(void);

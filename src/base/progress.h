@@ -8,8 +8,8 @@ struct progress {
 };
 
 /* PROGRESS may be NULL. TOTAL is 0 if unknown. */
-static inline void progress_tell(struct progress *progress, const char *doing, uint64_t done,
-				 uint64_t total)
+static inline void progress_update(struct progress *progress, const char *doing, uint64_t done,
+				   uint64_t total)
 {
 	if (progress && progress->show)
 		progress->show(progress, doing, done, total);

@@ -7,7 +7,7 @@
  * later. So the thread starts with an affinity that excludes this CPU. The full affinity is then
  * restored, in case the other CPUs are busy.
  */
-bool thread_start_aside(pthread_t *thread, void *(*job)(void *context), void *context)
+bool thread_start_on_other_cpu(pthread_t *thread, void *(*job)(void *context), void *context)
 {
 	pthread_attr_t attributes;
 	struct cpus all, others;

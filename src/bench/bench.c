@@ -19,13 +19,13 @@ static void randomize_jit_addresses(struct bench *bench)
 {
 	struct bpf_insn insns[MAX_FILLER_INSNS];
 	uint32_t count = 2 + arc4random_uniform(MAX_FILLER_INSNS - 1);
-	int *slot = bench->ballast.len < MAX_FILLERS ? vec_add(&bench->ballast) : NULL;
+	int *slot = bench->filler_progs.len < MAX_FILLERS ? vec_add(&bench->filler_progs) : NULL;
 
 	for (uint32_t i = 0; i < count; i++)
 		insns[i] = (struct bpf_insn){ .code = i + 1 < count ? BPF_ALU64 | BPF_MOV | BPF_K :
 								      BPF_JMP | BPF_EXIT };
 	if (!slot)
-		closep(slot = &bench->ballast.at[arc4random_uniform(MAX_FILLERS)]);
+		closep(slot = &bench->filler_progs.at[arc4random_uniform(MAX_FILLERS)]);
 	*slot = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, OWN_PREFIX "stir", "GPL", insns, count,
 			      NULL);
 }
@@ -80,7 +80,7 @@ static bool add_round(struct bench *bench, const struct round *round)
 
 	for (size_t i = 0; i < bench->count; i++) {
 		struct bench_result *result = &bench->results[i];
-		double overhead = round->ns[empty_of(bench, i)];
+		double overhead = round->ns[empty_index(bench, i)];
 
 		own[i] = *vec_add(&result->own_rounds) = round->ns[i] - overhead;
 		*vec_add(&result->overhead_rounds) = overhead;
@@ -93,11 +93,12 @@ static bool add_round(struct bench *bench, const struct round *round)
 		result->timing.own.mean = fmax(result->timing.own.mean, 0);
 	}
 	if (bench->count == 1)
-		return is_tight(&first->timing.own, first->timing.own.mean, bench->resolution);
+		return is_precise_enough(&first->timing.own, first->timing.own.mean,
+					 bench->resolution);
 	*vec_add(&bench->difference_rounds) = own[1] - own[0];
 	difference = estimate_of(bench->difference_rounds.at, bench->difference_rounds.len);
 	bench->change = change_of(&first->timing.own, &difference, bench->resolution);
-	return is_tight(&difference, first->timing.own.mean, bench->resolution);
+	return is_precise_enough(&difference, first->timing.own.mean, bench->resolution);
 }
 
 /*
@@ -141,9 +142,9 @@ void bench_close(struct bench *bench)
 		vec_done(&result->overhead_rounds);
 		free(result->no_instructions);
 	}
-	vec_each(fd, &bench->ballast)
+	vec_each(fd, &bench->filler_progs)
 		closep(fd);
-	vec_done(&bench->ballast);
+	vec_done(&bench->filler_progs);
 	vec_done(&bench->difference_rounds);
 	packets_done(&bench->packets);
 	blob_done(&bench->context);

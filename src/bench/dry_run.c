@@ -52,8 +52,8 @@ static int dry_run_packet(struct bench *bench, const struct packet *packet, char
 	same_retval = bench->count == 1 || tests[0].retval == tests[1].retval;
 	same_packet = bench->count == 1 ||
 		      output_is(&tests[0], tests[1].data_out, tests[1].data_size_out);
-	bench->other_retvals += !same_retval;
-	bench->other_packets += !same_packet;
+	bench->different_retvals += !same_retval;
+	bench->different_packets += !same_packet;
 	if (!bench->first_difference && (!same_retval || !same_packet))
 		bench->first_difference = packet->number;
 	return 1;

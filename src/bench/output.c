@@ -60,8 +60,8 @@ static void put_json(struct json_writer *writer, const struct bench *bench,
 	if (baseline)
 		json_write_double(json_write_key(writer, "baseline_ns_per_run"),
 				  baseline->timing.own.mean, 2);
-	json_write_u64(json_write_key(writer, "different_retvals"), bench->other_retvals);
-	json_write_u64(json_write_key(writer, "different_packets"), bench->other_packets);
+	json_write_u64(json_write_key(writer, "different_retvals"), bench->different_retvals);
+	json_write_u64(json_write_key(writer, "different_packets"), bench->different_packets);
 	json_write_u64(json_write_key(writer, "packets"),
 		       bench->packets.bytes.len ? bench->n_packets : 0);
 	json_write_u64(json_write_key(writer, "skipped"), bench->too_short + bench->too_long);
@@ -197,8 +197,8 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 	if (bench->first_difference)
 		log_warning(
 			"THE TWO PROGRAMS DIFFER: in their verdict on %llu packets, and in their output on %llu; the first is packet %u",
-			(unsigned long long)bench->other_retvals,
-			(unsigned long long)bench->other_packets, bench->first_difference);
+			(unsigned long long)bench->different_retvals,
+			(unsigned long long)bench->different_packets, bench->first_difference);
 }
 
 void out_bench(struct out *out, const struct bench *bench, const struct baseline *baseline)

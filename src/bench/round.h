@@ -13,7 +13,7 @@ struct round {
 	size_t turns;
 };
 
-static inline size_t empty_of(const struct bench *bench, size_t target)
+static inline size_t empty_index(const struct bench *bench, size_t target)
 {
 	return target && bench->results[0].target.prog.info.type !=
 				       bench->results[1].target.prog.info.type ?

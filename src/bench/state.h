@@ -32,10 +32,10 @@ struct bench {
 	int cpu;
 	uint64_t n_packets; /* packets that the kernel accepts */
 	uint64_t too_short, too_long;
-	uint64_t other_retvals, other_packets; /* packets on which the targets differ */
-	uint32_t first_difference;	       /* a packet's number */
+	uint64_t different_retvals, different_packets; /* packets on which the targets differ */
+	uint32_t first_difference;		       /* a packet's number */
 	VEC(double) difference_rounds;
-	VEC(int) ballast;
+	VEC(int) filler_progs;
 	struct change change;
 };
 

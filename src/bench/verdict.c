@@ -21,13 +21,14 @@ struct estimate estimate_of(const double *rounds, size_t count)
 
 static double least_change(double of_ns, double resolution)
 {
-	return fmax(resolution * of_ns, LEAST_NS);
+	return fmax(resolution * of_ns, MIN_CHANGE_NS);
 }
 
 struct change change_of(const struct estimate *first, const struct estimate *difference,
 			double resolution)
 {
-	double base = first->mean > LEAST_NS && !(first->mean <= first->error) ? first->mean : NAN;
+	double base =
+		first->mean > MIN_CHANGE_NS && !(first->mean <= first->error) ? first->mean : NAN;
 	double least = least_change(first->mean, resolution), size = fabs(difference->mean);
 	struct change change = { .ns = difference->mean,
 				 .ns_error = difference->error,
@@ -58,7 +59,7 @@ struct change change_since(const struct timing *then, const struct timing *now, 
 	return change_of(&then->own, &difference, resolution);
 }
 
-bool is_tight(const struct estimate *estimate, double of_ns, double resolution)
+bool is_precise_enough(const struct estimate *estimate, double of_ns, double resolution)
 {
 	double least = least_change(of_ns, resolution);
 

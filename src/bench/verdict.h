@@ -37,14 +37,14 @@ struct change {
 };
 
 /* A relative change below this counts as no change, unless a gate sets a smaller limit. */
-#define USUAL_RESOLUTION 0.02
+#define DEFAULT_RESOLUTION 0.02
 
 /* A change below this many ns also counts as none: code placement alone can cause it. */
-#define LEAST_NS 0.3
+#define MIN_CHANGE_NS 0.3
 
 /*
  * DIFFERENCE is the second target's time minus the first's. RESOLUTION is a fraction, like
- * USUAL_RESOLUTION.
+ * DEFAULT_RESOLUTION.
  */
 struct change change_of(const struct estimate *first, const struct estimate *difference,
 			double resolution);
@@ -59,6 +59,6 @@ struct timing {
 struct change change_since(const struct timing *then, const struct timing *now, double resolution);
 
 /* True if the estimate is precise enough that more rounds would add nothing. */
-bool is_tight(const struct estimate *estimate, double of_ns, double resolution);
+bool is_precise_enough(const struct estimate *estimate, double of_ns, double resolution);
 
 bool change_exceeds(const struct change *change, double gate_percent);

@@ -117,7 +117,7 @@ static int run_command(const struct strings *words, const struct text_reader *in
 			ctx->err,
 			"the line contains a no-break space, as text copied from a web page can; replace it with a plain space");
 	out_end_document(&inner, ret < 0 ? ctx->err : NULL);
-	stdout_give_back();
+	stdout_restore();
 	if (!out->json)
 		return ret;
 	fclose(inner.writer.file);

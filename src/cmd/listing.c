@@ -213,7 +213,7 @@ void show_prog_heading(struct out *out, const struct prog *prog)
 		out_u64(out, "recursion_misses", " recursion_misses %llu", info->recursion_misses);
 }
 
-void add_cell(struct listing *listing, const char *format, ...)
+void listing_add_cell(struct listing *listing, const char *format, ...)
 {
 	auto_free char *text = NULL;
 	va_list args;
@@ -224,28 +224,28 @@ void add_cell(struct listing *listing, const char *format, ...)
 	table_put_text(&listing->table, listing->column++, text);
 }
 
-void start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type)
+void listing_start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type)
 {
 	table_add_row(&listing->table, id);
 	listing->column = 0;
-	add_cell(listing, "%u", id);
+	listing_add_cell(listing, "%u", id);
 	if (type_name)
-		add_cell(listing, "%s", type_name);
+		listing_add_cell(listing, "%s", type_name);
 	else
-		add_cell(listing, "%u", type);
+		listing_add_cell(listing, "%u", type);
 }
 
-void memory_cell(struct listing *listing, int fd)
+void listing_add_memory(struct listing *listing, int fd)
 {
 	uint64_t bytes;
 
 	if (read_memlock(listing, fd, &bytes))
-		add_cell(listing, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
+		listing_add_cell(listing, "%llu kB", (unsigned long long)(bytes + 999) / 1000);
 	else
-		add_cell(listing, "-");
+		listing_add_cell(listing, "-");
 }
 
-void end_row(struct listing *listing, uint32_t id, const char *attached)
+void listing_end_row(struct listing *listing, uint32_t id, const char *attached)
 {
 	struct owners owners = owners_of(&listing->owners, id);
 	char names[128] = "", paths[512] = "";
@@ -258,9 +258,9 @@ void end_row(struct listing *listing, uint32_t id, const char *attached)
 	vec_each(pin, &listing->pins)
 		if (pin->id == id)
 			TEXT_LIST(paths, pin->path);
-	add_cell(listing, "%s", *names ? names : "-");
+	listing_add_cell(listing, "%s", *names ? names : "-");
 	if (attached)
-		add_cell(listing, "%s", *attached ? attached : "-");
+		listing_add_cell(listing, "%s", *attached ? attached : "-");
 	if (*paths)
-		add_cell(listing, "%s", paths);
+		listing_add_cell(listing, "%s", paths);
 }

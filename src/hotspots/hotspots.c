@@ -10,7 +10,7 @@
 static bool is_wanted(const struct hotspots *hotspots, const struct image *image)
 {
 	return hotspots->everything ? !starts_with(image->name, OWN_PREFIX) :
-				      ids_hold(&hotspots->wanted, image->prog_id);
+				      ids_contain(&hotspots->wanted, image->prog_id);
 }
 
 static void add_sample(struct hotspots *hotspots, const struct sample *sample)
@@ -68,7 +68,7 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	hotspots->calls.key_size = sizeof(struct call);
 	hotspots->hz = hz ?: sampling_usual_frequency();
 	hotspots->everything = !progs;
-	cpus_watch_look(&hotspots->cpus);
+	cpus_watch_check(&hotspots->cpus);
 	if (progs) {
 		ret = progs_add_chains(progs, err);
 		if (ret)
@@ -113,7 +113,7 @@ static int follow_chains(struct hotspots *hotspots, struct error *err)
 	}
 	ret = progs_add_chains(&progs, err);
 	vec_each(prog, &progs)
-		if (!ids_hold(&hotspots->wanted, prog->info.id))
+		if (!ids_contain(&hotspots->wanted, prog->info.id))
 			*vec_add(&hotspots->wanted) = prog->info.id;
 	hotspots->next_chain_scan = now_ns() + SECOND / 4;
 	return ret;
@@ -125,7 +125,7 @@ int hotspots_drain(struct hotspots *hotspots, struct error *err)
 			  follow_chains(hotspots, err) :
 			  0;
 
-	cpus_watch_look(&hotspots->cpus);
+	cpus_watch_check(&hotspots->cpus);
 	perf_session_drain(&hotspots->session);
 	return ret ?: run_watch_poll(&hotspots->runs, err);
 }

@@ -11,7 +11,7 @@ static void name_unseen(const struct hotspots *hotspots, char *names, size_t siz
 	vec_each(image, &hotspots->code.images) {
 		auto_free char *name = xasprintf("%s (id %u)", image->name, image->prog_id);
 
-		if (ids_hold(&hotspots->unseen, image->prog_id))
+		if (ids_contain(&hotspots->unseen, image->prog_id))
 			text_list(names, size, name);
 	}
 }

@@ -15,7 +15,7 @@ int run_watch_start(struct run_watch *watch, const struct ids *only, struct erro
 
 		if (fd < 0)
 			return fd == -ENOENT ? run_watch_poll(watch, err) : fd;
-		if ((only && !ids_hold(only, id)) || prog_read_info(fd, &info) ||
+		if ((only && !ids_contain(only, id)) || prog_read_info(fd, &info) ||
 		    !is_tracing_type(info.type))
 			continue;
 		*vec_add(&watch->progs) = (struct watched){ .id = id, .runs_before = info.run_cnt };

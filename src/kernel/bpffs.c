@@ -14,7 +14,7 @@
 
 #define USUAL_MOUNT "/sys/fs/bpf"
 
-bool bpffs_holds(const char *path)
+bool is_in_bpffs(const char *path)
 {
 	struct statfs status;
 
@@ -38,7 +38,7 @@ int bpffs_check_mounted(const char *path, struct error *err)
 	auto_free char *other = NULL;
 	int ret;
 
-	if (!starts_with(path, USUAL_MOUNT "/") || bpffs_holds(USUAL_MOUNT))
+	if (!starts_with(path, USUAL_MOUNT "/") || is_in_bpffs(USUAL_MOUNT))
 		return 0;
 	ret = fail(err, -ENOENT, "nothing is pinned at %s: bpffs is not mounted there", path);
 	other = any_mount_point();
@@ -75,7 +75,7 @@ int pinning_check(const struct pinning *pinning, const char *path, struct error 
 
 	if (!existing)
 		return fail_bpf(err, -errno, "cannot pin at %s", path);
-	if (bpffs_holds(existing))
+	if (is_in_bpffs(existing))
 		return 0;
 	if (!streq(existing, USUAL_MOUNT))
 		return hint(err, fail(err, -EINVAL, "cannot pin at %s: that is not in bpffs", path),

@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "kernel/privilege.h"
 
-bool bpffs_holds(const char *path);
+bool is_in_bpffs(const char *path);
 
 /* Fails if PATH is under /sys/fs/bpf and bpffs is not mounted there. */
 int bpffs_check_mounted(const char *path, struct error *err);

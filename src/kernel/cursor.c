@@ -162,9 +162,9 @@ int cursor_step(struct cursor *cursor, struct error *err)
 	} while (!cursor->batch.count && !cursor->ended);
 	/* If no thread can be started, the next step reads its batch synchronously. */
 	if (cursor->by_batch && !cursor->ended)
-		cursor->reads_ahead = thread_start_aside(&cursor->thread, read_next, cursor);
+		cursor->reads_ahead = thread_start_on_other_cpu(&cursor->thread, read_next, cursor);
 	cursor->total += cursor->batch.count;
-	progress_tell(cursor->progress, "reading", cursor->total, 0);
+	progress_update(cursor->progress, "reading", cursor->total, 0);
 	return cursor->batch.count > 0;
 }
 

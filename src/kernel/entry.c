@@ -172,8 +172,8 @@ static void poke_word(uint64_t *word, uint64_t bits, uint64_t mask)
 		;
 }
 
-int entry_poke(const struct map *map, uint32_t index, const unsigned char *bytes,
-	       const unsigned char *mask, struct error *err)
+int entry_write_bits(const struct map *map, uint32_t index, const unsigned char *bytes,
+		     const unsigned char *mask, struct error *err)
 {
 	size_t size = map->info.value_size, start = index * roundup(size, sizeof(uint64_t));
 	size_t lead = start % (size_t)getpagesize();

@@ -21,5 +21,5 @@ int entry_check_key(const struct map *map, const void *key, struct error *err);
  * Sets only the bits of MASK in an array's value, through mmap(), so that programs can keep writing
  * the other bits.
  */
-int entry_poke(const struct map *map, uint32_t index, const unsigned char *bytes,
-	       const unsigned char *mask, struct error *err);
+int entry_write_bits(const struct map *map, uint32_t index, const unsigned char *bytes,
+		     const unsigned char *mask, struct error *err);

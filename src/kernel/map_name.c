@@ -21,7 +21,7 @@ static uint32_t btf_id_from_user(uint32_t map_id)
 		if (prog.fd < 0 || prog_read_info(prog.fd, &prog.info) ||
 		    prog_map_ids(&prog, &maps, &ignored))
 			return 0;
-		if (prog.info.btf_id && ids_hold(&maps, map_id))
+		if (prog.info.btf_id && ids_contain(&maps, map_id))
 			return prog.info.btf_id;
 	}
 }

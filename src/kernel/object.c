@@ -8,7 +8,7 @@
 #include "kernel/bpffs.h"
 #include "kernel/descriptors.h"
 
-bool ids_hold(const struct ids *ids, uint32_t id)
+bool ids_contain(const struct ids *ids, uint32_t id)
 {
 	vec_each(held, ids)
 		if (*held == id)
@@ -46,7 +46,7 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 	if (fd == -EACCES)
 		fd = bpf_obj_get_opts(path, &read_only);
 	code = fd;
-	if (fd < 0 && stat(path, &status) == 0 && (!bpffs_holds(path) || S_ISDIR(status.st_mode)))
+	if (fd < 0 && stat(path, &status) == 0 && (!is_in_bpffs(path) || S_ISDIR(status.st_mode)))
 		return hint(err, fail(err, -EINVAL, "%s is not a pin in bpffs", path),
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	if (fd < 0 && code == -ENOENT && bpffs_check_mounted(path, err))

@@ -61,7 +61,7 @@ struct ids {
 	size_t len, cap;
 };
 
-bool ids_hold(const struct ids *ids, uint32_t id);
+bool ids_contain(const struct ids *ids, uint32_t id);
 
 /* Opens the object after *ID, and advances *ID. Gives -ENOENT after the last. */
 int object_next(const struct object_kind *kind, uint32_t *id, struct error *err);

@@ -101,7 +101,7 @@ void owner_search_start(struct owner_search *search, const struct object_kind *k
 {
 	*search = (struct owner_search){ .kind = kind, .lock = PTHREAD_MUTEX_INITIALIZER };
 	processes_list(&search->pids);
-	search->has_thread = thread_start_aside(&search->thread, search_thread, search);
+	search->has_thread = thread_start_on_other_cpu(&search->thread, search_thread, search);
 }
 
 static int by_id_and_pid(const void *a, const void *b)

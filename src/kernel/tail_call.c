@@ -18,7 +18,7 @@ static int add_targets(int fd, struct ids *ids, struct error *err)
 		ret = bpf_map_lookup_elem(fd, &slot, &target);
 		if (ret && ret != -ENOENT)
 			return fail_bpf(err, ret, "cannot read the program array %u", info.id);
-		if (!ret && !ids_hold(ids, target))
+		if (!ret && !ids_contain(ids, target))
 			*vec_add(ids) = target;
 	}
 	return 1;

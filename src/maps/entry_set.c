@@ -66,7 +66,7 @@ int entry_set_add(struct entry_set *entries, const void *key, unsigned char **va
 				 map->name, map->info.max_entries),
 			    "give fewer, or make the map larger");
 	if (index % PROGRESS_STEP == 0)
-		progress_tell(entries->progress, "checking", entries->keys.count, 0);
+		progress_update(entries->progress, "checking", entries->keys.count, 0);
 	if (values)
 		*values = index == known ? vec_add_many(&entries->values, span) :
 					   memset(entry_set_values(entries, index), 0, span);

@@ -4,7 +4,7 @@
 #include "base/keyset.h"
 #include "base/progress.h"
 #include "maps/typed_map.h"
-#include "value/encode.h"
+#include "value/encode_json.h"
 
 struct entry_set {
 	const struct schema *schema;

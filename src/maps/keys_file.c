@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "maps/text_reader.h"
+#include "value/encode_words.h"
 #include "value/range.h"
-#include "value/words.h"
 
 struct words {
 	char **at;

@@ -96,7 +96,7 @@ int lru_write(const struct lru_plan *plan, struct map_writer *writer, const void
 		size_t now = MIN(count - done, each);
 		struct cpus one = {};
 
-		if (!cpus_hold(&plan->cpus, cpu))
+		if (!cpus_contain(&plan->cpus, cpu))
 			continue;
 		cpus_add(&one, cpu);
 		if (sched_setaffinity(0, sizeof(one.sets), one.sets))

@@ -59,7 +59,7 @@ int map_writer_write(struct map_writer *writer, const void *keys, const void *va
 					    MIN(count - next, batch), flags, &writer->written, err);
 		if (ret)
 			return map_writer_stopped(writer, ret, err);
-		progress_tell(writer->progress, "writing", writer->written, writer->to_write);
+		progress_update(writer->progress, "writing", writer->written, writer->to_write);
 	}
 	return 0;
 }
@@ -83,7 +83,7 @@ int map_writer_remove(struct map_writer *writer, const void *keys, size_t count,
 			ret = entries_delete(map, first, now, &writer->removed, err);
 		if (ret)
 			return map_writer_stopped(writer, ret, err);
-		progress_tell(writer->progress, "removing", next + now, count);
+		progress_update(writer->progress, "removing", next + now, count);
 	}
 	return 0;
 }

@@ -119,7 +119,7 @@ static int read_side(struct snapshot_reader *reader, struct side *side, const ch
 {
 	const char *start = json->at;
 	bool by_old = side->saved.layout && (side->target.layout->type->kind == KIND_BYTES ||
-					     scan_hex_bytes(json, &reader->raw));
+					     read_hex_bytes(json, &reader->raw));
 	int ret;
 
 	json->at = start;

@@ -216,7 +216,7 @@ static int write_all_in_place(const struct map *map, const struct entry_set *key
 	for (; writer.written < writer.to_write; writer.written++) {
 		uint32_t index = bits_load(keyset_key(&keys->keys, writer.written), 0, 32);
 		int ret = map_writer_check_signals(err) ?:
-				  entry_poke(map, index, value->bytes, value->mask, err);
+				  entry_write_bits(map, index, value->bytes, value->mask, err);
 
 		if (ret)
 			return map_writer_stopped(&writer, ret, err);

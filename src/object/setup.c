@@ -43,7 +43,7 @@ static int replace_map(const struct object_file *file, const struct replacement 
 			    fail(err, -ENOENT, "%s has no such map to replace%s%s", file->path,
 				 replacement->name ? ": " : "", replacement->name ?: ""),
 			    "its maps, from index 0: %s", *names ? names : "none");
-	if (ids_hold(replaced, index))
+	if (ids_contain(replaced, index))
 		return fail_usage(err, "the map %s is replaced twice", bpf_map__name(map));
 	*vec_add(replaced) = index;
 	warn_if_unlike(map, fd);

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "kernel/btf.h"
+#include "value/encode_words.h"
 #include "value/layout_btf.h"
-#include "value/words.h"
 
 static bool is_folded(const struct btf *btf, const struct btf_type *type)
 {

@@ -50,7 +50,7 @@ static int try_adding(const struct counters *counters, size_t index, int cpu, st
 		return fd;
 	*vec_add(group) = fd;
 	return !event_needs_counter(counters->list.at[index].event) ||
-			       event_gets_a_turn(group->at[0]) ?
+			       event_gets_scheduled(group->at[0]) ?
 		       0 :
 		       -EBUSY;
 }
@@ -95,7 +95,7 @@ static int first_cpu_of_kind(const struct counters *counters, int cpu)
 {
 	int first = 0;
 
-	while (!cpus_hold(&counters->online, first) ||
+	while (!cpus_contain(&counters->online, first) ||
 	       pmus_core_of(counters->pmus, first) != pmus_core_of(counters->pmus, cpu))
 		first++;
 	return first;
@@ -103,7 +103,7 @@ static int first_cpu_of_kind(const struct counters *counters, int cpu)
 
 static bool is_first_of_kind(const struct counters *counters, int cpu)
 {
-	return cpus_hold(&counters->online, cpu) && first_cpu_of_kind(counters, cpu) == cpu;
+	return cpus_contain(&counters->online, cpu) && first_cpu_of_kind(counters, cpu) == cpu;
 }
 
 static int plan_counter(struct counters *counters, size_t index, struct error *err)
@@ -148,7 +148,7 @@ int counters_plan(struct counters *counters, struct error *err)
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
 		if (is_first_of_kind(counters, cpu))
 			pack_groups(counters, cpu);
-		else if (cpus_hold(&counters->online, cpu))
+		else if (cpus_contain(&counters->online, cpu))
 			memcpy(roles_on(counters, cpu),
 			       roles_on(counters, first_cpu_of_kind(counters, cpu)),
 			       counters->list.len);

@@ -31,15 +31,17 @@ int cpus_online(struct cpus *online, struct error *err)
 	auto_free char *list = file_line(ONLINE);
 	int possible = libbpf_num_possible_cpus();
 
+	if (!list && errno == EMFILE)
+		return fail_sys(err, -EMFILE, "cannot read " ONLINE);
 	if (!list || cpus_parse(list, online) || possible <= 0)
 		return hint(err, fail(err, -ENOENT, "cannot read the list of CPUs from " ONLINE),
 			    "mount sysfs on /sys");
-	while (possible > 1 && !cpus_hold(online, possible - 1))
+	while (possible > 1 && !cpus_contain(online, possible - 1))
 		possible--;
 	return possible;
 }
 
-bool cpus_watch_look(struct cpus_watch *watch)
+bool cpus_watch_check(struct cpus_watch *watch)
 {
 	auto_free char *now = file_line(ONLINE);
 

@@ -25,5 +25,5 @@ struct cpus_watch {
 /*
  * True if the online CPUs have differed, at this or any earlier call, from those at the first call.
  */
-bool cpus_watch_look(struct cpus_watch *watch);
+bool cpus_watch_check(struct cpus_watch *watch);
 void cpus_watch_done(struct cpus_watch *watch);

@@ -39,7 +39,7 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 	const struct pmu *core = pmus->n_core > 1 ? pmus_core_of(pmus, cpu) : NULL;
 	const struct event_code *code = event->codes;
 
-	while (code->pmu && !cpus_hold(&code->pmu->cpus, cpu))
+	while (code->pmu && !cpus_contain(&code->pmu->cpus, cpu))
 		if (++code == event->codes + event->n_codes)
 			return false;
 	*attr = (struct perf_event_attr){
@@ -119,7 +119,7 @@ struct event_reading event_read(int fd)
 									(struct event_reading){};
 }
 
-bool event_gets_a_turn(int fd)
+bool event_gets_scheduled(int fd)
 {
 	uint64_t before = event_read(fd).running, deadline = now_ns() + LONGEST_WAIT_FOR_TURN;
 	bool has_run;

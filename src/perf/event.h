@@ -80,7 +80,7 @@ struct event_reading event_read(int fd);
  * counters. Pinning our own event would give the answer at once, but would put other tasks' pinned
  * events permanently into an error state.
  */
-bool event_gets_a_turn(int fd);
+bool event_gets_scheduled(int fd);
 
 /* Explains why event_open() failed with CODE. The caller frees the string. */
 char *event_refusal(const struct event *event, const struct pmus *pmus, int code);

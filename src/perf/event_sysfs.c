@@ -58,7 +58,7 @@ static int set_config_bits(struct event_code *code, const char *format, uint64_t
 		    cpus_parse(format + length + 1, &bits))
 			continue;
 		for (int bit = 0; bit < 64; bit++) {
-			if (!cpus_hold(&bits, bit))
+			if (!cpus_contain(&bits, bit))
 				continue;
 			code->config[i] =
 				(code->config[i] & ~(UINT64_C(1) << bit)) | (value & 1) << bit;

@@ -53,7 +53,7 @@ void pmus_done(struct pmus *pmus)
 const struct pmu *pmus_core_of(const struct pmus *pmus, int cpu)
 {
 	vec_each(pmu, pmus)
-		if (pmu->core && cpus_hold(&pmu->cpus, cpu))
+		if (pmu->core && cpus_contain(&pmu->cpus, cpu))
 			return pmu;
 	return NULL;
 }

@@ -69,7 +69,7 @@ static int add_rings(struct perf_session *session, size_t bytes, bool urgent, st
 	if (memory_check((uint64_t)bytes * cpus_count(&online), "the sample buffers", err))
 		return -ENOMEM;
 	for (int cpu = 0; cpu < n_cpus; cpu++) {
-		int ret = cpus_hold(&online, cpu) ? add_ring(session, cpu, bytes, urgent) : 0;
+		int ret = cpus_contain(&online, cpu) ? add_ring(session, cpu, bytes, urgent) : 0;
 
 		if (ret)
 			return hint(err, fail_sys(err, ret, "cannot open the buffers for samples"),
@@ -171,12 +171,13 @@ int perf_session_add(struct perf_session *session, const struct sample_source *s
  * True if the last event gets scheduled on its first or its last CPU. Ids only increase, so its
  * descriptors are at the end of the sorted list.
  */
-static bool last_event_gets_a_turn(const struct perf_session *session)
+static bool last_event_gets_scheduled(const struct perf_session *session)
 {
 	const struct session_fd *end = session->fds.at + session->fds.len;
 
-	return event_gets_a_turn((end - session->events.at[session->events.len - 1].ids.len)->fd) ||
-	       event_gets_a_turn(end[-1].fd);
+	return event_gets_scheduled(
+		       (end - session->events.at[session->events.len - 1].ids.len)->fd) ||
+	       event_gets_scheduled(end[-1].fd);
 }
 
 int perf_session_add_stacks(struct perf_session *session, const struct event *event,
@@ -191,7 +192,7 @@ int perf_session_add_stacks(struct perf_session *session, const struct event *ev
 	source.attr.sample_freq = hz;
 	source.attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
 	index = perf_session_add(session, &source, -1, err);
-	if (index < 0 || !event_needs_counter(event) || last_event_gets_a_turn(session))
+	if (index < 0 || !event_needs_counter(event) || last_event_gets_scheduled(session))
 		return index;
 	drop_last_event(session);
 	return fail_to_sample(&source, session->opts.pmus, 0, -EBUSY, err);

@@ -249,7 +249,7 @@ char *table_line(const struct table *table, const struct table_row *row)
 
 	write_line(table, row, file);
 	fclose(file);
-	return line;
+	return must(line);
 }
 
 static void write_object(const struct table *table, const struct table_row *row)

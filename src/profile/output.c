@@ -17,7 +17,7 @@ int report_print(struct report_printer *printer, const struct report *report, st
 	printer->incomplete |= report->incomplete;
 	ret = out_end_line(out, err);
 	vec_each(prog, &report->progs) {
-		if (!prog->note || ids_hold(&printer->warned, prog->id))
+		if (!prog->note || ids_contain(&printer->warned, prog->id))
 			continue;
 		*vec_add(&printer->warned) = prog->id;
 		log_warning("%s (id %u): %s", prog->name, prog->id, prog->note);

@@ -94,7 +94,7 @@ int probe_open(struct probe *probe, const struct probe_template *template,
 	for (int cpu = 0, online = 0; cpu < template->counters->n_cpus; cpu++) {
 		state_on(probe, cpu)->first_histogram =
 			online * template->n_classes * template->config.n_readings;
-		online += cpus_hold(&template->counters->online, cpu);
+		online += cpus_contain(&template->counters->online, cpu);
 		state_on(probe, cpu)->first_event = 2 * template->config.n_events * cpu;
 		state_on(probe, cpu)->retval_shift = retval.shift;
 		state_on(probe, cpu)->retval_offset = retval.offset;
@@ -112,7 +112,7 @@ void probe_set_bias(const struct probe *probe, const uint64_t *bias)
 static void set_window(const struct probe *probe, uint64_t value)
 {
 	for (int cpu = 0; cpu < probe->template->counters->n_cpus; cpu++)
-		if (cpus_hold(&probe->template->counters->online, cpu))
+		if (cpus_contain(&probe->template->counters->online, cpu))
 			__atomic_store_n(&state_on(probe, cpu)->window, value, __ATOMIC_SEQ_CST);
 }
 

@@ -144,7 +144,7 @@ static int calibrate_kind(struct probe_calibration *calibration, const struct pr
 	ret = measure(probe, empty, first, series, err);
 	sched_setaffinity(0, sizeof(*allowed), allowed->sets);
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
-		if (cpus_hold(&alike, cpu) || !cpus_hold(&counters->online, cpu))
+		if (cpus_contain(&alike, cpu) || !cpus_contain(&counters->online, cpu))
 			store(calibration, series, cpu);
 	return ret;
 }
@@ -152,9 +152,10 @@ static int calibrate_kind(struct probe_calibration *calibration, const struct pr
 static bool first_of_its_kind(const struct counters *counters, int cpu)
 {
 	for (int earlier = 0; earlier < cpu; earlier++)
-		if (cpus_hold(&counters->online, earlier) && counters_alike(counters, earlier, cpu))
+		if (cpus_contain(&counters->online, earlier) &&
+		    counters_alike(counters, earlier, cpu))
 			return false;
-	return cpus_hold(&counters->online, cpu);
+	return cpus_contain(&counters->online, cpu);
 }
 
 int probe_calibrate(struct probe_calibration *calibration, const struct probe_template *template,

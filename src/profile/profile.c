@@ -106,7 +106,7 @@ int profile_new(struct profile **result, const struct profile_opts *opts, struct
 	profile->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
 	profile->statistics = -1;
 	profile->tracers = (struct tracers){ .ignore = is_our_tracer, .context = profile };
-	cpus_watch_look(&profile->cpus);
+	cpus_watch_check(&profile->cpus);
 	ret = set_up(profile, err);
 	if (!ret)
 		*result = take_ptr(profile);
@@ -149,7 +149,7 @@ static int switch_window(struct profile *profile, bool open, struct error *err)
 
 static int poll_all(struct profile *profile, struct error *err)
 {
-	if (cpus_watch_look(&profile->cpus))
+	if (cpus_watch_check(&profile->cpus))
 		vec_each(target, &profile->targets)
 			if (target_method_has(*target, METHOD_USES_PERF_EVENTS))
 				(*target)->disturbance = CPUS_CHANGED;
@@ -243,6 +243,9 @@ static int read_target(struct profile *profile, struct target *target, struct re
 	uint64_t observed_ns;
 	int ret = method_set_take(&profile->methods, target, now_ns(), &tally, &observed_ns, err);
 
+	if (!ret && target->failure)
+		return fail_bpf(err, target->failure, "cannot read the statistics of %s",
+				target->prog.name);
 	vec_each(bin, &tally.bins)
 		ret = ret   ?:
 			      add_stats_overhead(profile, target,

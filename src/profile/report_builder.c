@@ -187,7 +187,7 @@ static int by_group(const void *a, const void *b, void *by)
 static void add_idle_cpus(struct tally *tally, const struct counters *counters)
 {
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++)
-		if (cpus_hold(&counters->online, cpu))
+		if (cpus_contain(&counters->online, cpu))
 			tally_add_bin(tally, cpu);
 }
 

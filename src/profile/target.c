@@ -67,11 +67,14 @@ void target_free(struct target *target)
 }
 
 /* Returns a new descriptor. It is negative if we did not hold the program, and it has gone. */
-static int open_program(const struct target *target)
+static int open_program(struct target *target)
 {
-	if (target->prog.fd >= 0)
-		return fcntl(target->prog.fd, F_DUPFD_CLOEXEC, 0);
-	return prog_kind.open_id(target->prog.info.id);
+	int fd = target->prog.fd >= 0 ? fcntl(target->prog.fd, F_DUPFD_CLOEXEC, 0) :
+					prog_kind.open_id(target->prog.info.id);
+
+	if (fd < 0 && errno != ENOENT)
+		target->failure = -errno;
+	return fd;
 }
 
 void target_start_stats(struct target *target)

@@ -14,6 +14,7 @@ struct target {
 	unsigned int blind_spots;
 	bool makes_tail_calls;
 	bool tried_own_calls;
+	int failure; /* a negative errno, if its statistics could not be read */
 
 	/* Set by the chooser. */
 	struct method *method; /* NULL if no method can measure it */

@@ -96,7 +96,7 @@ int targets_find_tail_calls(struct targets *targets, struct error *err)
 
 	vec_each(each, targets) {
 		(*each)->blind_spots &= ~BLIND_TAIL_CALLED;
-		if (ids_hold(&tail_called, (*each)->prog.info.id))
+		if (ids_contain(&tail_called, (*each)->prog.info.id))
 			(*each)->blind_spots |= BLIND_TAIL_CALLED;
 	}
 	return ret;

@@ -115,7 +115,7 @@ int bpf_file_listen(const struct bpf_file *file, struct feeds *feeds, struct err
 	return ret;
 }
 
-const char *bpf_file_sampler(const struct bpf_file *file)
+const char *bpf_file_perf_event_prog(const struct bpf_file *file)
 {
 	struct bpf_program *program;
 
@@ -142,7 +142,7 @@ static int attach_to_copy(struct bpf_file *file, const struct bpf_program *progr
 		auto_close int fd = -1;
 		struct bpf_link *link;
 
-		if (!cpus_hold(&online, cpu) ||
+		if (!cpus_contain(&online, cpu) ||
 		    !sample_source_attr(&sampled->source, pmus, cpu, &attr))
 			continue;
 		fd = event_open_sampling(&sampled->source.event, &attr, -1, cpu);

@@ -28,7 +28,7 @@ int bpf_file_load(struct bpf_file *file, const struct file_options *options,
 int bpf_file_listen(const struct bpf_file *file, struct feeds *feeds, struct error *err);
 
 /* Returns the name of a perf_event program in the file, or NULL if it has none. */
-const char *bpf_file_sampler(const struct bpf_file *file);
+const char *bpf_file_perf_event_prog(const struct bpf_file *file);
 
 /* Attaches by section name. A perf_event program gets a copy of each of the COUNT events. */
 int bpf_file_attach(struct bpf_file *file, const struct sampled_event *events, size_t count,

@@ -70,7 +70,7 @@ void recording_init(struct recording *recording)
 		.pid_fd = -1
 	};
 	pmus_read(&recording->pmus, PMU_DIRECTORY);
-	cpus_watch_look(&recording->cpus);
+	cpus_watch_check(&recording->cpus);
 }
 
 int recording_add(struct recording *recording, const char *spec, struct error *err)
@@ -99,7 +99,7 @@ static int load(struct recording *recording, struct error *err)
 	bool takes_programs = false;
 	int ret = 0;
 
-	if (!recording_samples(recording) &&
+	if (!recording_has_events(recording) &&
 	    (!recording->files.len || recording->path || recording->sampling.branches))
 		vec_add(events)->source.name =
 			recording->pmus.n_core || recording->sampling.branches ? "cycles" :
@@ -114,13 +114,13 @@ static int load(struct recording *recording, struct error *err)
 		ret = perf_data_open(&recording->data, recording->path, err);
 	vec_each(file, &recording->files) {
 		ret = ret ?: bpf_file_load(file, &recording->file_options, &recording->pmus, err);
-		if (!ret && !takes_programs && bpf_file_sampler(file))
+		if (!ret && !takes_programs && bpf_file_perf_event_prog(file))
 			return hint(
 				err,
 				fail_usage(
 					err,
 					"%s is a perf_event program, and no hardware or software event is given",
-					bpf_file_sampler(file)),
+					bpf_file_perf_event_prog(file)),
 				"add one, such as: -e cpu-clock -F 99");
 	}
 	return ret;
@@ -192,7 +192,7 @@ static int prepare(struct recording *recording, struct error *err)
 		ret = feeds_wake_on(&recording->feeds, recording->pid_fd, err);
 	vec_each(file, &recording->files)
 		ret = ret ?: bpf_file_listen(file, &recording->feeds, err);
-	return ret || !recording_samples(recording) ? ret : open_session(recording, err);
+	return ret || !recording_has_events(recording) ? ret : open_session(recording, err);
 }
 
 static int start(struct recording *recording, struct error *err)
@@ -217,7 +217,7 @@ static int drain(struct recording *recording, bool to_the_end, struct error *err
 {
 	int ret;
 
-	cpus_watch_look(&recording->cpus);
+	cpus_watch_check(&recording->cpus);
 	perf_session_drain(&recording->session);
 	ret = feeds_drain(&recording->feeds, to_the_end, err);
 	if (!ret && recording->path)

@@ -4,7 +4,7 @@
 
 #include "maps/store.h"
 #include "perf/event_names.h"
-#include "value/words.h"
+#include "value/encode_words.h"
 
 /* The slots that TERM names, of a map that has COUNT. */
 static int list_slots(const struct term *term, uint32_t count, const char *limit,
@@ -92,7 +92,7 @@ static int set_events(const struct map *map, const struct term *term, const stru
 	for (size_t i = 0; !ret && i < slots->keys.count; i++) {
 		int cpu = *(int *)keyset_key(&slots->keys, i);
 
-		if (term->slots.len || cpus_hold(&online, cpu))
+		if (term->slots.len || cpus_contain(&online, cpu))
 			ret = store_event(map, term, &event, pmus, cpu, err);
 	}
 	return ret;

@@ -31,14 +31,27 @@ static void add_span(struct code_map *map, uint32_t image, uint32_t func, uint64
 	map->sorted = false;
 }
 
-int code_map_add(struct code_map *map, const struct prog *prog, struct error *err)
+static int add_image(struct code_map *map, uint32_t image, const struct prog *prog,
+		     struct error *err)
 {
-	uint32_t image = map->images.len;
-	int ret = image_read(vec_add(&map->images), prog, err);
+	int ret;
 
+	if (image == map->images.len)
+		vec_add(&map->images);
+	ret = image_read(&map->images.at[image], prog, err);
 	for (uint32_t func = 0; func < map->images.at[image].funcs.len; func++)
 		add_span(map, image, func, 0);
 	return ret;
+}
+
+/* It reuses the slot of a program that was removed. */
+int code_map_add(struct code_map *map, const struct prog *prog, struct error *err)
+{
+	uint32_t image = 0;
+
+	while (image < map->images.len && map->images.at[image].prog_id)
+		image++;
+	return add_image(map, image, prog, err);
 }
 
 void code_map_remove(struct code_map *map, uint32_t prog_id)
@@ -67,7 +80,7 @@ int code_map_open(struct code_map *map, bool with_programs, struct error *err)
 		ret = prog_adopt(&prog, object_next(&prog_kind, &id, err), err);
 		if (ret == -ENOENT)
 			return 0;
-		ret = ret ?: code_map_add(map, &prog, err);
+		ret = ret ?: add_image(map, map->images.len, &prog, err);
 	}
 	return ret;
 }
@@ -77,7 +90,7 @@ static void apply_unloads(struct code_map *map)
 {
 	size_t kept = 0;
 
-	vec_each(departure, &map->departures) {
+	vec_each(departure, &map->pending_unloads) {
 		struct span *latest = NULL;
 
 		vec_each(span, &map->spans)
@@ -87,9 +100,9 @@ static void apply_unloads(struct code_map *map)
 		if (latest && latest->until == NEVER)
 			latest->until = departure->time;
 		else if (departure->time + SECOND > now_ns())
-			map->departures.at[kept++] = *departure;
+			map->pending_unloads.at[kept++] = *departure;
 	}
-	map->departures.len = kept;
+	map->pending_unloads.len = kept;
 }
 
 /* A program's functions are announced by name, and then the program by id. */
@@ -146,7 +159,7 @@ void code_map_change(struct code_map *map, const struct code_change *change)
 	if (!starts_with(change->symbol, "bpf_prog_"))
 		return;
 	if (change->gone)
-		*vec_add(&map->departures) = *change;
+		*vec_add(&map->pending_unloads) = *change;
 	else
 		add_function(map, change);
 	apply_unloads(map);
@@ -158,7 +171,7 @@ void code_map_close(struct code_map *map)
 		image_done(image);
 	vec_done(&map->images);
 	vec_done(&map->spans);
-	vec_done(&map->departures);
+	vec_done(&map->pending_unloads);
 	symbols_done(&map->symbols);
 }
 

@@ -32,7 +32,8 @@ struct code_map {
 	struct symbols symbols;
 	VEC(struct image) images;
 	VEC(struct span) spans;
-	VEC(struct code_change) departures; /* unloads whose matching load has not been seen yet */
+	VEC(struct code_change)
+		pending_unloads; /* unloads whose matching load has not been seen yet */
 	bool sorted;
 	size_t unnamed; /* 1 + the index of the image that still awaits its program id, or 0 */
 };

@@ -1,6 +1,6 @@
 #include "value/convert.h"
 
-#include "value/encode.h"
+#include "value/encode_json.h"
 #include "value/readable.h"
 
 /* Returns how many bits of an integer the field can hold exactly. */

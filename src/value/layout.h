@@ -6,9 +6,10 @@
  * layouts. Field offsets are in bits, and type sizes are in bytes.
  *
  * Input is encoded into a patch (patch.h): the bytes, and a mask of the bits that were given.
- * encode_words() in words.h encodes command-line arguments, and encode_json() in encode.h encodes
- * JSON. Both call patch_set_token() in patch_token.c for each number, name, address or string. The
- * order of calls is schema_from_map(), patch_init(), one of the encoders, and patch_apply().
+ * encode_words() in encode_words.h encodes command-line arguments, and encode_json() in
+ * encode_json.h encodes JSON. Both call patch_set_token() in encode_scalar.c for each number, name,
+ * address or string. The order of calls is schema_from_map(), patch_init(), one of the encoders,
+ * and patch_apply().
  *
  * For output, a datum (datum.h) pairs bytes with their layout. formatted.h prints it as bpftool
  * does, and readable.h prints it in a form that can be read back.

@@ -1,6 +1,6 @@
 /*
  * Prints keys and values in readable form: numbers in host byte order, enum names, text and
- * addresses. encode.h reads this form back.
+ * addresses. encode_json.h reads this form back.
  */
 #pragma once
 

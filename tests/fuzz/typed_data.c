@@ -6,10 +6,10 @@
 
 #include "base/split.h"
 #include "kernel/btf.h"
-#include "value/encode.h"
+#include "value/encode_json.h"
+#include "value/encode_words.h"
 #include "value/layout_btf.h"
 #include "value/readable.h"
-#include "value/words.h"
 
 static void check_round_trip(const struct patch *given)
 {

@@ -40,9 +40,9 @@ static void slow_rounds_that_keep_coming_are_the_programs_own(void **state)
 	assert_near(estimate_of(rounds, 200).mean, 200, 1e-9);
 	/* Two such rounds may be stalls, so they are left out, but the benchmark goes on. */
 	assert_near(estimate_of(rounds, 20).mean, 100, 1e-9);
-	assert_false(
-		is_tight(&(struct estimate){ .mean = 100, .doubt = estimate_of(rounds, 20).doubt },
-			 100, USUAL_RESOLUTION));
+	assert_false(is_precise_enough(
+		&(struct estimate){ .mean = 100, .doubt = estimate_of(rounds, 20).doubt }, 100,
+		DEFAULT_RESOLUTION));
 }
 
 static void a_verdict_needs_a_change_beyond_the_noise(void **state)
@@ -62,7 +62,7 @@ static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 		struct change change = change_of(
 			&(struct estimate){ .mean = 100, .error = 1 },
 			&(struct estimate){ .mean = cases[i].ns, .error = cases[i].error },
-			USUAL_RESOLUTION);
+			DEFAULT_RESOLUTION);
 
 		assert_int_equal(change.verdict, cases[i].verdict);
 		assert_int_equal(change_exceeds(&change, 5), cases[i].beyond_5);
@@ -73,7 +73,7 @@ static void nothing_is_a_percentage_of_an_empty_program(void **state)
 {
 	struct change change =
 		change_of(&(struct estimate){ .mean = 0.2, .error = 0.5 },
-			  &(struct estimate){ .mean = 20, .error = 1 }, USUAL_RESOLUTION);
+			  &(struct estimate){ .mean = 20, .error = 1 }, DEFAULT_RESOLUTION);
 
 	assert_true(isnan(change.percent));
 	assert_true(change_exceeds(&change, 5));
@@ -84,11 +84,11 @@ static void a_slower_machine_is_no_slower_program(void **state)
 	struct timing then = { .own = { .mean = 100, .error = 1, .spread = 2 }, .overhead = 50 };
 
 	assert_int_equal(
-		change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }, USUAL_RESOLUTION)
+		change_since(&then, &(struct timing){ { 120, 1, 2 }, 60 }, DEFAULT_RESOLUTION)
 			.verdict,
 		VERDICT_INCONCLUSIVE);
 	assert_int_equal(
-		change_since(&then, &(struct timing){ { 120, 1, 2 }, 50 }, USUAL_RESOLUTION)
+		change_since(&then, &(struct timing){ { 120, 1, 2 }, 50 }, DEFAULT_RESOLUTION)
 			.verdict,
 		VERDICT_SLOWER);
 }

@@ -48,7 +48,7 @@ static void cpu_lists_may_have_gaps(void **state)
 
 	assert_int_equal(cpus_parse("0-2,5,1030-1031", &cpus), 0);
 	assert_int_equal(CPU_COUNT_S(sizeof(cpus), cpus.sets), 6);
-	assert_true(cpus_hold(&cpus, 5) && cpus_hold(&cpus, 1031) && !cpus_hold(&cpus, 3));
+	assert_true(cpus_contain(&cpus, 5) && cpus_contain(&cpus, 1031) && !cpus_contain(&cpus, 3));
 	assert_int_equal(cpus_parse("0-99999", &cpus), -EINVAL);
 	assert_int_equal(cpus_parse("3-1", &cpus), -EINVAL);
 }

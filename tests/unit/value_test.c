@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "kernel/btf.h"
+#include "value/encode_words.h"
 #include "value/layout_btf.h"
 #include "value/layout_json.h"
 #include "value/readable.h"
-#include "value/words.h"
 
 #define TYPES 1500
 #define SAMPLES 24

@@ -91,10 +91,10 @@ static void show_row(struct listing *listing, const struct link *link)
 	vec_each_with(where, &listing->attachments.all, link->info.prog_id)
 		if (target)
 			hook = attached++ ? target : where->text;
-	start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
-		  link->info.type);
-	add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
-	end_row(listing, link->info.id, hook ?: "");
+	listing_start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
+			  link->info.type);
+	listing_add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
+	listing_end_row(listing, link->info.id, hook ?: "");
 }
 
 static int show(struct listing *listing, int taken)

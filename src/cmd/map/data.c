@@ -2,8 +2,8 @@
 
 #include "cli/parser.h"
 #include "maps/typed_map.h"
+#include "value/encode_words.h"
 #include "value/readable.h"
-#include "value/words.h"
 
 #define DATA_GRAMMAR                                                                 \
 	"DATA := [hex] BYTE...     one word for each byte\n"                         \

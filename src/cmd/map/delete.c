@@ -37,8 +37,8 @@ static int run(const void *parsed, const struct context *ctx)
 		return 0;
 	}
 	key = schema_key_text(&typed.schema, data.key.bytes);
-	return for_no_key(ctx->err,
-			  fail(ctx->err, -ENOENT, "%s has no key %s", typed.map.name, key));
+	return mark_no_key(ctx->err,
+			   fail(ctx->err, -ENOENT, "%s has no key %s", typed.map.name, key));
 }
 
 static const struct param params[] = {

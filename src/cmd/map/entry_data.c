@@ -2,7 +2,7 @@
 
 #include "cli/parser.h"
 #include "maps/keys_file.h"
-#include "value/words.h"
+#include "value/encode_words.h"
 
 static int encode(struct entry_data *data, struct patch *patch, const struct layout *layout,
 		  const struct data_words *words, struct error *err)

@@ -30,7 +30,7 @@ int entry_data_keys(const struct entry_data *data, struct entry_set *keys, struc
 void entry_data_done(struct entry_data *data);
 
 /* Marks the error as "key not found", which has its own exit status. */
-static inline int for_no_key(struct error *err, int code)
+static inline int mark_no_key(struct error *err, int code)
 {
 	err->no_key = true;
 	return code;

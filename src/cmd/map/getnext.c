@@ -23,8 +23,8 @@ static int run(const void *parsed, const struct context *ctx)
 	next = xcalloc(1, typed.schema.key.size);
 	ret = bpf_map_get_next_key(typed.map.fd, data.key.bytes, next);
 	if (ret == -ENOENT)
-		return for_no_key(ctx->err,
-				  fail(ctx->err, ret, "%s has no next key", typed.map.name));
+		return mark_no_key(ctx->err,
+				   fail(ctx->err, ret, "%s has no next key", typed.map.name));
 	if (ret)
 		return fail_bpf(ctx->err, ret, "cannot get the next key of %s", typed.map.name);
 	out_object(ctx->out, NULL);

@@ -89,7 +89,7 @@ static int run_pop(const void *parsed, const struct context *ctx)
 	if (ret == -ENOENT && ctx->out->json)
 		return STATUS_NOT_FOUND;
 	if (ret == -ENOENT)
-		return for_no_key(ctx->err, fail(ctx->err, ret, "empty map"));
+		return mark_no_key(ctx->err, fail(ctx->err, ret, "empty map"));
 	return ret ? fail_bpf(ctx->err, ret, "cannot take from %s", map->name) :
 		     show_entry(&typed.schema, NULL, values, false, ctx);
 }

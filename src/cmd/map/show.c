@@ -31,13 +31,13 @@ static void show_row(struct listing *listing, const struct map *map)
 	struct identity identity;
 
 	map_kind.identify(map->fd, true, &identity);
-	start_row(listing, info->id, libbpf_bpf_map_type_str(info->type), info->type);
-	add_cell(listing, "%s", *identity.name ? identity.name : "-");
-	add_cell(listing, "%u", info->key_size);
-	add_cell(listing, "%u", info->value_size);
-	add_cell(listing, "%u", info->max_entries);
-	memory_cell(listing, map->fd);
-	end_row(listing, info->id, NULL);
+	listing_start_row(listing, info->id, libbpf_bpf_map_type_str(info->type), info->type);
+	listing_add_cell(listing, "%s", *identity.name ? identity.name : "-");
+	listing_add_cell(listing, "%u", info->key_size);
+	listing_add_cell(listing, "%u", info->value_size);
+	listing_add_cell(listing, "%u", info->max_entries);
+	listing_add_memory(listing, map->fd);
+	listing_end_row(listing, info->id, NULL);
 }
 
 static int show(struct listing *listing, int fd)

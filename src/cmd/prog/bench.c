@@ -166,10 +166,10 @@ static int apply_gate(const struct change *change, double percent)
 			    percent);
 		return STATUS_DIFFERENT;
 	}
-	if (change->percent > percent && change->ns <= LEAST_NS)
+	if (change->percent > percent && change->ns <= MIN_CHANGE_NS)
 		log_warning(
 			"the gate is passed only because a change of less than %g ns counts as none",
-			LEAST_NS);
+			MIN_CHANGE_NS);
 	else if (change->verdict != VERDICT_FASTER &&
 		 !(change->percent + change->percent_error <= percent))
 		log_warning(
@@ -189,8 +189,8 @@ static int run(const void *parsed, const struct context *ctx)
 	bench.count = args->second.path || args->second.prog.by ? 2 : 1;
 	bench.results[0].target.spec = &args->first;
 	bench.results[1].target.spec = &args->second;
-	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, USUAL_RESOLUTION) :
-					      USUAL_RESOLUTION;
+	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, DEFAULT_RESOLUTION) :
+					      DEFAULT_RESOLUTION;
 	bench.restores = &args->restores;
 	if (args->baseline && bench.count == 2)
 		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");

@@ -32,12 +32,12 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 
 	vec_each_with(where, &listing->attachments.all, prog->info.id)
 		TEXT_LIST(attached, where->text);
-	start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
-		  prog->info.type);
-	add_cell(listing, "%s", *prog->name ? prog->name : "-");
-	add_cell(listing, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
-	add_cell(listing, "%zu", maps->len);
-	end_row(listing, prog->info.id, attached);
+	listing_start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
+			  prog->info.type);
+	listing_add_cell(listing, "%s", *prog->name ? prog->name : "-");
+	listing_add_cell(listing, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
+	listing_add_cell(listing, "%zu", maps->len);
+	listing_end_row(listing, prog->info.id, attached);
 }
 
 static void show_attachments(struct listing *listing, uint32_t id)

@@ -81,7 +81,7 @@ static int run_register(const void *parsed, const struct context *ctx)
 	vec_each(link, &links)
 		bpf_link__disconnect(*link);
 	vec_each(map, &maps.all)
-		if (ids_hold(&ids, map->info.id))
+		if (ids_contain(&ids, map->info.id))
 			log_change("Registered", &maps, map, ctx->out);
 	return 0;
 }

@@ -1,4 +1,4 @@
-#include "value/encode.h"
+#include "value/encode_json.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -111,7 +111,7 @@ int encode_json_field(struct patch *patch, const struct field *field, struct jso
 	return ret && *encoder.path ? within(json->err, ret, "field %s", encoder.path) : ret;
 }
 
-bool scan_hex_bytes(struct json_reader *json, struct bytes *bytes)
+bool read_hex_bytes(struct json_reader *json, struct bytes *bytes)
 {
 	const char *start = json->at;
 	struct token token;
@@ -145,7 +145,7 @@ int encode_json(struct patch *patch, struct json_reader *json)
 	struct field all = whole(patch->layout->type);
 	auto_vec struct bytes bytes = {};
 
-	if (!scan_hex_bytes(json, &bytes))
+	if (!read_hex_bytes(json, &bytes))
 		return patch->layout->btf_hidden ? fail_btf_hidden(json->err) :
 						   encode_json_field(patch, &all, json);
 	if (bytes.len != patch->layout->size)

@@ -1,10 +1,10 @@
-#include "value/words.h"
+#include "value/encode_words.h"
 
 #include <sys/param.h>
 
 #include "base/number.h"
 #include "base/text.h"
-#include "value/encode.h"
+#include "value/encode_json.h"
 
 static int encode_word(struct patch *patch, const struct field *field, const char *word,
 		       struct error *err)

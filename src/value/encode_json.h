@@ -12,11 +12,11 @@ int encode_json_field(struct patch *patch, const struct field *field, struct jso
 int fail_byte_count(const struct patch *patch, size_t count, struct error *err);
 
 /*
- * A growable byte array. If the next JSON value is an array of "0x.." strings, scan_hex_bytes()
+ * A growable byte array. If the next JSON value is an array of "0x.." strings, read_hex_bytes()
  * consumes it, replaces the contents of BYTES with it, and returns true.
  */
 struct bytes {
 	unsigned char *at;
 	size_t len, cap;
 };
-bool scan_hex_bytes(struct json_reader *json, struct bytes *bytes);
+bool read_hex_bytes(struct json_reader *json, struct bytes *bytes);
