@@ -33,8 +33,10 @@ static int is_legacy_maps(const char *section, void *unused)
 
 static int explain_not_opened(const char *source, const char *path, struct error *err)
 {
-	int machine = elf_machine(source), ret;
+	int cause = errno, machine = elf_machine(source), ret;
 
+	if (cause == EMFILE || cause == ENOMEM)
+		return fail_sys(err, -cause, "cannot open %s", path);
 	if (machine == EM_BPF && elf_each_section(source, is_legacy_maps, NULL))
 		return hint(
 			err,
