@@ -1,22 +1,35 @@
 #include "attach/attachments.h"
 
 #include "attach/cgroup.h"
+#include "attach/namespaces.h"
 #include "attach/net.h"
 #include "attach/perf.h"
-#include "base/log.h"
 #include "base/text.h"
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
 
-/* Takes ownership of TEXT, which may be NULL. */
-static void add(struct attachments *attachments, uint32_t prog_id, char *text)
+/* Takes TEXT over, which may be NULL. Returns the new attachment, or NULL if there is none. */
+static struct attachment *add(struct attachments *attachments, uint32_t prog_id, char *text)
 {
-	auto_free char *owned = text;
+	struct attachment *added;
 
-	if (!prog_id || !text)
-		return;
-	*vec_add(&attachments->all) = (struct attachment){ .prog_id = prog_id, .text = text };
-	strings_add(&attachments->texts, take_ptr(owned));
+	if (!prog_id || !text) {
+		free(text);
+		return NULL;
+	}
+	strings_add(&attachments->texts, text);
+	added = vec_add(&attachments->all);
+	*added = (struct attachment){ .prog_id = prog_id, .text = text };
+	return added;
+}
+
+static void add_at(struct attachments *attachments, uint32_t prog_id, const char *kind,
+		   const char *site)
+{
+	struct attachment *added = add(attachments, prog_id, xasprintf("%s %s", kind, site));
+
+	if (added)
+		added->site = added->text + strlen(kind) + 1;
 }
 
 static int by_prog_and_text(const void *a, const void *b)
@@ -26,22 +39,25 @@ static int by_prog_and_text(const void *a, const void *b)
 					       ((const struct attachment *)b)->text);
 }
 
-static int add_devices(struct attachments *attachments, struct error *err)
+static int add_devices(void *attachments, const char *namespace, struct error *err)
 {
 	cleanup(net_progs_done) struct net_progs net = {};
+	const char *in = namespace ? " in " : "";
 	int ret = net_progs_find(&net, 0, err);
 
-	add(attachments, net.flow_dissector, xasprintf("flow_dissector"));
+	add(attachments, net.flow_dissector, xasprintf("flow_dissector%s%s", in, namespace ?: ""));
 	vec_each(device, &net.devices) {
-		for (int mode = 0; mode < N_XDP_MODES; mode++)
-			add(attachments, device->xdp[mode],
-			    xasprintf("xdp/%s %s", xdp_mode_names[mode], device->name));
+		auto_free char *site = xasprintf("%s%s%s", device->name, in, namespace ?: "");
+
+		for (int mode = 0; mode < N_XDP_MODES; mode++) {
+			auto_free char *kind = xasprintf("xdp/%s", xdp_mode_names[mode]);
+
+			add_at(attachments, device->xdp[mode], kind, site);
+		}
 		vec_each(each, &device->tc) {
-			add(attachments, each->prog.id,
-			    xasprintf("%s %s", each->kind, device->name));
+			add_at(attachments, each->prog.id, each->kind, site);
 			vec_each(action, &each->actions)
-				add(attachments, action->id,
-				    xasprintf("%s %s", each->kind, device->name));
+				add_at(attachments, action->id, each->kind, site);
 		}
 	}
 	return ret;
@@ -51,12 +67,16 @@ static void add_cgroup(void *attachments, const char *path, int level,
 		       const struct cgroup_progs *progs)
 {
 	vec_each(prog, progs)
-		add(attachments, prog->id, xasprintf("%s %s", prog->point->name, path));
+		add_at(attachments, prog->id, prog->point->name, path);
 }
 
 static void add_perf(void *attachments, const struct perf_prog *prog)
 {
-	add(attachments, prog->prog_id, xasprintf("%s %s", prog->type_name, prog->name));
+	struct attachment *added =
+		add(attachments, prog->prog_id, xasprintf("%s %s", prog->type_name, prog->name));
+
+	if (added)
+		added->pid = prog->pid;
 }
 
 /* Socket maps can be queried for their programs from Linux 5.17. */
@@ -118,17 +138,22 @@ void attachments_find(struct attachments *attachments)
 	int ret;
 
 	if (!have_privilege()) {
-		log_warning("where programs are attached is left out: that needs CAP_SYS_ADMIN");
+		TEXT_APPEND(attachments->gaps,
+			    "%swhere programs are attached is left out: that needs CAP_SYS_ADMIN",
+			    *attachments->gaps ? "; " : "");
 		return;
 	}
-	if (add_devices(attachments, &err))
-		log_warning("what is on network devices is left out: %s", err.message);
+	if (net_namespaces_each(add_devices, attachments, &err))
+		TEXT_APPEND(attachments->gaps, "%swhat is on network devices is left out: %s",
+			    *attachments->gaps ? "; " : "", err.message);
 	ret = cgroups_walk(NULL, false, add_cgroup, attachments, &err);
 	if (ret && ret != -ENOENT)
-		log_warning("what is on cgroups is left out: %s", err.message);
+		TEXT_APPEND(attachments->gaps, "%swhat is on cgroups is left out: %s",
+			    *attachments->gaps ? "; " : "", err.message);
 	if (perf_progs_each(add_perf, attachments, &err) || add_socket_maps(attachments, &err) ||
 	    add_links(attachments, &err) || tail_call_targets(&tail_called, &err))
-		log_warning("some attachments are left out: %s", err.message);
+		TEXT_APPEND(attachments->gaps, "%ssome attachments are left out: %s",
+			    *attachments->gaps ? "; " : "", err.message);
 	vec_each(id, &tail_called)
 		add(attachments, *id, xasprintf("tail call"));
 	/* A program that is attached to the same event on each CPU is listed only once. */

@@ -10,6 +10,9 @@
 /* The kernel allows 64 programs at one attach point of a cgroup. This is enough for 64 levels. */
 #define MAX_PROGS 4096
 
+/* The kernel's type of file handle for a cgroup. */
+#define FILEID_KERNFS 0xfe
+
 int cgroup_open(const char *path, struct error *err)
 {
 	auto_close int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -98,4 +101,32 @@ int cgroups_walk(const char *root, bool effective,
 			visit(context, entry->fts_path, entry->fts_level, &progs);
 	}
 	return ret == -ENOENT ? 0 : ret;
+}
+
+static char *perf_event_v1_mount(void)
+{
+	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	struct mntent *mount;
+
+	while (mounts && (mount = getmntent(mounts)))
+		if (streq(mount->mnt_type, "cgroup") && hasmntopt(mount, "perf_event"))
+			return must(strdup(mount->mnt_dir));
+	return NULL;
+}
+
+char *cgroup_path_of(uint64_t id, bool from_sample)
+{
+	auto_free char *top = (from_sample ? perf_event_v1_mount() : NULL) ?: mounted_at();
+	auto_free struct file_handle *handle = xcalloc(1, sizeof(*handle) + sizeof(id));
+	auto_close int mount = top ? open(top, O_RDONLY | O_CLOEXEC) : -1, fd = -1;
+	auto_free char *link = NULL, *path = NULL;
+
+	*handle = (struct file_handle){ .handle_bytes = sizeof(id), .handle_type = FILEID_KERNFS };
+	memcpy(handle->f_handle, &id, sizeof(id));
+	fd = mount < 0 ? -1 : open_by_handle_at(mount, handle, O_PATH | O_CLOEXEC);
+	link = xasprintf("/proc/self/fd/%d", fd);
+	path = fd < 0 ? NULL : realpath(link, NULL);
+	if (!path || !starts_with(path, top))
+		return NULL;
+	return must(strdup(path[strlen(top)] ? path + strlen(top) : "/"));
 }

@@ -24,3 +24,9 @@ int cgroups_walk(const char *root, bool effective,
 		 void (*visit)(void *context, const char *path, int level,
 			       const struct cgroup_progs *progs),
 		 void *context, struct error *err);
+
+/*
+ * The path of the cgroup with this id, from the root of its hierarchy; or NULL if it has gone. The
+ * caller frees it. An id in a perf sample is from the hierarchy that has the perf_event controller.
+ */
+char *cgroup_path_of(uint64_t id, bool from_sample);

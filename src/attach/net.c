@@ -92,7 +92,7 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 {
 	auto_close int route = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
 	int ret = route < 0 ? -errno : find_devices(net, index, route);
-	auto_close int namespace = open("/proc/self/ns/net", O_RDONLY | O_CLOEXEC);
+	auto_close int namespace = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
 	uint32_t count = 1, flags;
 
 	if (ret)

@@ -73,6 +73,8 @@ int list_objects(const struct context *ctx, const struct selector *selector,
 
 	if (lister->has_attachments && ctx->out->human)
 		attachments_find(&listing.attachments);
+	if (*listing.attachments.gaps)
+		log_warning("%s", listing.attachments.gaps);
 	owner_search_start(&listing.owners, kind);
 	ret = object_find(kind, selector, &ids, ctx->err);
 	if (ret)

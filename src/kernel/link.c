@@ -32,12 +32,12 @@ const struct object_kind link_kind = {
 int link_read(int fd, struct link *link)
 {
 	struct bpf_link_info *info = &link->info;
-	uint32_t size = sizeof(*info);
+	uint32_t size = offsetof(struct link, name);
 	auto_close int prog = -1;
 	int ret;
 
 	*link = (struct link){};
-	ret = read_info(fd, info);
+	ret = bpf_obj_get_info_by_fd(fd, info, &size);
 	prog = info->type == BPF_LINK_TYPE_TRACING ? bpf_prog_get_fd_by_id(info->prog_id) : -1;
 	/* A link holds its program, so opening that cannot race with unloading. */
 	if (info->type == BPF_LINK_TYPE_TRACING)
@@ -56,4 +56,15 @@ int link_read(int fd, struct link *link)
 		return 0;
 	}
 	return bpf_obj_get_info_by_fd(fd, info, &size);
+}
+
+uint64_t link_missed_runs(const struct link *link)
+{
+	if (link->info.type == BPF_LINK_TYPE_KPROBE_MULTI)
+		return link->newer.kprobe_multi.missed;
+	if (link->info.type == BPF_LINK_TYPE_PERF_EVENT &&
+	    (link->newer.perf.type == PERF_LINK_KPROBE ||
+	     link->newer.perf.type == PERF_LINK_KRETPROBE))
+		return link->newer.perf.missed;
+	return 0;
 }

@@ -35,8 +35,14 @@ struct newer_link_info {
 		struct {
 			uint32_t type, padding;
 			uint64_t name;
-			uint32_t name_size;
+			uint32_t name_size, offset;
+			uint64_t address, missed; /* for a kprobe */
 		} perf;
+		struct {
+			uint64_t addresses;
+			uint32_t count, flags;
+			uint64_t missed;
+		} kprobe_multi;
 	};
 };
 
@@ -53,3 +59,6 @@ struct link {
 };
 
 int link_read(int fd, struct link *link);
+
+/* How often its kprobes did not fire. The kernel tells from Linux 6.7 on. */
+uint64_t link_missed_runs(const struct link *link);
