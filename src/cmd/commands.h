@@ -21,6 +21,7 @@ extern const struct command cmd_prog_detach;
 extern const struct command cmd_prog_dump_jited;
 extern const struct command cmd_prog_dump_xlated;
 extern const struct command cmd_prog_hotspots;
+extern const struct command cmd_prog_impact;
 extern const struct command cmd_prog_load;
 extern const struct command cmd_prog_loadall;
 extern const struct command cmd_prog_pin;

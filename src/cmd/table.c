@@ -41,6 +41,7 @@ static const struct command prog = {
 			  .flags = SHORTENS | CHANGES },
 			{ .word = "run", .command = &cmd_prog_run, .flags = SHORTENS | CHANGES },
 			{ .word = "profile", .command = &cmd_prog_profile, .flags = SHORTENS },
+			{ .word = "impact", .command = &cmd_prog_impact },
 			{ .word = "hotspots", .command = &cmd_prog_hotspots },
 			{ .word = "top", .command = &cmd_prog_top },
 			{ .word = "bench", .command = &cmd_prog_bench, .flags = CHANGES },

@@ -97,6 +97,7 @@ int image_read(struct image *image, const struct prog *prog, struct error *err)
 	int ret;
 
 	image->prog_id = prog->info.id;
+	image->prog_type = prog->info.type;
 	image->name =
 		*prog->name ? xasprintf("%s", prog->name) : xasprintf("program %u", prog->info.id);
 	image->n_insns = prog->info.xlated_prog_len / sizeof(struct bpf_insn);

@@ -22,7 +22,7 @@ struct image_line {
 };
 
 struct image {
-	uint32_t prog_id;
+	uint32_t prog_id, prog_type;
 	char *name;
 	uint32_t n_insns;
 	VEC(struct image_func) funcs;

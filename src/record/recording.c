@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "kernel/container.h"
-#include "record/existing.h"
+#include "symbols/existing.h"
 
 static void take_record(void *context, const struct perf_event_header *record)
 {
@@ -160,7 +160,7 @@ static int open_session(struct recording *recording, struct error *err)
 		return ret;
 	if (!opts.pid)
 		warn_if_processes_hidden("the names of processes and their functions");
-	if (symbolizer_open(&recording->symbolizer, &hidden))
+	if (symbolizer_open(&recording->symbolizer, true, &hidden))
 		log_warning("the kernel's functions will have no names: %s", hidden.message);
 	if (recording->path)
 		existing_kernel_code(

@@ -298,3 +298,16 @@ enum sample_origin code_map_resolve(struct code_map *map, const struct sample *s
 	}
 	return IN_PROGRAM;
 }
+
+bool code_map_in_interrupt(const struct code_map *map, const struct sample *sample)
+{
+	for (size_t i = 0; i < sample->depth; i++) {
+		uint32_t symbol = symbols_find(&map->symbols, sample->chain[i] - 1);
+		const char *name = symbols_name(&map->symbols, symbol);
+
+		if (symbols_is_interrupt(&map->symbols, symbol) || streq(name, "handle_softirqs") ||
+		    streq(name, "__do_softirq"))
+			return true;
+	}
+	return false;
+}

@@ -33,7 +33,7 @@ struct code_map {
 	VEC(struct image) images;
 	VEC(struct span) spans;
 	VEC(struct code_change)
-		pending_unloads; /* unloads whose matching load has not been seen yet */
+	pending_unloads; /* unloads whose matching load has not been seen yet */
 	bool sorted;
 	size_t unnamed; /* 1 + the index of the image that still awaits its program id, or 0 */
 };
@@ -63,3 +63,6 @@ enum sample_origin {
  */
 enum sample_origin code_map_resolve(struct code_map *map, const struct sample *sample,
 				    struct frame *frames, size_t *count);
+
+/* True if the sample was taken in an interrupt handler or a softirq. */
+bool code_map_in_interrupt(const struct code_map *map, const struct sample *sample);

@@ -1,4 +1,4 @@
-#include "record/existing.h"
+#include "symbols/existing.h"
 
 #include <sys/mman.h>
 #include <sys/param.h>

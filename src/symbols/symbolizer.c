@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "perf/records.h"
 #include "symbols/elf_symbols.h"
+#include "symbols/existing.h"
 
 struct mapping {
 	uint64_t start, length, offset;
@@ -22,10 +23,10 @@ struct mapped_file {
 	struct symbols symbols;
 };
 
-int symbolizer_open(struct symbolizer *symbolizer, struct error *err)
+int symbolizer_open(struct symbolizer *symbolizer, bool with_programs, struct error *err)
 {
 	symbolizer->thread_ids.key_size = sizeof(uint32_t);
-	return code_map_open(&symbolizer->code, true, err);
+	return code_map_open(&symbolizer->code, with_programs, err);
 }
 
 /* Finds or adds a thread. Adding one invalidates pointers to the others. */
@@ -109,6 +110,36 @@ static const struct symbols *symbols_of(struct mapped_file *file, uint32_t pid)
 	return &file->symbols;
 }
 
+static void follow_existing(void *symbolizer, const struct perf_event_header *record)
+{
+	symbolizer_follow(symbolizer, record);
+}
+
+void symbolizer_read_processes(struct symbolizer *symbolizer)
+{
+	existing_processes(0,
+			   &(struct record_sink){ .take = follow_existing, .context = symbolizer });
+}
+
+/* Of mappings that overlap, the latest one counts. */
+static const struct mapping *mapping_at(struct symbolizer *symbolizer, uint32_t pid,
+					uint64_t address)
+{
+	const struct thread *process = thread_of(symbolizer, pid);
+
+	for (size_t i = process->mappings.len; i--;)
+		if (address - process->mappings.at[i].start < process->mappings.at[i].length)
+			return &process->mappings.at[i];
+	return NULL;
+}
+
+const char *symbolizer_mapping_name(struct symbolizer *symbolizer, uint32_t pid, uint64_t address)
+{
+	const struct mapping *mapping = mapping_at(symbolizer, pid, address);
+
+	return mapping ? symbolizer->files.at[mapping->file].path : NULL;
+}
+
 struct location symbolizer_locate(struct symbolizer *symbolizer, uint32_t pid, uint64_t address,
 				  uint64_t time)
 {
@@ -116,20 +147,17 @@ struct location symbolizer_locate(struct symbolizer *symbolizer, uint32_t pid, u
 		.file = NONE,
 		.frame = { .image = NONE, .func = NO_SYMBOL, .line = NONE, .insn = NONE }
 	};
-	const struct thread *process = thread_of(symbolizer, pid);
+	const struct mapping *mapping;
 
 	if ((int64_t)address < 0)
 		return (struct location){ .file = IN_KERNEL,
 					  .frame = code_map_locate(&symbolizer->code, address,
 								   time) };
-	for (size_t i = process->mappings.len; location.file == NONE && i--;) {
-		const struct mapping *mapping = &process->mappings.at[i];
-
-		if (address - mapping->start >= mapping->length)
-			continue;
+	mapping = mapping_at(symbolizer, pid, address);
+	if (mapping) {
 		location.file = mapping->file;
 		location.frame.func =
-			symbols_find(symbols_of(&symbolizer->files.at[location.file], pid),
+			symbols_find(symbols_of(&symbolizer->files.at[mapping->file], pid),
 				     address - mapping->start + mapping->offset);
 	}
 	return location;

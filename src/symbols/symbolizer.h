@@ -26,13 +26,19 @@ struct symbolizer {
 };
 
 /* If this fails, as where the kernel hides its addresses, only processes' functions are known. */
-int symbolizer_open(struct symbolizer *symbolizer, struct error *err);
+int symbolizer_open(struct symbolizer *symbolizer, bool with_programs, struct error *err);
+
+/* Reads the names and mappings of the processes that exist now. */
+void symbolizer_read_processes(struct symbolizer *symbolizer);
 
 void symbolizer_follow(struct symbolizer *symbolizer, const struct perf_event_header *record);
 struct location symbolizer_locate(struct symbolizer *symbolizer, uint32_t pid, uint64_t address,
 				  uint64_t time);
 struct location_names symbolizer_names(const struct symbolizer *symbolizer,
 				       const struct location *location);
+
+/* The name of what a process has mapped at ADDRESS, or NULL. It reads no file. */
+const char *symbolizer_mapping_name(struct symbolizer *symbolizer, uint32_t pid, uint64_t address);
 
 /* NULL if unknown. */
 const char *symbolizer_thread_name(const struct symbolizer *symbolizer, uint32_t tid);
