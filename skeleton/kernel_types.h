@@ -5,6 +5,7 @@
 
 struct thread_info {
 	unsigned int cpu;
+	unsigned long long preempt_count; /* only on arm64 */
 } relocated;
 
 struct task_struct {

@@ -38,6 +38,13 @@ struct {
 	__uint(key_size, sizeof(__u32));
 } bpfgauge_hist SEC(".maps");
 
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 1);
+	__uint(key_size, sizeof(struct probe_task_key));
+	__uint(value_size, sizeof(struct probe_task));
+} bpfgauge_tasks SEC(".maps");
+
 static __always_inline const struct task_struct *current_task(struct probe_config shape)
 {
 	return shape.old_helpers ? (void *)bpf_get_current_task() : bpf_get_current_task_btf();
@@ -134,9 +141,9 @@ static __always_inline __u32 class_of_run(struct probe_cpu *cpu, void *ctx,
 		bpf_get_func_ret(ctx, &raw);
 	retval = (__s64)(raw << (cpu->retval_shift & 63)) >> (cpu->retval_shift & 63);
 	for (class = 0; class < PROBE_CLASSES - 1; class ++) {
-		if (class == cpu->n_retvals) {
+		if (class == cpu->classes_in_use) {
 			cpu->retvals[class] = retval;
-			cpu->n_retvals++;
+			cpu->classes_in_use++;
 		}
 		if (cpu->retvals[class] == retval)
 			break;
@@ -144,6 +151,45 @@ static __always_inline __u32 class_of_run(struct probe_cpu *cpu, void *ctx,
 	/* Through memory, so that the verifier walks what follows once, not once for each class. */
 	*(volatile __u32 *)&cpu->class = class;
 	return *(volatile __u32 *)&cpu->class & (PROBE_CLASSES - 1);
+}
+
+/* The bits of the preempt count for serving a softirq, a hard interrupt or an NMI. */
+#define INTERRUPT_BITS 0x7fff0100
+
+static __always_inline int in_interrupt(const struct task_struct *task, __u32 cpu)
+{
+	__u64 offset = 0;
+	__u32 count = 0;
+
+	if (bpf_core_field_exists(task->thread_info.preempt_count))
+		return BPF_CORE_READ(task, thread_info.preempt_count) & INTERRUPT_BITS;
+	bpf_probe_read_kernel(&offset, sizeof(offset), (__u64 *)config.per_cpu_offsets + cpu);
+	bpf_probe_read_kernel(&count, sizeof(count), (char *)config.preempt_count + offset);
+	return count & INTERRUPT_BITS;
+}
+
+static __always_inline __u32 class_of_task(struct probe_cpu *cpu, const struct task_struct *task)
+{
+	struct probe_task_key key = { .cpu = bpf_get_smp_processor_id() };
+	__u32 last = config.n_classes - 1;
+	struct probe_task *known, added = { .class = cpu->classes_in_use };
+
+	if (in_interrupt(task, key.cpu))
+		key.in_interrupt = 1;
+	else if (config.by_task == PROBE_BY_COMM)
+		bpf_get_current_comm(key.comm, sizeof(key.comm));
+	else if (config.by_task == PROBE_BY_PID)
+		key.id = bpf_get_current_pid_tgid() >> 32;
+	else
+		key.id = bpf_get_current_cgroup_id();
+	known = bpf_map_lookup_elem(&bpfgauge_tasks, &key);
+	if (known)
+		return known->class & last;
+	bpf_get_current_comm(added.comm, sizeof(added.comm));
+	if (added.class >= last || bpf_map_update_elem(&bpfgauge_tasks, &key, &added, BPF_NOEXIST))
+		return last;
+	cpu->classes_in_use++;
+	return added.class & last;
 }
 
 static __always_inline void add_square(struct probe_sums *sums, __u64 value)
@@ -238,7 +284,9 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 
 	if (shape.by_retval)
 		class = class_of_run(cpu, ctx, shape);
-	cpu->classes[class].runs++;
+	else if (shape.by_task)
+		class = class_of_task(cpu, task);
+	cpu->sums[class * shape.n_readings].runs++;
 
 	/*
 	 * One slot for each CPU is enough. A run that was interrupted by another run includes the
@@ -248,7 +296,7 @@ static __always_inline void leave(void *ctx, struct probe_config shape)
 	cpu->frame = 0;
 	if (__builtin_expect(frame != (__u64)ctx || cpu->stamp != stamp(task, cpu->window, shape),
 			     0)) {
-		cpu->classes[class].unpaired++;
+		cpu->sums[class * shape.n_readings].unpaired++;
 		return;
 	}
 	for (__u64 i = 0; i < shape.n_readings; i++)
@@ -266,6 +314,7 @@ static __always_inline struct probe_config configured(void)
 		.n_events = config.n_events,
 		.n_readings = config.n_readings,
 		.by_retval = config.by_retval,
+		.by_task = config.by_task,
 		.hist = config.hist,
 		.old_helpers = config.old_helpers,
 	};

@@ -14,6 +14,30 @@
  */
 #define PROBE_CLASSES 16
 
+/* The same when runs are classed by task. Histograms take much memory, so they get fewer. */
+#define PROBE_TASK_CLASSES 512
+#define PROBE_TASK_CLASSES_WITH_HIST 32
+
+enum probe_task_class {
+	PROBE_NO_TASKS,
+	PROBE_BY_COMM,
+	PROBE_BY_PID,
+	PROBE_BY_CGROUP,
+};
+
+/* An entry of the map that gives each task its class on a CPU. */
+struct probe_task_key {
+	__u32 cpu;
+	__u32 in_interrupt;
+	__u64 id;
+	char comm[16];
+};
+
+struct probe_task {
+	__u32 class;
+	char comm[16];
+};
+
 /* How a probe learns whether an event was on the PMU for the whole run. */
 enum probe_reader {
 	READ_WITH_TIMES, /* from the times that bpf_perf_event_read_value() returns */
@@ -29,9 +53,13 @@ struct probe_config {
 	__u32 hardware;	  /* a bit for each event that can be off the PMU */
 	__u32 never_zero; /* a bit for each event that the probes advance, such as cycles */
 	__u32 by_retval;
+	__u32 by_task;	 /* an enum probe_task_class */
+	__u32 n_classes; /* a power of two */
 	__u32 hist;
 	/* The kernel lacks bpf_get_current_task_btf() (5.11) or bpf_get_func_ret() (5.17). */
 	__u32 old_helpers;
+	/* On x86: the addresses of __per_cpu_offset, and of the per-CPU preempt count. */
+	__u64 per_cpu_offsets, preempt_count;
 };
 
 /*
@@ -39,6 +67,7 @@ struct probe_config {
  * keeps the common path short. Times are in ns.
  */
 struct probe_sums {
+	__u64 runs, unpaired; /* of the class; only its first reading has them */
 	__u64 total;
 	__u64 squares_low, squares_high;
 	__u64 running;
@@ -67,12 +96,8 @@ struct probe_cpu {
 	} readings[PROBE_READINGS];
 
 	__u32 class;
-	__u32 n_retvals;
+	__u32 classes_in_use;
 	__s64 retvals[PROBE_CLASSES - 1];
-	struct {
-		__u64 runs;
-		__u64 unpaired;
-	} classes[PROBE_CLASSES];
 	struct probe_sums sums[]; /* n_readings for each class in use */
 };
 

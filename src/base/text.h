@@ -12,6 +12,12 @@ static inline bool streq(const char *a, const char *b)
 	return strcmp(a, b) == 0;
 }
 
+/* True also if both are NULL. */
+static inline bool streq_or_null(const char *a, const char *b)
+{
+	return a && b ? streq(a, b) : a == b;
+}
+
 static inline bool starts_with(const char *text, const char *prefix)
 {
 	return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -43,8 +43,7 @@ static int count(const struct bench *bench, struct bench_result *result, struct 
 	if (ret)
 		return ret;
 	run_passes(bench, prog);
-	profile_stop(profile);
-	ret = profile_read(profile, &report, err);
+	ret = profile_stop(profile, err) ?: profile_read(profile, &report, err);
 	if (ret)
 		return ret;
 	row = report.progs.at->groups.at->rows.at;

@@ -80,7 +80,7 @@ const struct param_type param_metrics = {
 	.release = vec_done,
 };
 
-static int parse_duty(struct parser *parser, const struct param *param, void *field)
+static int parse_share(struct parser *parser, const struct param *param, void *field)
 {
 	const char *word;
 	double percent;
@@ -89,13 +89,13 @@ static int parse_duty(struct parser *parser, const struct param *param, void *fi
 	if (ret)
 		return ret;
 	if (parse_decimal(word, "%", &percent) || percent <= 0 || percent > 100)
-		return fail_usage(parser->err,
-				  "duty is a percentage above 0 and up to 100, not '%s'", word);
+		return fail_usage(parser->err, "%s is a percentage above 0 and up to 100, not '%s'",
+				  param->keyword, word);
 	*(double *)field = percent / 100;
 	return 0;
 }
 
-const struct param_type param_duty = { .syntax = "PERCENT", .parse = parse_duty };
+const struct param_type param_share = { .syntax = "PERCENT", .parse = parse_share };
 
 struct paragraph {
 	struct out *out;
@@ -119,4 +119,12 @@ void metrics_help(struct out *out)
 	out_text(out, "\nThis machine can count:\n");
 	each_countable("", add_word, &(struct paragraph){ .out = out });
 	out_text(out, "\n");
+}
+
+int check_duty_and_budget(double duty, double budget, struct error *err)
+{
+	if (duty && budget)
+		return hint(err, fail_usage(err, "'duty' and 'budget' contradict each other"),
+			    "a budget sets the duty itself, so give only one of them");
+	return 0;
 }

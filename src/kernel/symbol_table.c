@@ -123,3 +123,21 @@ bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number)
 	return starts_with(name, "asm_sysvec_") || streq(name, "asm_common_interrupt") ||
 	       streq(name, "el1h_64_irq");
 }
+
+void kernel_variables_find(const char *const *names, uint64_t *addresses, size_t count)
+{
+	auto_fclose FILE *file = fopen("/proc/kallsyms", "re");
+	auto_free char *line = NULL;
+	size_t size;
+
+	memset(addresses, 0, count * sizeof(*addresses));
+	while (file && getline(&line, &size, file) > 0) {
+		char *rest;
+		uint64_t address = strtoull(line, &rest, 16);
+
+		rest[strcspn(rest, "\n")] = '\0';
+		for (size_t i = 0; strlen(rest) > 3 && i < count; i++)
+			if (streq(rest + 3, names[i]))
+				addresses[i] = address;
+	}
+}

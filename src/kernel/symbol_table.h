@@ -40,3 +40,6 @@ bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number);
 
 /* Reports that the kernel hides its addresses by showing them as zero. */
 int fail_hidden_addresses(struct error *err);
+
+/* Finds the addresses of COUNT of the kernel's variables. One that is hidden or missing gets 0. */
+void kernel_variables_find(const char *const *names, uint64_t *addresses, size_t count);

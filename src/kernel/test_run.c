@@ -175,6 +175,7 @@ int empty_run_batch(struct empty *empty, struct error *err)
 
 	if (duration < 0)
 		return (int)duration;
+	empty->run_ns = duration;
 	empty->batch_runs = MAX(BATCH_NS / MAX(duration, 1), 64);
 	return 0;
 }

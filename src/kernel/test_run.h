@@ -28,6 +28,7 @@ int fail_no_test_run(const char *name, uint32_t prog_type, struct error *err);
 /* A program that only returns. Whatever a method reads for it is that method's overhead. */
 struct empty {
 	struct prog prog;
+	uint32_t run_ns;     /* one run of the last batch, with all that measuring added to it */
 	uint32_t batch_runs; /* as many as take about one timer tick */
 };
 

@@ -7,6 +7,7 @@ const struct extra_field extra_fields[N_EXTRA_FIELDS] = {
 	{ .bit = PERF_SAMPLE_DATA_SRC, .name = "data_src" },
 	{ .bit = PERF_SAMPLE_TRANSACTION, .name = "txn" },
 	{ .bit = PERF_SAMPLE_PHYS_ADDR, .name = "phys_addr" },
+	{ .bit = PERF_SAMPLE_CGROUP, .name = "cgroup" },
 	{ .bit = PERF_SAMPLE_DATA_PAGE_SIZE, .name = "data_pgsz" },
 	{ .bit = PERF_SAMPLE_CODE_PAGE_SIZE, .name = "code_pgsz" },
 };

@@ -56,7 +56,8 @@ struct extra_field {
 	const char *name;
 };
 
-#define N_EXTRA_FIELDS 6
+#define N_EXTRA_FIELDS 7
+#define EXTRA_CGROUP 4 /* an index among them */
 extern const struct extra_field extra_fields[N_EXTRA_FIELDS];
 
 struct ksymbol_record {

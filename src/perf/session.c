@@ -190,7 +190,8 @@ int perf_session_add_stacks(struct perf_session *session, const struct event *ev
 
 	source.attr.disabled = source.attr.freq = source.attr.exclude_callchain_user = true;
 	source.attr.sample_freq = hz;
-	source.attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN;
+	source.attr.sample_type |= PERF_SAMPLE_PERIOD | PERF_SAMPLE_CALLCHAIN |
+				   (session->opts.with_cgroups ? PERF_SAMPLE_CGROUP : 0);
 	index = perf_session_add(session, &source, -1, err);
 	if (index < 0 || !event_needs_counter(event) || last_event_gets_scheduled(session))
 		return index;

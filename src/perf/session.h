@@ -15,9 +15,10 @@
 
 struct perf_session_opts {
 	const struct pmus *pmus;
-	pid_t pid;	  /* the process to follow, with its children; 0 for the whole machine */
-	bool on_exec;	  /* the events are enabled when that process calls exec() */
-	bool large_rings; /* 2 MB for each CPU, instead of 512 KB */
+	pid_t pid;	   /* the process to follow, with its children; 0 for the whole machine */
+	bool on_exec;	   /* the events are enabled when that process calls exec() */
+	bool with_cgroups; /* in the samples of perf_session_add_stacks() */
+	bool large_rings;  /* 2 MB for each CPU, instead of 512 KB */
 
 	/* SAMPLE is NULL for a record that is not a sample. */
 	void (*on_record)(void *context, const struct perf_event_header *record,

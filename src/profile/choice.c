@@ -84,7 +84,7 @@ static struct preference preference_for(const struct method_set *set, const stru
 			      METHOD_SAMPLE, METHOD_STATS, METHOD_PROBE);
 	if (has_callbacks && !for_probes)
 		return PREFER(for_callbacks, METHOD_SAMPLE, METHOD_STATS, METHOD_PROBE);
-	if (needs_counters(set))
+	if (needs_counters(set) || groups_by_task(set->opts->by))
 		return PREFER(for_probes, METHOD_PROBE, METHOD_SAMPLE, METHOD_STATS);
 	if (for_probes)
 		return PREFER(for_probes, METHOD_PROBE, METHOD_STATS, METHOD_SAMPLE);

@@ -51,6 +51,9 @@ struct method_ops {
 	int (*read)(struct method *method, struct target *target, struct tally *tally,
 		    struct error *err);
 
+	/* The CPU time, in ns, that it has added to the machine so far. An estimate. Optional. */
+	double (*cost)(const struct method *method);
+
 	/* True if the program with this id is one of the method's own tracers. Optional. */
 	bool (*owns)(const struct method *method, uint32_t prog_id);
 

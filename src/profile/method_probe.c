@@ -94,7 +94,7 @@ static int probing_calibrate(struct method *method, struct error *err)
 {
 	struct probe_state *state = method->state;
 	int ret = probe_calibrate(&state->calibration, &state->template, &state->empty,
-				  state->empty_type, err);
+				  state->empty_type, method->opts->thorough, err);
 
 	if (ret)
 		return ret;
@@ -171,6 +171,15 @@ static int probing_read(struct method *method, struct target *target, struct tal
 	return ret;
 }
 
+static double probing_cost(const struct method *method)
+{
+	double runs = 0;
+
+	vec_each(target, &method->targets)
+		runs += (double)probe_runs(probe_of(*target));
+	return runs * ((const struct probe_state *)method->state)->empty.run_ns;
+}
+
 static bool probing_owns(const struct method *method, uint32_t prog_id)
 {
 	vec_each(target, &method->targets)
@@ -192,7 +201,8 @@ static void probing_close(struct method *method)
 
 const struct method_ops probe_method = {
 	.name = "probe",
-	.flags = METHOD_SEES_EACH_RUN | METHOD_READS_COUNTERS | METHOD_USES_PERF_EVENTS,
+	.flags = METHOD_SEES_EACH_RUN | METHOD_SEES_TASKS | METHOD_READS_COUNTERS |
+		 METHOD_USES_PERF_EVENTS,
 	.open = probing_open,
 	.add = probing_add,
 	.remove = probing_remove,
@@ -200,6 +210,7 @@ const struct method_ops probe_method = {
 	.resume = probing_resume,
 	.pause = probing_pause,
 	.read = probing_read,
+	.cost = probing_cost,
 	.owns = probing_owns,
 	.close = probing_close,
 };

@@ -103,6 +103,15 @@ void method_set_poll(struct method_set *set)
 			method->ops->poll(method);
 }
 
+double method_set_cost(const struct method_set *set)
+{
+	double cost = 0;
+
+	each_method_in_use(method, set)
+		cost += method->ops->cost ? method->ops->cost(method) : 0;
+	return cost;
+}
+
 bool method_set_owns(const struct method_set *set, uint32_t prog_id)
 {
 	each_method_in_use(method, set)

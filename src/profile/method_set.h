@@ -30,6 +30,7 @@ int method_set_calibrate(struct method_set *set, struct error *err);
 int method_set_resume(struct method_set *set, struct error *err);
 void method_set_pause(struct method_set *set);
 void method_set_poll(struct method_set *set);
+double method_set_cost(const struct method_set *set);
 bool method_set_owns(const struct method_set *set, uint32_t prog_id);
 
 /*

@@ -2,9 +2,21 @@
 
 #include "base/clock.h"
 
+static bool lacks_groups(const struct target *target, const struct profile_opts *opts)
+{
+	return opts->by &&
+	       !target_method_has(target, groups_by_task(opts->by) ? METHOD_SEES_TASKS :
+								     METHOD_SEES_EACH_RUN);
+}
+
+static bool lacks_histogram(const struct target *target, const struct profile_opts *opts)
+{
+	return opts->hist && !target_method_has(target, METHOD_SEES_EACH_RUN);
+}
+
 static bool lacks_single_runs(const struct target *target, const struct profile_opts *opts)
 {
-	return (opts->hist || opts->by) && !target_method_has(target, METHOD_SEES_EACH_RUN);
+	return lacks_groups(target, opts) || lacks_histogram(target, opts);
 }
 
 /* What a blind spot means under the target's method, or NULL if that method does not have it. */
@@ -32,13 +44,6 @@ static const char *fate_of_tail_calls(const struct target *target, const struct 
 	return "included in its time, and not in the estimates";
 }
 
-static const char *keyword_for_single_runs(const struct profile_opts *opts)
-{
-	if (opts->hist)
-		return "hist";
-	return opts->by == GROUP_CPU ? "by cpu" : "by retval";
-}
-
 char *notes_on(const struct target *target, const struct profile_opts *opts, uint64_t clock_tick)
 {
 	char note[2048] = "";
@@ -58,9 +63,10 @@ char *notes_on(const struct target *target, const struct profile_opts *opts, uin
 			"; the clock moves in steps of %llu ns, so only the mean of a time is finer than that",
 			(unsigned long long)clock_tick);
 	if (target->method && lacks_single_runs(target, opts))
-		TEXT_APPEND(note, "; this is only the mean, since '%s' needs probes%s%s",
-			    keyword_for_single_runs(opts), target->refusal ? ": " : "",
-			    target->refusal ?: "");
+		TEXT_APPEND(note, "; this is only the mean, since '%s%s' needs probes%s%s",
+			    lacks_histogram(target, opts) ? "" : "by ",
+			    lacks_histogram(target, opts) ? "hist" : group_words[opts->by - 1],
+			    target->refusal ? ": " : "", target->refusal ?: "");
 	if (target->disturbance)
 		TEXT_APPEND(note, "; %s", target->disturbance);
 	return *note ? must(strdup(note + strlen("; "))) : NULL;

@@ -8,7 +8,18 @@ enum group_by {
 	GROUP_NONE,
 	GROUP_CPU,
 	GROUP_RETVAL,
+	GROUP_COMM,
+	GROUP_PID,
+	GROUP_CGROUP,
 };
+
+/* The words after "by", from GROUP_CPU on, with NULL last. */
+extern const char *const group_words[];
+
+static inline bool groups_by_task(enum group_by by)
+{
+	return by >= GROUP_COMM;
+}
 
 /* What a method can do, and what it needs. */
 enum method_flag {
@@ -17,6 +28,7 @@ enum method_flag {
 	METHOD_ESTIMATES = 1 << 2,	 /* from samples, which also see tail calls and callbacks */
 	METHOD_USES_STATISTICS = 1 << 3, /* the kernel's statistics must be on in its windows */
 	METHOD_USES_PERF_EVENTS = 1 << 4, /* so it misses a CPU that goes offline or comes online */
+	METHOD_SEES_TASKS = 1 << 5,	  /* it can tell which task caused a run */
 };
 
 /* The selectors and the metrics must outlive the profile. */
@@ -40,5 +52,7 @@ struct profile_opts {
 	bool hist;
 	enum group_by by;
 	double duty;	   /* the share of the time to measure for, up to 1; 0 means 1 */
+	double budget;	   /* instead of DUTY: the share of one CPU that measuring may cost, or 0 */
+	bool thorough;	   /* also find the cold overhead (cold.h), and what measuring costs */
 	uint64_t interval; /* in ns: how often the profile will be read, or 0 */
 };

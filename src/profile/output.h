@@ -8,8 +8,9 @@ struct report_printer {
 	struct out *out;
 	bool periodic;	 /* there is a report for each interval */
 	bool incomplete; /* at least one report so far was incomplete */
-	bool started;
-	struct ids warned; /* the programs whose notes have been given */
+	bool started, explained_range, suggested_budget;
+	struct ownerships owners; /* the caller updates them */
+	struct ids warned;	  /* the programs whose notes have been given */
 };
 
 /* Prints the report in the form that was asked for, and its notes as warnings. */

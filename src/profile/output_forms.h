@@ -1,4 +1,4 @@
-/* The three forms of a report. */
+/* The forms of a report. */
 #pragma once
 
 #include "print/out.h"
@@ -12,3 +12,6 @@ void report_print_blocks(struct out *out, const struct report *report);
 
 /* A row for each program and metric, for a stream of periods. */
 void report_print_rows(struct out *out, const struct report *report, bool with_heading);
+
+/* One table for several programs or tasks, the most expensive first. */
+void report_print_table(struct out *out, const struct report *report);

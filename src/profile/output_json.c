@@ -24,6 +24,7 @@ static void put_figures(struct json_writer *writer, const struct report_prog *pr
 	json_write_double(json_write_key(writer, "value_scaled"),
 			  known ? figures->value_scaled : NAN, 0);
 	put_real(writer, "per_run", known, figures->own);
+	put_real(writer, "per_run_low", known, row->own_low);
 	put_real(writer, "per_run_error", known, figures->error);
 	put_real(writer, "per_run_measured", known, figures->measured);
 	put_real(writer, "per_run_overhead", known, figures->overhead);
@@ -32,10 +33,9 @@ static void put_figures(struct json_writer *writer, const struct report_prog *pr
 		json_write_double(json_write_key(writer, "value_error"),
 				  known ? figures->value_error : NAN, 0);
 	}
-	if (row->share_is_estimate || row->estimate) {
-		put_real(writer, "cpu_percent", known, row->cpu_percent);
+	put_real(writer, "cpu_percent", known, row->cpu_percent);
+	if (row->share_is_estimate || row->estimate)
 		put_real(writer, "cpu_percent_error", known, row->cpu_percent_error);
-	}
 	if (row->ratio_label) {
 		put_real(writer, "ratio", true, row->own_ratio);
 		json_write_string(json_write_key(writer, "ratio_label"), row->ratio_label);
@@ -77,13 +77,24 @@ static void put_distribution(struct json_writer *writer, const struct report_row
 static void put_group(struct json_writer *writer, const struct report *report,
 		      const struct report_group *group)
 {
-	json_write_key(writer, report->by == GROUP_CPU ? "cpu" : "retval");
-	if (group->has_value)
-		json_write_i64(writer, group->value);
-	else
-		json_write_null(writer);
-	if (report->by == GROUP_RETVAL)
-		json_write_string(json_write_key(writer, "retval_name"), group->value_name);
+	static const char *const keys[][2] = {
+		[GROUP_CPU] = { "cpu", NULL },
+		[GROUP_RETVAL] = { "retval", "retval_name" },
+		[GROUP_COMM] = { NULL, "comm" },
+		[GROUP_PID] = { "pid", "comm" },
+		[GROUP_CGROUP] = { "cgroup_id", "cgroup" },
+	};
+	const char *value = keys[report->by][0], *label = keys[report->by][1];
+
+	if (value && group->key.kind == KEY_VALUE)
+		json_write_i64(json_write_key(writer, value), group->key.value);
+	else if (value)
+		json_write_null(json_write_key(writer, value));
+	if (label)
+		json_write_string(json_write_key(writer, label), group->label);
+	if (groups_by_task(report->by))
+		json_write_bool(json_write_key(writer, "interrupt"),
+				group->key.kind == KEY_INTERRUPT);
 }
 
 static void put_program(struct json_writer *writer, const struct report *report,
@@ -93,6 +104,9 @@ static void put_program(struct json_writer *writer, const struct report *report,
 		json_write_string(json_write_key(writer, "method_reason"), prog->why);
 	json_write_u64(json_write_key(writer, "prog_id"), prog->id);
 	json_write_string(json_write_key(writer, "prog_name"), prog->name);
+	json_write_string(json_write_key(writer, "owner"), prog->owner);
+	json_write_double(json_write_key(writer, "kernel_missed"), prog->kernel_missed, 0);
+	put_real(writer, "measuring_cpu_percent", true, report->measuring_cpu_percent);
 	if (prog->func)
 		json_write_string(json_write_key(writer, "func"), prog->func);
 	json_write_double(json_write_key(writer, "seconds"), prog->seconds, 6);

@@ -2,8 +2,8 @@
 #include <sys/param.h>
 #include <time.h>
 
-#include "print/table.h"
 #include "profile/histogram.h"
+#include "profile/output_cells.h"
 #include "profile/output_forms.h"
 
 static const struct {
@@ -11,33 +11,9 @@ static const struct {
 	double share;
 } percentiles[] = { { "p50", 0.5 }, { "p90", 0.9 }, { "p99", 0.99 }, { "p99.9", 0.999 } };
 
-/* Such as "cpu 3" or "XDP_DROP". It is empty if the group is all of the program's runs. */
-static char *group_label(const struct report *report, const struct report_prog *prog,
-			 const struct report_group *group)
-{
-	if (!group->has_value)
-		return xasprintf("%s", group == prog->groups.at ? "" : "other");
-	if (group->value_name)
-		return xasprintf("%s", group->value_name);
-	return xasprintf("%s %lld", report->by == GROUP_CPU ? "cpu" : "retval",
-			 (long long)group->value);
-}
-
 static const char *absence(const struct report_row *row)
 {
 	return row->supported ? "<not counted>" : "<not supported>";
-}
-
-static const char *label_of(const struct report_row *row)
-{
-	return row->is_time ? "time (ns)" : row->name;
-}
-
-/* Rare events need more decimals than times do. */
-static void put_cost(struct table *table, size_t column, double value)
-{
-	table->columns.at[column].decimals = value > 0 && value < 0.0995 ? 4 : 1;
-	table_put_number(table, column, value);
 }
 
 static void print_total(struct out *out, const struct report_row *row)
@@ -84,8 +60,8 @@ static void print_costs(struct out *out, const struct report_group *group)
 		if (row->unavailable)
 			continue;
 		table_add_row(&table, 0);
-		table_put_text(&table, METRIC, label_of(row));
-		put_cost(&table, OWN, row->figures.own);
+		table_put_text(&table, METRIC, report_metric_label(row));
+		put_own_cost(&table, OWN, row);
 		put_cost(&table, ERROR, row->figures.error);
 		put_cost(&table, MEASURED, row->figures.measured);
 		put_cost(&table, OVERHEAD, row->figures.overhead);
@@ -101,7 +77,7 @@ static void print_costs(struct out *out, const struct report_group *group)
 
 static void print_distribution(struct out *out, const struct report_row *row)
 {
-	out_text(out, "\n%s:", label_of(row));
+	out_text(out, "\n%s:", report_metric_label(row));
 	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)
 		out_text(out, "  %s %.0f", percentiles[i].name,
 			 figures_percentile(&row->figures, percentiles[i].share));
@@ -111,6 +87,8 @@ static void print_distribution(struct out *out, const struct report_row *row)
 
 static void describe_share(char *text, size_t size, const struct report_row *row)
 {
+	if (row && !row->share_is_estimate && !isnan(row->cpu_percent))
+		text_append(text, size, "%.2f%% of a CPU", row->cpu_percent);
 	if (row && row->share_is_estimate && !isnan(row->cpu_percent_error))
 		text_append(text, size, "%.1f%% ± %.1f of a CPU", row->cpu_percent,
 			    row->cpu_percent_error);
@@ -120,12 +98,14 @@ static void print_footer(struct out *out, const struct report *report,
 			 const struct report_prog *prog, const struct report_group *group)
 {
 	const struct report_row *time = report_time_row(group);
-	auto_free char *label = group_label(report, prog, group);
+	auto_free char *label = report_group_label(report, prog, group);
 	uint64_t missed = 0;
 	char share[64] = "";
 
 	out_string(out, NULL, "%s", *prog->name ? prog->name : "program");
 	out_text(out, " (id %u)", prog->id);
+	if (prog->owner)
+		out_string(out, NULL, ", owner %s", prog->owner);
 	if (prog->func)
 		out_string(out, NULL, ", func %s", prog->func);
 	out_text(out, "%s%s: ", *label ? ", " : "", label);
@@ -137,10 +117,11 @@ static void print_footer(struct out *out, const struct report *report,
 		out_text(out, "%.2f of %.2f s", prog->seconds, report->elapsed);
 	else
 		out_text(out, "%.2f s", prog->seconds);
+	describe_share(share, sizeof(share), time);
+	out_text(out, "%s%s", *share ? ", " : "", share);
 	if (!isnan(report_runs_per_second(prog, group)))
 		out_text(out, ", %.0f runs/s", report_runs_per_second(prog, group));
-	describe_share(share, sizeof(share), time);
-	out_text(out, "%s%s, method %s", *share ? ", " : "", share, prog->method);
+	out_text(out, ", method %s", prog->method);
 	if (prog->sampled && time && !time->estimate)
 		out_text(out, " (estimates; time by %s)", time->source);
 	else if (prog->sampled)
@@ -150,6 +131,8 @@ static void print_footer(struct out *out, const struct report *report,
 			missed = MAX(missed, group->runs - row->figures.counted);
 	if (missed)
 		out_text(out, ", %llu runs missed", (unsigned long long)missed);
+	if (prog->kernel_missed > 0)
+		out_text(out, ", %.0f runs skipped by the kernel", prog->kernel_missed);
 	out_text(out, "%s\n", prog->disturbed ? ", disturbed" : "");
 }
 
@@ -216,6 +199,7 @@ enum {
 	CLOCK,
 	ID,
 	PROGRAM,
+	OWNER,
 	BY,
 	RATE,
 	METRIC_NAME,
@@ -233,6 +217,7 @@ static void init_rows(struct table *table, struct out *out, const struct report 
 		[CLOCK] = { .heading = "clock", .width = 12 },
 		[ID] = { .heading = "id", .right = true, .width = 6 },
 		[PROGRAM] = { .heading = "program", .width = 20 },
+		[OWNER] = { .heading = "owner", .width = 15 },
 		[BY] = { .heading = report->by ? "by" : NULL, .width = 14 },
 		[RATE] = { .heading = "runs/s", .right = true, .width = 10, .decimals = 1 },
 		[METRIC_NAME] = { .heading = "metric", .width = 12 },
@@ -258,13 +243,13 @@ static void put_figures(struct table *table, const struct report_prog *prog,
 	const struct figures *figures = &row->figures;
 	char remarks[1024] = "";
 
-	table_put_text(table, METRIC_NAME, label_of(row));
+	table_put_text(table, METRIC_NAME, report_metric_label(row));
 	if (row->unavailable) {
 		TEXT_APPEND(remarks, "%s", absence(row));
 		if (row->estimate || row->missed_all)
 			TEXT_APPEND(remarks, ": %s", row->unavailable);
 	} else {
-		put_cost(table, PER_RUN, figures->own);
+		put_own_cost(table, PER_RUN, row);
 		put_cost(table, PER_RUN_ERROR, figures->error);
 	}
 	if (!row->unavailable && figures->buckets) {
@@ -274,6 +259,8 @@ static void put_figures(struct table *table, const struct report_prog *prog,
 		table_put_number(table, MAXIMUM, (double)figures->max);
 	}
 	describe_share(remarks, sizeof(remarks), row);
+	if (prog->kernel_missed > 0)
+		TEXT_APPEND(remarks, "  %.0f runs skipped by the kernel", prog->kernel_missed);
 	table_put_format(table, REMARKS, "%s%s%s", remarks, row->estimate ? "  estimate" : "",
 			 prog->disturbed ? "  disturbed" : "");
 }
@@ -282,13 +269,14 @@ static void add_rows(struct table *table, const struct report *report,
 		     const struct report_prog *prog, const char *clock)
 {
 	vec_each(group, &prog->groups) {
-		auto_free char *label = group_label(report, prog, group);
+		auto_free char *label = report_group_label(report, prog, group);
 
 		vec_each(row, &group->rows) {
 			table_add_row(table, 0);
 			table_put_text(table, CLOCK, clock);
 			table_put_number(table, ID, prog->id);
 			table_put_text(table, PROGRAM, prog->name);
+			table_put_text(table, OWNER, prog->owner);
 			table_put_text(table, BY, label);
 			table_put_number(table, RATE, report_runs_per_second(prog, group));
 			put_figures(table, prog, row);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,6 +23,8 @@ struct batches {
 struct overhead {
 	double mean;
 	double error; /* half its 95% interval */
+	bool has_cold;
+	double cold; /* with cold caches; see cold.h */
 };
 
 /* A batch of no runs is ignored. */

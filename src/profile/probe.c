@@ -79,7 +79,7 @@ int probe_open(struct probe *probe, const struct probe_template *template,
 	*probe = (struct probe){ .template = template,
 				 .target = target,
 				 .btf_type = btf_type,
-				 .maps = { .cpus = -1, .hist = -1 },
+				 .maps = { .cpus = -1, .hist = -1, .tasks = -1 },
 				 .enter = NO_SIDE,
 				 .exit = NO_SIDE };
 	ret = template->config.by_retval ? locate_retval(probe, &retval, err) : 0;
@@ -93,7 +93,7 @@ int probe_open(struct probe *probe, const struct probe_template *template,
 	probe->cpus = memory;
 	for (int cpu = 0, online = 0; cpu < template->counters->n_cpus; cpu++) {
 		state_on(probe, cpu)->first_histogram =
-			online * template->n_classes * template->config.n_readings;
+			online * template->config.n_classes * template->config.n_readings;
 		online += cpus_contain(&template->counters->online, cpu);
 		state_on(probe, cpu)->first_event = 2 * template->config.n_events * cpu;
 		state_on(probe, cpu)->retval_shift = retval.shift;
@@ -184,12 +184,13 @@ void probe_detach(struct probe *probe)
 static void add_bin(const struct probe_template *template, const struct probe_cpu *state, int cpu,
 		    uint32_t class, struct tally *tally)
 {
+	const struct probe_sums *first = &state->sums[class * template->config.n_readings];
 	struct bin *bin = tally_add_bin(tally, cpu);
 
-	bin->has_retval = template->config.by_retval && class < PROBE_CLASSES - 1;
-	bin->retval = bin->has_retval ? state->retvals[class] : 0;
-	bin->runs = state->classes[class].runs;
-	bin->paired = bin->runs - MIN(state->classes[class].unpaired, bin->runs);
+	if (template->config.by_retval && class < PROBE_CLASSES - 1)
+		bin->key = (struct run_key){ .kind = KEY_VALUE, .value = state->retvals[class] };
+	bin->runs = first->runs;
+	bin->paired = bin->runs - MIN(first->unpaired, bin->runs);
 	for (uint32_t i = 0; i < template->config.n_readings; i++) {
 		const struct probe_sums *sums =
 			&state->sums[class * template->config.n_readings + i];
@@ -221,22 +222,62 @@ static int add_buckets(const struct probe *probe, uint32_t class, struct bin *bi
 	return ret;
 }
 
+static uint64_t runs_in(const struct probe *probe, int cpu, uint32_t class)
+{
+	return state_on(probe, cpu)->sums[class * probe->template->config.n_readings].runs;
+}
+
+static int read_class(const struct probe *probe, int cpu, uint32_t class, bool with_buckets,
+		      struct tally *tally)
+{
+	add_bin(probe->template, state_on(probe, cpu), cpu, class, tally);
+	return with_buckets ? add_buckets(probe, class, &tally->bins.at[tally->bins.len - 1]) : 0;
+}
+
+/* The probes never delete an entry, so the walk sees each one once. */
+static int read_tasks(const struct probe *probe, bool with_buckets, struct tally *tally)
+{
+	struct probe_task_key key, *previous = NULL;
+	struct probe_task task;
+	int ret;
+
+	for (; !(ret = bpf_map_get_next_key(probe->maps.tasks, previous, &key)); previous = &key) {
+		struct bin *bin;
+
+		ret = bpf_map_lookup_elem(probe->maps.tasks, &key, &task);
+		ret = ret ?: read_class(probe, (int)key.cpu, task.class, with_buckets, tally);
+		if (ret)
+			return ret;
+		bin = &tally->bins.at[tally->bins.len - 1];
+		bin->key = (struct run_key){ .kind = key.in_interrupt ? KEY_INTERRUPT : KEY_VALUE,
+					     .value = (int64_t)key.id };
+		memcpy(bin->key.comm, key.comm, sizeof(key.comm));
+		memcpy(bin->comm, task.comm, sizeof(task.comm));
+	}
+	return ret == -ENOENT ? 0 : ret;
+}
+
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally, struct error *err)
 {
-	const struct probe_template *template = probe->template;
-	int ret = 0;
+	const struct probe_config *config = &probe->template->config;
+	int ret = config->by_task ? read_tasks(probe, with_buckets, tally) : 0;
 
-	for (uint32_t class = 0; class < template->n_classes; class ++) {
-		for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++) {
-			if (!state_on(probe, cpu)->classes[class].runs)
-				continue;
-			add_bin(template, state_on(probe, cpu), cpu, class, tally);
-			if (with_buckets)
-				ret = add_buckets(probe, class,
-						  &tally->bins.at[tally->bins.len - 1]);
-		}
-	}
+	for (uint32_t class = config->by_task ? config->n_classes - 1 : 0;
+	     class < config->n_classes; class ++)
+		for (int cpu = 0; !ret && cpu < probe->template->counters->n_cpus; cpu++)
+			if (runs_in(probe, cpu, class))
+				ret = read_class(probe, cpu, class, with_buckets, tally);
 	return ret ? fail_sys(err, ret, "cannot read the probes' map") : 0;
+}
+
+uint64_t probe_runs(const struct probe *probe)
+{
+	uint64_t runs = 0;
+
+	for (int cpu = 0; cpu < probe->template->counters->n_cpus; cpu++)
+		for (uint32_t class = 0; class < probe->template->config.n_classes; class ++)
+			runs += runs_in(probe, cpu, class);
+	return runs;
 }
 
 void probe_close(struct probe *probe)
@@ -248,4 +289,5 @@ void probe_close(struct probe *probe)
 		munmap(probe->cpus, mapped_size(probe));
 	closep(&probe->maps.cpus);
 	closep(&probe->maps.hist);
+	closep(&probe->maps.tasks);
 }

@@ -54,4 +54,7 @@ static inline bool probe_has_program(const struct probe *probe, uint32_t prog_id
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally,
 	       struct error *err);
 
+/* How many runs they have seen, in all classes. */
+uint64_t probe_runs(const struct probe *probe);
+
 void probe_close(struct probe *probe);

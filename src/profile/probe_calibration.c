@@ -4,6 +4,7 @@
 
 #include "base/cleanup.h"
 #include "base/clock.h"
+#include "profile/cold.h"
 
 #define SHORTEST (100 * MILLISECOND)
 #define LONGEST_REFINEMENT (600 * MILLISECOND)
@@ -75,16 +76,16 @@ static bool has_enough(const struct probe_template *template, const struct serie
 
 /*
  * A tight loop can synchronise with a coarse clock, so that its runs see too many ticks or too few.
- * Many short loops with random gaps between them avoid that.
+ * Single runs with random gaps between them avoid that.
  */
 static int run_with_jitter(const struct empty *empty, struct error *err)
 {
 	int ret = 0;
 
-	for (uint32_t runs = 0; !ret && runs < empty->batch_runs; runs += SHORT_BATCH_RUNS) {
+	for (uint32_t runs = 0; !ret && runs < empty->batch_runs; runs += 2) {
 		for (volatile long spin = random() % 256; spin > 0; spin--)
 			;
-		ret = empty_run(empty, SHORT_BATCH_RUNS, err);
+		ret = empty_run(empty, 1, err);
 	}
 	return ret;
 }
@@ -158,8 +159,44 @@ static bool first_of_its_kind(const struct counters *counters, int cpu)
 	return cpus_contain(&counters->online, cpu);
 }
 
+struct single_runs {
+	const struct probe *probe;
+	struct series series;
+};
+
+static int read_one_run(void *context, double *values, struct error *err)
+{
+	struct single_runs *runs = context;
+	struct batches *batches = runs->series.brief;
+	int ret = collect(runs->probe, &runs->series, batches, err);
+
+	for (uint32_t i = 0; i < runs->probe->template->config.n_readings; i++) {
+		values[i] = batches_median(&batches[i]);
+		batches[i].added = 0;
+	}
+	return ret;
+}
+
+/* It is measured on the CPU that we are on, and used for all. */
+static int calibrate_cold(struct probe_calibration *calibration, const struct empty *empty,
+			  struct error *err)
+{
+	const struct probe_template *template = calibration->probe.template;
+	auto_free struct single_runs *runs = xcalloc(1, sizeof(*runs));
+	struct overhead cold[PROBE_READINGS] = {};
+	int ret;
+
+	runs->probe = &calibration->probe;
+	ret = cold_calibrate(cold, template->config.n_readings, empty, read_one_run, runs, err);
+	for (size_t i = 0; i < (size_t)template->counters->n_cpus * PROBE_READINGS; i++) {
+		calibration->overhead[i].has_cold = cold[i % PROBE_READINGS].has_cold;
+		calibration->overhead[i].cold = cold[i % PROBE_READINGS].cold;
+	}
+	return ret;
+}
+
 int probe_calibrate(struct probe_calibration *calibration, const struct probe_template *template,
-		    struct empty *empty, uint32_t btf_type, struct error *err)
+		    struct empty *empty, uint32_t btf_type, bool also_cold, struct error *err)
 {
 	size_t count = (size_t)template->counters->n_cpus * PROBE_READINGS;
 	struct probe *probe = &calibration->probe;
@@ -177,6 +214,8 @@ int probe_calibrate(struct probe_calibration *calibration, const struct probe_te
 	for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++)
 		if (first_of_its_kind(template->counters, cpu))
 			ret = calibrate_kind(calibration, probe, empty, cpu, &allowed, err);
+	if (!ret && also_cold)
+		ret = calibrate_cold(calibration, empty, err);
 	calibration->with_stats = run_counter_read(&probe->exits, probe->exit.prog).runs > 0;
 	return ret;
 }

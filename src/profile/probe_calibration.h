@@ -17,5 +17,5 @@ struct probe_calibration {
 };
 
 int probe_calibrate(struct probe_calibration *calibration, const struct probe_template *template,
-		    struct empty *empty, uint32_t btf_type, struct error *err);
+		    struct empty *empty, uint32_t btf_type, bool also_cold, struct error *err);
 void probe_calibration_done(struct probe_calibration *calibration);

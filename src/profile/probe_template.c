@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "kernel/libbpf_log.h"
+#include "kernel/symbol_table.h"
 #include "skeleton/probe.skel.h"
 
 #define LOG_SIZE (64 << 10)
@@ -13,16 +14,20 @@
 /* No two CPUs write to the same cache line. */
 #define CPU_ALIGNMENT 128
 
+/* An entry of the tasks map, with the kernel's own fields. */
+#define HASH_ENTRY_SIZE 128
+
 size_t probe_template_cpu_size(const struct probe_template *template)
 {
-	size_t sums = sizeof(struct probe_sums) * template->n_classes * template->config.n_readings;
+	size_t sums = sizeof(struct probe_sums) * template->config.n_classes *
+		      template->config.n_readings;
 
 	return roundup(sizeof(struct probe_cpu) + sums, CPU_ALIGNMENT);
 }
 
 static uint32_t hist_entries(const struct probe_template *template)
 {
-	return template->config.hist ? template->n_classes * template->config.n_readings *
+	return template->config.hist ? template->config.n_classes * template->config.n_readings *
 					       cpus_count(&template->counters->online) :
 				       1;
 }
@@ -30,6 +35,40 @@ static uint32_t hist_entries(const struct probe_template *template)
 static uint32_t hist_size(const struct probe_template *template)
 {
 	return template->config.hist ? sizeof(struct probe_buckets) : sizeof(uint64_t);
+}
+
+static uint32_t task_entries(const struct probe_template *template)
+{
+	return template->config.by_task ?
+		       template->config.n_classes * cpus_count(&template->counters->online) :
+		       1;
+}
+
+static uint32_t classes_for(const struct profile_opts *opts)
+{
+	if (groups_by_task(opts->by))
+		return opts->hist ? PROBE_TASK_CLASSES_WITH_HIST : PROBE_TASK_CLASSES;
+	return opts->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
+}
+
+/* arm64 keeps the preempt count in the task. From Linux 6.2 to 6.14, x86 keeps it in pcpu_hot. */
+static int find_preempt_count(struct probe_config *config, struct error *err)
+{
+#ifdef __x86_64__
+	const char *const names[] = { "__per_cpu_offset", "__preempt_count", "pcpu_hot" };
+	uint64_t addresses[ARRAY_SIZE(names)];
+
+	kernel_variables_find(names, addresses, ARRAY_SIZE(names));
+	config->per_cpu_offsets = addresses[0];
+	config->preempt_count = addresses[1] ?: addresses[2] + sizeof(void *);
+	if (!addresses[0] || (!addresses[1] && !addresses[2]))
+		return hint(
+			err,
+			fail(err, -ENOENT,
+			     "probes cannot tell an interrupt from a task without the addresses of the kernel's variables"),
+			"they need CAP_SYSLOG, kernel.kptr_restrict below 2, and CONFIG_KALLSYMS_ALL");
+#endif
+	return 0;
 }
 
 static void configure(struct probe_template *template, const struct profile_opts *opts,
@@ -54,9 +93,11 @@ static void configure(struct probe_template *template, const struct profile_opts
 	}
 	template->metric_of[count] = metrics->time;
 	template->n_metrics = metrics->len;
-	template->n_classes = opts->by == GROUP_RETVAL ? PROBE_CLASSES : 1;
 	template->config = (struct probe_config){
-		.lone = count == 1 && !with_time && !opts->hist && opts->by != GROUP_RETVAL,
+		.lone = count == 1 && !with_time && !opts->hist && opts->by <= GROUP_CPU,
+		.by_task = groups_by_task(opts->by) ? PROBE_BY_COMM + opts->by - GROUP_COMM :
+						      PROBE_NO_TASKS,
+		.n_classes = classes_for(opts),
 		.n_events = count,
 		.n_readings = count + with_time,
 		.hardware = hardware,
@@ -147,11 +188,15 @@ int probe_template_open(struct probe_template *template, const struct method *me
 			const struct prog *empty, const char *function, struct error *err)
 {
 	const struct profile_opts *opts = method->opts;
+	int no_addresses = 0;
 	size_t each;
 	int ret;
 
 	configure(template, opts, method->events);
-	each = (size_t)hist_entries(template) * hist_size(template) +
+	if (template->config.by_task)
+		no_addresses = find_preempt_count(&template->config, err);
+	each = (size_t)task_entries(template) * HASH_ENTRY_SIZE +
+	       (size_t)hist_entries(template) * hist_size(template) +
 	       probe_template_cpu_size(template) * template->counters->n_cpus;
 	/* The calibration has maps too, and we keep two copies of each histogram. */
 	ret = memory_check((opts->hist ? 3 : 1) * each * (method->most_targets + 1),
@@ -160,7 +205,9 @@ int probe_template_open(struct probe_template *template, const struct method *me
 		return hint(err, ret, "ask for fewer programs or metrics%s",
 			    opts->hist ? ", or leave out 'hist' or 'by retval'" : "");
 	ret = load_supported_variant(template, empty, function);
-	return ret ? explain_refusal(ret, err) : install_counters(template, err);
+	if (ret)
+		return explain_refusal(ret, err);
+	return no_addresses ?: install_counters(template, err);
 }
 
 void probe_template_close(struct probe_template *template)
@@ -178,8 +225,12 @@ int probe_template_make_maps(const struct probe_template *template, struct probe
 				    &mappable);
 	maps->hist = bpf_map_create(BPF_MAP_TYPE_ARRAY, OWN_PREFIX "hist", sizeof(uint32_t),
 				    hist_size(template), hist_entries(template), NULL);
-	if (maps->cpus < 0 || maps->hist < 0)
-		return fail_bpf(err, MIN(maps->cpus, maps->hist), "cannot create the probes' maps");
+	maps->tasks =
+		bpf_map_create(BPF_MAP_TYPE_HASH, OWN_PREFIX "tasks", sizeof(struct probe_task_key),
+			       sizeof(struct probe_task), task_entries(template), NULL);
+	if (maps->cpus < 0 || maps->hist < 0 || maps->tasks < 0)
+		return fail_bpf(err, MIN(MIN(maps->cpus, maps->hist), maps->tasks),
+				"cannot create the probes' maps");
 	return 0;
 }
 
@@ -194,6 +245,8 @@ static void swap_maps(const struct probe_template *template, const struct probe_
 			insn->imm = maps->cpus;
 		else if (insn->imm == bpf_map__fd(template->skeleton->maps.bpfgauge_hist))
 			insn->imm = maps->hist;
+		else if (insn->imm == bpf_map__fd(template->skeleton->maps.bpfgauge_tasks))
+			insn->imm = maps->tasks;
 	}
 }
 

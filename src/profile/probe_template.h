@@ -15,12 +15,11 @@ struct probe_template {
 	size_t counter_of[PROBE_MAX_EVENTS]; /* for each event */
 	size_t metric_of[PROBE_READINGS];    /* for each reading */
 	size_t n_metrics;
-	uint32_t n_classes;
 };
 
 /* The maps that a copy has for itself. */
 struct probe_maps {
-	int cpus, hist;
+	int cpus, hist, tasks;
 };
 
 /* Loads against a function of the EMPTY program, which tells whether probes work here at all. */

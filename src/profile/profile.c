@@ -5,6 +5,8 @@
 #include "base/clock.h"
 #include "perf/cpus.h"
 #include "profile/choice.h"
+#include "profile/cost_meter.h"
+#include "profile/missed_runs.h"
 #include "profile/report_builder.h"
 #include "profile/schedule.h"
 #include "profile/stats_calibration.h"
@@ -20,6 +22,7 @@ struct profile {
 	struct schedule schedule;
 	struct stats_calibration calibration;
 	int statistics; /* the descriptor that keeps the kernel's statistics on, or -1 */
+	struct cost_meter cost;
 	struct cpus_watch cpus;
 	struct tracers tracers;
 
@@ -82,6 +85,23 @@ static int calibrate(struct profile *profile, struct error *err)
 	return ret ?: method_set_calibrate(&profile->methods, err);
 }
 
+static int set_up_cost_meter(struct profile *profile, struct error *err)
+{
+	struct stats_calibration *calibration = &profile->calibration;
+	int ret = 0;
+
+	profile->cost =
+		(struct cost_meter){ .active = profile->opts.thorough || profile->opts.budget,
+				     .budget = &profile->schedule.budget,
+				     .methods = &profile->methods };
+	if (profile->cost.active && profile->opts.follow) {
+		ret = stats_calibrate(calibration, BPF_PROG_TYPE_SOCKET_FILTER, err);
+		ret = ret ?: method_set_calibrate(&profile->methods, err);
+	}
+	profile->cost.statistics_add = stats_added_time(calibration);
+	return ret;
+}
+
 static int set_up(struct profile *profile, struct error *err)
 {
 	const struct profile_opts *opts = &profile->opts;
@@ -93,7 +113,9 @@ static int set_up(struct profile *profile, struct error *err)
 	vec_each(target, &profile->targets)
 		ret = ret ?: choose_method(&profile->methods, *target, err);
 	ret = ret ?: follow_programs(profile, err);
-	return ret || opts->follow ? ret : calibrate(profile, err);
+	if (!ret && !opts->follow)
+		ret = calibrate(profile, err);
+	return ret ?: set_up_cost_meter(profile, err);
 }
 
 int profile_new(struct profile **result, const struct profile_opts *opts, struct error *err)
@@ -104,6 +126,7 @@ int profile_new(struct profile **result, const struct profile_opts *opts, struct
 	profile->opts = *opts;
 	profile->opts.lenient |= opts->follow;
 	profile->calibration = (struct stats_calibration)STATS_CALIBRATION_INIT;
+	profile->calibration.also_cold = opts->thorough;
 	profile->statistics = -1;
 	profile->tracers = (struct tracers){ .ignore = is_our_tracer, .context = profile };
 	cpus_watch_check(&profile->cpus);
@@ -118,33 +141,30 @@ static int open_window(struct profile *profile, struct error *err)
 	int ret = follow_programs(profile, err);
 
 	ret = ret ?: targets_find_tracers(&profile->targets, &profile->tracers, err);
+	ret = ret ?: cost_meter_open_window(&profile->cost, err);
 	ret = ret ?: enable_statistics(profile, err);
 	profile->listed_at = now_ns();
 	profile->measuring = !ret;
 	return ret ?: method_set_resume(&profile->methods, err);
 }
 
-static void close_window(struct profile *profile)
+static int close_window(struct profile *profile, struct error *err)
 {
 	if (profile->measuring)
 		method_set_pause(&profile->methods);
 	closep(&profile->statistics);
 	profile->measuring = false;
 	profile->listed_at = 0;
+	return cost_meter_count(&profile->cost, now_ns(), true, err);
 }
 
-static int switch_window(struct profile *profile, bool open, struct error *err)
+/* Charges our CPU time since SINCE to the budget, and returns it. */
+static uint64_t charge_cpu_time(struct profile *profile, uint64_t since)
 {
-	uint64_t began = now_ns(), cpu_time = clock_ns(CLOCK_THREAD_CPUTIME_ID);
-	int ret = 0;
+	uint64_t spent = clock_ns(CLOCK_THREAD_CPUTIME_ID) - since;
 
-	if (open)
-		ret = open_window(profile, err);
-	else
-		close_window(profile);
-	schedule_switched(&profile->schedule, began, now_ns(),
-			  clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_time);
-	return ret;
+	budget_charge(&profile->schedule.budget, (double)spent, 0, now_ns());
+	return spent;
 }
 
 static int poll_all(struct profile *profile, struct error *err)
@@ -157,30 +177,48 @@ static int poll_all(struct profile *profile, struct error *err)
 	return targets_find_tracers(&profile->targets, &profile->tracers, err);
 }
 
-int profile_start(struct profile *profile, struct error *err)
+static int do_step(struct profile *profile, enum schedule_step step, struct error *err)
 {
-	int ret;
-
-	schedule_init(&profile->schedule, &profile->opts, now_ns());
-	ret = switch_window(profile, true, err);
-	profile->period_start = now_ns();
-	return ret;
-}
-
-static int take_step(struct profile *profile, uint64_t deadline, struct error *err)
-{
-	switch (schedule_take_step(&profile->schedule, now_ns(), deadline)) {
+	switch (step) {
 	case STEP_POLL:
 		return poll_all(profile, err);
 	case STEP_OPEN_WINDOW:
-		return switch_window(profile, true, err);
+		return open_window(profile, err);
+	case STEP_CHECK_BUDGET:
+		method_set_poll(&profile->methods);
+		return cost_meter_count(&profile->cost, now_ns(), false, err);
 	case STEP_CLOSE_WINDOW:
-		return switch_window(profile, false, err);
+		return close_window(profile, err);
 	case STEP_RECALIBRATE:
 		return stats_recalibrate(&profile->calibration, err);
 	default:
 		return 0;
 	}
+}
+
+static int take_step(struct profile *profile, uint64_t deadline, struct error *err)
+{
+	uint64_t began = now_ns(), cpu_time = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+	enum schedule_step step = schedule_take_step(&profile->schedule, began, deadline);
+	int ret = do_step(profile, step, err);
+
+	cpu_time = charge_cpu_time(profile, cpu_time);
+	if (step == STEP_OPEN_WINDOW || step == STEP_CLOSE_WINDOW)
+		schedule_switched(&profile->schedule, began, now_ns(), cpu_time);
+	else if (step == STEP_CHECK_BUDGET)
+		schedule_checked(&profile->schedule, now_ns() - cpu_time, now_ns());
+	return ret;
+}
+
+int profile_start(struct profile *profile, struct error *err)
+{
+	int ret = missed_runs_update(&profile->targets, err);
+
+	schedule_init(&profile->schedule, &profile->opts, now_ns());
+	ret = ret ?: take_step(profile, NEVER, err);
+	(void)cost_meter_take(&profile->cost);
+	profile->period_start = now_ns();
+	return ret;
 }
 
 int profile_run_until(struct profile *profile, uint64_t deadline, const struct waiter *waiter,
@@ -196,10 +234,10 @@ int profile_run_until(struct profile *profile, uint64_t deadline, const struct w
 	return 0;
 }
 
-void profile_stop(struct profile *profile)
+int profile_stop(struct profile *profile, struct error *err)
 {
 	profile->stopped_at = now_ns();
-	close_window(profile);
+	return close_window(profile, err);
 }
 
 /* Brings a profile that follows programs up to date, so that the new ones are in this period. */
@@ -265,16 +303,21 @@ int profile_read(struct profile *profile, struct report *report, struct error *e
 	uint64_t end = profile->stopped_at ?: now_ns();
 	int ret = profile->opts.follow ? catch_up(profile, err) : 0;
 
+	ret = ret ?: cost_meter_count(&profile->cost, now_ns(), false, err);
 	*report = (struct report){
+		.measuring_cpu_percent = 100 * cost_meter_take(&profile->cost) /
+					 (double)(end - profile->period_start),
 		.by = profile->opts.by,
 		.hist = profile->opts.hist,
-		.has_duty = profile->schedule.duty < 1,
+		.has_duty = profile->schedule.duty < 1 || profile->opts.budget,
+		.has_budget = profile->opts.budget,
 		.clock_tick = profile->opts.hist ? clock_tick() : 0,
 		.elapsed = (double)(end - profile->period_start) / SECOND,
 		.timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND,
 	};
 	profile->period_start = end;
 	ret = ret ?: poll_all(profile, err);
+	ret = ret ?: missed_runs_update(&profile->targets, err);
 	vec_each(target, &profile->targets)
 		ret = ret ?: read_target(profile, *target, report, err);
 	if (!ret && profile->opts.follow && profile->measuring)
@@ -300,6 +343,7 @@ void profile_free(struct profile *profile)
 	method_set_done(&profile->methods);
 	targets_done(&profile->targets);
 	stats_calibration_close(&profile->calibration);
+	machine_runs_done(&profile->cost.machine);
 	vec_done(&profile->tracers);
 	cpus_watch_done(&profile->cpus);
 	free(profile);

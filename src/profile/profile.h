@@ -32,7 +32,7 @@ int profile_run_until(struct profile *profile, uint64_t deadline, const struct w
 		      struct error *err);
 
 /* Closes the last window. What was counted can still be read. */
-void profile_stop(struct profile *profile);
+int profile_stop(struct profile *profile, struct error *err);
 
 /* Ends the period, and starts the next one. The caller calls report_done(), after a failure too. */
 int profile_read(struct profile *profile, struct report *report, struct error *err);

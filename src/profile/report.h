@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "attach/ownership.h"
 #include "profile/opts.h"
 #include "profile/tally.h"
 
@@ -17,6 +18,7 @@ struct report_row {
 	bool missed_all;    /* the event was enabled, but never counted through a whole run */
 	bool estimate;
 	struct figures figures;
+	double own_low; /* the least that a run can cost if the measuring code was cold; or NAN */
 
 	/* For time: the program's own share of one CPU. NAN if it is unknown. */
 	double cpu_percent, cpu_percent_error;
@@ -29,11 +31,10 @@ struct report_row {
 	double raw_ratio, own_ratio;
 };
 
-/* All of a program's runs; or with "by", those on one CPU or with one return value. */
+/* All of a program's runs; or with "by", those that have one key. */
 struct report_group {
-	bool has_value; /* false without "by", and for the runs that fit no group */
-	int64_t value;
-	const char *value_name; /* of a return value, or NULL */
+	struct run_key key; /* its value is the CPU for "by cpu" */
+	char *label; /* the name of a return value, a task's name, or a cgroup's path; or NULL */
 	uint64_t runs;
 	VEC(struct report_row) rows;
 };
@@ -47,6 +48,10 @@ struct report_prog {
 	bool sampled;	    /* the method gives estimates from samples */
 	char *why;	    /* the reason for that method, or for none; NULL if the user named it */
 	char *note;	    /* what the user should know about the figures, or NULL */
+	char *owner;	    /* NULL until report_name_owners(), and if it is unknown */
+	uint32_t verified_insns; /* 0 if the kernel does not tell */
+	bool makes_tail_calls;
+	double kernel_missed; /* runs that the kernel skipped; NAN if it does not count them */
 	unsigned int blind_spots;
 	bool disturbed, has_run_count;
 	double seconds; /* for which it was observed */
@@ -56,11 +61,12 @@ struct report_prog {
 struct report {
 	VEC(struct report_prog) progs;
 	enum group_by by;
-	bool hist, has_duty;
-	bool incomplete;     /* something that was asked for was not measured */
-	uint64_t clock_tick; /* with hist: from clock_tick() */
-	double elapsed;	     /* in seconds, the pauses between windows included */
-	double timestamp;    /* Unix time at the end */
+	bool hist, has_duty, has_budget;
+	double measuring_cpu_percent; /* what measuring cost, as an estimate; or NAN */
+	bool incomplete;	      /* something that was asked for was not measured */
+	uint64_t clock_tick;	      /* with hist: from clock_tick() */
+	double elapsed;		      /* in seconds, the pauses between windows included */
+	double timestamp;	      /* Unix time at the end */
 };
 
 /* NAN if it is unknown. */
@@ -68,5 +74,13 @@ double report_runs_per_second(const struct report_prog *prog, const struct repor
 
 /* The group's row for time, or NULL. */
 const struct report_row *report_time_row(const struct report_group *group);
+
+/* For sorting: the total of the group's time, or else of its first metric that was measured. */
+double report_group_total(const struct report_group *group);
+
+/* True if the cost of a run is so uncertain that it is shown as a range. */
+bool report_range_is_wide(const struct report_row *row);
+
+void report_name_owners(struct report *report, const struct ownerships *owners);
 
 void report_done(struct report *report);

@@ -3,9 +3,12 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "attach/cgroup.h"
 #include "base/clock.h"
+#include "base/search.h"
 #include "kernel/retval.h"
 #include "profile/choice.h"
+#include "profile/cold.h"
 #include "profile/notes.h"
 
 struct builder {
@@ -13,6 +16,7 @@ struct builder {
 	const struct method_set *set;
 	const struct target *target;
 	struct report_prog *prog;
+	uint64_t all_runs; /* of the program, in every group */
 };
 
 struct bins {
@@ -32,7 +36,7 @@ static const char *why_unavailable(struct report_row *row, const struct target *
 	const struct figures *figures = &row->figures;
 
 	if (row->estimate && !sums->refusal && !figures->samples &&
-	    (figures->runs || runs_unseen(target)))
+	    (figures->runs || target->uncounted || runs_unseen(target)))
 		return "no sample landed in the program: it ran too little, or with interrupts off";
 	if (row->estimate)
 		return sums->refusal;
@@ -74,6 +78,28 @@ static void compute_cpu_percent(struct report_row *row, const struct builder *bu
 	}
 }
 
+/* The runs may be spread over all the CPUs, which leaves each CPU the longest gap between them. */
+static double lowest_cost(const struct report_row *row, const struct builder *builder,
+			  const struct bins *bins)
+{
+	const struct figures *figures = &row->figures;
+	double cpus = (double)cpus_count(&builder->set->events.counters.online);
+	double gap = builder->prog->seconds * SECOND * cpus / (double)builder->all_runs;
+
+	if (row->unavailable || row->estimate)
+		return row->unavailable ? NAN : figures->own;
+	for (size_t i = 0; i < bins->len; i++) {
+		const struct sums *sums = &bins->at[i]->sums[row->metric];
+		double cold;
+
+		if (!sums->runs)
+			continue;
+		cold = cold_overhead(&sums->overhead, gap - (row->is_time ? figures->measured : 0));
+		return isnan(cold) ? NAN : fmax(fmin(figures->measured - cold, figures->own), 0);
+	}
+	return NAN;
+}
+
 static void add_row(struct report_group *group, const struct builder *builder,
 		    const struct bins *bins, size_t index)
 {
@@ -105,12 +131,14 @@ static void add_row(struct report_group *group, const struct builder *builder,
 	else
 		row->unavailable = copy_of(
 			target->method ? why_unavailable(row, target, counter, sums) : target->why);
+	row->own_low = lowest_cost(row, builder, bins);
 	if (row->is_time)
 		compute_cpu_percent(row, builder, sums);
 	group->runs = MAX(group->runs, row->estimate ? bins->at[0]->runs : row->figures.runs);
 	/* The runs that fit no group may be just a few that the kernel skipped. */
 	if (row->unavailable && !metric->optional &&
-	    !(builder->report->by && !group->has_value && row->supported))
+	    !(builder->report->by && group->key.kind == KEY_NONE && row->supported &&
+	      !row->estimate))
 		builder->report->incomplete = true;
 }
 
@@ -165,22 +193,57 @@ static void add_rows(struct report_group *group, const struct builder *builder,
 	add_ratios(group, metrics);
 }
 
-static bool group_of(const struct bin *bin, enum group_by by, int64_t *group)
+static struct run_key key_of(const struct bin *bin, enum group_by by)
 {
-	*group = by == GROUP_CPU ? bin->cpu : bin->retval;
-	return by == GROUP_CPU ? bin->cpu != NO_CPU : by == GROUP_RETVAL && bin->has_retval;
+	if (by == GROUP_CPU && bin->cpu != NO_CPU)
+		return (struct run_key){ .kind = KEY_VALUE, .value = bin->cpu };
+	return bin->key;
 }
 
-/* Sorts bins in ascending order of group. Bins with no group come last. */
 static int by_group(const void *a, const void *b, void *by)
 {
-	int64_t group_a, group_b;
-	bool has_a = group_of(*(const struct bin *const *)a, *(enum group_by *)by, &group_a);
-	bool has_b = group_of(*(const struct bin *const *)b, *(enum group_by *)by, &group_b);
+	struct run_key x = key_of(*(const struct bin *const *)a, *(enum group_by *)by);
+	struct run_key y = key_of(*(const struct bin *const *)b, *(enum group_by *)by);
 
-	if (!has_a || !has_b)
-		return has_b - has_a;
-	return (group_a > group_b) - (group_a < group_b);
+	if (x.kind != y.kind)
+		return (int)(x.kind - y.kind);
+	return (x.value > y.value) - (x.value < y.value) ?: strncmp(x.comm, y.comm, sizeof(x.comm));
+}
+
+static char *label_of(const struct builder *builder, const struct bin *bin)
+{
+	const struct run_key *key = &bin->key;
+
+	if (key->kind != KEY_VALUE)
+		return NULL;
+	switch (builder->report->by) {
+	case GROUP_RETVAL:
+		/* A subprogram's values mean whatever its caller takes them to mean. */
+		return builder->target->func.first_insn ?
+			       NULL :
+			       copy_of(retval_name(builder->prog->type, key->value));
+	case GROUP_CGROUP:
+		return cgroup_path_of(key->value, builder->prog->sampled);
+	case GROUP_COMM:
+		return must(strndup(key->comm, sizeof(key->comm)));
+	default:
+		return *bin->comm ? must(strndup(bin->comm, sizeof(bin->comm))) : NULL;
+	}
+}
+
+static bool is_idle(const struct bin *bin, size_t n_metrics)
+{
+	for (size_t i = 0; i < n_metrics; i++)
+		if (bin->sums[i].samples)
+			return false;
+	return !bin->runs;
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+	double x = report_group_total(a), y = report_group_total(b);
+
+	return (x < y) - (x > y);
 }
 
 /* Adds a bin for every online CPU, so that idle CPUs show up when the load is unbalanced. */
@@ -203,7 +266,12 @@ static void add_groups(const struct builder *builder, struct tally *tally)
 		tally_add_bin(tally, NO_CPU);
 	bins.at = xcalloc(tally->bins.len, sizeof(const struct bin *));
 	vec_each(bin, &tally->bins)
-		bins.at[bins.len++] = bin;
+		if (!groups_by_task(by) || !is_idle(bin, tally->n_metrics))
+			bins.at[bins.len++] = bin;
+	if (!bins.len) {
+		tally->bins.at->key = (struct run_key){};
+		bins.at[bins.len++] = tally->bins.at;
+	}
 	qsort_r(bins.at, bins.len, sizeof(const struct bin *), by_group, &by);
 	for (size_t end = 1; end <= bins.len; end++) {
 		struct report_group *group;
@@ -211,20 +279,21 @@ static void add_groups(const struct builder *builder, struct tally *tally)
 		if (end < bins.len && !by_group(&bins.at[first], &bins.at[end], &by))
 			continue;
 		group = vec_add(&builder->prog->groups);
-		group->has_value = group_of(bins.at[first], by, &group->value);
-		/* A subprogram's values mean whatever its caller takes them to mean. */
-		if (by == GROUP_RETVAL && group->has_value && !builder->target->func.first_insn)
-			group->value_name = retval_name(builder->prog->type, group->value);
+		group->key = key_of(bins.at[first], by);
+		group->label = label_of(builder, bins.at[first]);
 		add_rows(group, builder,
 			 &(struct bins){ .at = bins.at + first, .len = end - first });
 		first = end;
 	}
+	if (groups_by_task(by))
+		vec_sort(&builder->prog->groups, costliest_first);
 }
 
 void report_add(struct report *report, const struct method_set *set, const struct target *target,
 		struct tally *tally, uint64_t observed_ns)
 {
 	struct report_prog *prog = vec_add(&report->progs);
+	struct builder builder = { .report = report, .set = set, .target = target, .prog = prog };
 
 	*prog = (struct report_prog){
 		.id = target->prog.info.id,
@@ -235,13 +304,16 @@ void report_add(struct report *report, const struct method_set *set, const struc
 		.sampled = target_method_has(target, METHOD_ESTIMATES),
 		.why = copy_of(target->why),
 		.note = notes_on(target, set->opts, report->clock_tick),
+		.verified_insns = target->prog.info.verified_insns,
+		.makes_tail_calls = target->makes_tail_calls,
+		.kernel_missed = target->kernel_missed,
 		.blind_spots = target->blind_spots,
 		.disturbed = target->disturbance,
 		.has_run_count = target->method && !target->uncounted,
 		.seconds = (double)observed_ns / SECOND,
 	};
 	report->incomplete |= misses_something(target, set->opts);
-	add_groups(
-		&(struct builder){ .report = report, .set = set, .target = target, .prog = prog },
-		tally);
+	vec_each(bin, &tally->bins)
+		builder.all_runs += bin->runs;
+	add_groups(&builder, tally);
 }

@@ -9,10 +9,13 @@
 #define LIGHT_POLL_PERIOD SECOND
 
 /* Recalibration is frequent at first, and slows down as the profile goes on. */
-#define RECALIBRATE_SOONEST (50 * MILLISECOND)
+#define RECALIBRATE_SOONEST (125 * MILLISECOND)
 #define RECALIBRATE_LATEST (5 * SECOND)
 #define LIGHT_RECALIBRATION (10 * SECOND)
 #define RECALIBRATION_TAKES (50 * MILLISECOND)
+
+/* The CPU time of one recalibration. It gets a tenth of a budget. */
+#define RECALIBRATION_CPU (8 * MILLISECOND)
 
 #define USUAL_WINDOW (10 * MILLISECOND)
 #define LONGEST_WINDOW (500 * MILLISECOND)
@@ -27,8 +30,12 @@ static void plan_calibration(struct schedule *schedule, uint64_t now)
 		MIN(MAX((now - schedule->start) / 8, RECALIBRATE_SOONEST), RECALIBRATE_LATEST);
 	double pause = fmin((double)usual / schedule->duty, 3600.0 * SECOND);
 
-	schedule->next_calibration =
-		now + (schedule->light ? LIGHT_RECALIBRATION : (uint64_t)pause);
+	if (schedule->light)
+		pause = LIGHT_RECALIBRATION;
+	if (schedule->budget.share)
+		pause = fmin(fmax(pause, 10.0 * RECALIBRATION_CPU / schedule->budget.share),
+			     3600.0 * SECOND);
+	schedule->next_calibration = now + (uint64_t)pause;
 }
 
 void schedule_init(struct schedule *schedule, const struct profile_opts *opts, uint64_t now)
@@ -42,6 +49,7 @@ void schedule_init(struct schedule *schedule, const struct profile_opts *opts, u
 		.next_switch = now,
 		.next_poll = now,
 	};
+	budget_init(&schedule->budget, opts->budget, opts->interval, now);
 	plan_calibration(schedule, now);
 }
 
@@ -74,18 +82,40 @@ void schedule_switched(struct schedule *schedule, uint64_t began, uint64_t ended
 	if (!schedule->in_window) {
 		schedule->switch_time = ended - began;
 		schedule->switch_cpu = cpu_time;
-		schedule->next_switch = ended + jitter(schedule, busy * (1 / schedule->duty - 1));
+		schedule->next_switch =
+			ended + jitter(schedule, schedule->budget.share ?
+							 budget_pause(&schedule->budget, cpu_time) :
+							 busy * (1 / schedule->duty - 1));
 		return;
 	}
 	schedule->window_began = began;
 	schedule->switch_time += ended - began;
 	schedule->switch_cpu += cpu_time;
-	schedule->next_switch =
-		schedule->duty < 1 ? ended + jitter(schedule, window_length(schedule)) : NEVER;
+	schedule->must_close = !schedule->budget.share;
+	if (schedule->budget.share)
+		schedule->next_switch =
+			ended +
+			jitter(schedule, budget_window(&schedule->budget, schedule->check_time));
+	else
+		schedule->next_switch = schedule->duty < 1 ?
+						ended + jitter(schedule, window_length(schedule)) :
+						NEVER;
+}
+
+void schedule_checked(struct schedule *schedule, uint64_t began, uint64_t ended)
+{
+	schedule->check_time = ended - began;
+	schedule->must_close = !budget_has_credit(&schedule->budget);
+	schedule->next_switch = ended;
+	if (!schedule->must_close)
+		schedule->next_switch +=
+			jitter(schedule, budget_window(&schedule->budget, schedule->check_time));
 }
 
 enum schedule_step schedule_take_step(struct schedule *schedule, uint64_t now, uint64_t deadline)
 {
+	if (now >= schedule->next_switch && schedule->in_window && !schedule->must_close)
+		return STEP_CHECK_BUDGET;
 	if (now >= schedule->next_switch)
 		return schedule->in_window ? STEP_CLOSE_WINDOW : STEP_OPEN_WINDOW;
 	if (now >= schedule->next_poll) {

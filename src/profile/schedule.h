@@ -4,17 +4,22 @@
  */
 #pragma once
 
+#include "profile/budget.h"
 #include "profile/opts.h"
 
 enum schedule_step {
 	STEP_NONE,
 	STEP_POLL,
 	STEP_OPEN_WINDOW,
+	STEP_CHECK_BUDGET,
 	STEP_CLOSE_WINDOW,
 	STEP_RECALIBRATE,
 };
 
 struct schedule {
+	struct budget budget; /* if it has a share, it replaces the duty */
+	bool must_close;      /* the budget is spent */
+	uint64_t check_time;  /* that the last check of the budget took */
 	double duty;
 	uint64_t interval;
 	bool light; /* for a profile that follows programs: it wakes less often */
@@ -38,6 +43,9 @@ enum schedule_step schedule_take_step(struct schedule *schedule, uint64_t now, u
  */
 void schedule_switched(struct schedule *schedule, uint64_t began, uint64_t ended,
 		       uint64_t cpu_time);
+
+/* Call it after STEP_CHECK_BUDGET, when the costs so far have been charged to the budget. */
+void schedule_checked(struct schedule *schedule, uint64_t began, uint64_t ended);
 
 /* When the next step is due. */
 uint64_t schedule_next_time(const struct schedule *schedule);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "kernel/run_stats.h"
+#include "profile/cold.h"
 
 #define FIRST_CALIBRATION (60 * MILLISECOND)
 #define FEWEST_BATCHES 3
@@ -11,6 +12,7 @@ static int measure_batch(struct stats_series *series, struct error *err)
 {
 	int fd = series->empty.prog.fd, ret;
 	struct run_counter counter = {};
+	struct overhead hot;
 
 	if (fd < 0)
 		return 0;
@@ -18,8 +20,32 @@ static int measure_batch(struct stats_series *series, struct error *err)
 	ret = empty_run_batch(&series->empty, err);
 	run_counter_close(&counter, fd);
 	batches_add(&series->batches, counter.total.time_ns, counter.total.runs);
-	series->overhead = batches_overhead(&series->batches);
+	hot = batches_overhead(&series->batches);
+	series->overhead.mean = hot.mean;
+	series->overhead.error = hot.error;
 	return ret;
+}
+
+struct single_runs {
+	int fd;
+	struct run_counter counter;
+};
+
+static int read_one_run(void *context, double *time, struct error *err)
+{
+	struct single_runs *runs = context;
+
+	runs->counter.total = (struct run_stats){};
+	*time = (double)run_counter_read(&runs->counter, runs->fd).time_ns;
+	return 0;
+}
+
+static int calibrate_cold(struct stats_series *series, struct error *err)
+{
+	struct single_runs runs = { .fd = series->empty.prog.fd };
+
+	run_counter_open(&runs.counter, runs.fd);
+	return cold_calibrate(&series->overhead, 1, &series->empty, read_one_run, &runs, err);
 }
 
 int stats_calibrate(struct stats_calibration *calibration, uint32_t prog_type, struct error *err)
@@ -41,7 +67,7 @@ int stats_calibrate(struct stats_calibration *calibration, uint32_t prog_type, s
 	ret = ret ?: empty_run_batch(&series->empty, err);
 	for (int i = 0; !ret && (i < FEWEST_BATCHES || now_ns() < deadline); i++)
 		ret = measure_batch(series, err);
-	return ret;
+	return ret || !calibration->also_cold ? ret : calibrate_cold(series, err);
 }
 
 int stats_recalibrate(struct stats_calibration *calibration, struct error *err)
@@ -60,6 +86,12 @@ struct overhead stats_overhead(const struct stats_calibration *calibration, uint
 {
 	return prog_type == BPF_PROG_TYPE_XDP ? calibration->xdp.overhead :
 						calibration->other.overhead;
+}
+
+/* The empty XDP program's own time is the smaller one. */
+uint32_t stats_added_time(const struct stats_calibration *calibration)
+{
+	return calibration->xdp.empty.run_ns ?: calibration->other.empty.run_ns;
 }
 
 void stats_calibration_close(struct stats_calibration *calibration)

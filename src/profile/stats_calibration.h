@@ -5,6 +5,7 @@
 #include "profile/overhead.h"
 
 struct stats_calibration {
+	bool also_cold; /* set by the caller; see cold.h */
 	struct stats_series {
 		struct empty empty;
 		struct batches batches;
@@ -21,5 +22,8 @@ int stats_calibrate(struct stats_calibration *calibration, uint32_t prog_type, s
 int stats_recalibrate(struct stats_calibration *calibration, struct error *err);
 
 struct overhead stats_overhead(const struct stats_calibration *calibration, uint32_t prog_type);
+
+/* What the statistics add to each run of any program, in ns; or 0 before any calibration. */
+uint32_t stats_added_time(const struct stats_calibration *calibration);
 
 void stats_calibration_close(struct stats_calibration *calibration);

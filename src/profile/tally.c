@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/keyset.h"
 #include "base/statistics.h"
 #include "skeleton/buckets.h"
 
@@ -25,14 +26,10 @@ void tally_done(struct tally *tally)
 	vec_done(&tally->bins);
 }
 
-static const struct bin *same_bin(const struct tally *tally, const struct bin *like)
-{
-	vec_each(bin, &tally->bins)
-		if (bin->cpu == like->cpu && bin->has_retval == like->has_retval &&
-		    bin->retval == like->retval)
-			return bin;
-	return NULL;
-}
+struct bin_identity {
+	struct run_key key;
+	int64_t cpu;
+};
 
 static const struct sums nothing;
 
@@ -77,13 +74,19 @@ static void sums_since(struct sums *since, const struct sums *now, const struct 
 
 void tally_since(struct tally *since, const struct tally *now, const struct tally *earlier)
 {
+	cleanup(keyset_done) struct keyset index = { .key_size = sizeof(struct bin_identity) };
+
 	*since = (struct tally){ .n_metrics = now->n_metrics };
+	vec_each(bin, &earlier->bins)
+		keyset_add(&index, &(struct bin_identity){ .key = bin->key, .cpu = bin->cpu });
 	vec_each(bin, &now->bins) {
-		const struct bin *before = same_bin(earlier, bin);
+		size_t at = keyset_find(&index,
+					&(struct bin_identity){ .key = bin->key, .cpu = bin->cpu });
+		const struct bin *before = at == KEY_ABSENT ? NULL : &earlier->bins.at[at];
 		struct bin *change = tally_add_bin(since, bin->cpu);
 
-		change->has_retval = bin->has_retval;
-		change->retval = bin->retval;
+		change->key = bin->key;
+		memcpy(change->comm, bin->comm, sizeof(change->comm));
 		change->runs = bin->runs - (before ? before->runs : 0);
 		change->paired = change_in(bin->paired, before ? before->paired : 0, change->runs);
 		for (size_t i = 0; i < now->n_metrics; i++)

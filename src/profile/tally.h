@@ -32,11 +32,25 @@ struct sums {
 	const char *refusal;
 };
 
+/* In the order in which groups are shown. */
+enum key_kind {
+	KEY_VALUE = -2,
+	KEY_INTERRUPT, /* no task caused these runs */
+	KEY_NONE,      /* all the runs, or those that fit no group */
+};
+
+/* What a group of runs has in common. It has no padding, so it can be compared as bytes. */
+struct run_key {
+	int64_t value; /* a return value, a pid or a cgroup id */
+	char comm[16];
+	int64_t kind; /* an enum key_kind */
+};
+
 /* The runs on one CPU with one return value, as far as the method tells those apart. */
 struct bin {
 	int cpu;
-	bool has_retval;
-	int64_t retval;
+	struct run_key key;
+	char comm[16]; /* for a key that is a pid: the name of one of its threads */
 	uint64_t runs;
 	/* runs whose entry and exit were both seen, with no task switch or other run between */
 	uint64_t paired;

@@ -32,6 +32,8 @@ struct target {
 	uint64_t observed_since;  /* 0 while it is not being observed */
 	uint64_t observed_ns;	  /* in this period, before OBSERVED_SINCE */
 	struct run_counter stats; /* for the methods that use the statistics */
+	uint64_t missed_before;	  /* by the kernel, before this period */
+	double kernel_missed;	  /* in this period; NAN if the kernel does not count them */
 	struct tally reported;	  /* what had been counted at the start of this period */
 };
 

@@ -17,15 +17,17 @@ struct args {
 	int method, by;
 	const char *func;
 	bool hist, strict;
-	double duty;
+	double duty, budget;
 	char *const *command;
 };
 
 static int print_period(struct profile *profile, struct report_printer *printer, struct error *err)
 {
 	cleanup(report_done) struct report report = {};
+	int ret = profile_read(profile, &report, err);
 
-	return profile_read(profile, &report, err) ?: report_print(printer, &report, err);
+	report_name_owners(&report, &printer->owners);
+	return ret ?: report_print(printer, &report, err);
 }
 
 /* Prints a report after each interval, and one at the end. */
@@ -44,8 +46,9 @@ static int measure(struct profile *profile, const struct args *args, struct watc
 		next += (1 + (now_ns() - next) / args->interval) * args->interval;
 		ret = print_period(profile, printer, err);
 	}
-	profile_stop(profile);
-	return ret < 0 ? ret : print_period(profile, printer, err);
+	if (ret < 0)
+		return ret;
+	return profile_stop(profile, err) ?: print_period(profile, printer, err);
 }
 
 static int run(const void *parsed, const struct context *ctx)
@@ -67,6 +70,8 @@ static int run(const void *parsed, const struct context *ctx)
 		.hist = args->hist,
 		.by = args->by,
 		.duty = args->duty,
+		.budget = args->budget,
+		.thorough = true,
 		.interval = args->interval,
 	};
 	int ret;
@@ -74,8 +79,10 @@ static int run(const void *parsed, const struct context *ctx)
 	raise_file_limit();
 	if (args->interval)
 		out_start_lines(ctx->out);
-	ret = metrics_parse(&metrics, args->metrics.at, args->metrics.len, ctx->err);
+	ret = check_duty_and_budget(args->duty, args->budget, ctx->err);
+	ret = ret ?: metrics_parse(&metrics, args->metrics.at, args->metrics.len, ctx->err);
 	ret = ret ?: profile_new(&profile, &opts, ctx->err);
+	ret = ret ?: ownerships_update(&printer.owners, ctx->err);
 	ret = ret ?: watch_open(&watch, ctx->err);
 	ret = ret ?: measure(profile, args, &watch, &printer, ctx->err);
 	if (ret || watch.status)
@@ -87,9 +94,6 @@ static int run(const void *parsed, const struct context *ctx)
 	return 0;
 }
 
-/* In the order of enum group_by. */
-static const char *const groups[] = { "cpu", "retval", NULL };
-
 static const struct param params[] = {
 	PARAM(NULL, param_duration, duration, 0, "stop after this long; otherwise at Ctrl-C"),
 	PARAM(NULL, param_progs, progs, REQUIRED | REPEATS, "the programs to measure"),
@@ -100,10 +104,11 @@ static const struct param params[] = {
 	      "auto picks the cheapest method that can do the job", .choices = method_names),
 	PARAM("func", param_word, func, 0, "measure this function of the program"),
 	PARAM("hist", param_flag, hist, 0, "show percentiles and a histogram"),
-	PARAM("by", param_choice, by, 0, "split the runs by CPU or by return value",
-	      .choices = groups),
+	PARAM("by", param_choice, by, 0, "split the runs by CPU, return value or task",
+	      .choices = group_words),
 	PARAM("interval", param_duration, interval, 0, "report on each period of this length"),
-	PARAM("duty", param_duty, duty, 0, "measure only during this percentage of the time"),
+	PARAM("duty", param_share, duty, 0, "measure only during this percentage of the time"),
+	PARAM("budget", param_share, budget, 0, "let measuring cost only this share of one CPU"),
 	PARAM("strict", param_flag, strict, 0, "exit with 1 if something could not be measured"),
 	PARAM("--", param_command, command, 0, "measure while this runs"),
 	{},

@@ -1,0 +1,60 @@
+#include "profile/budget.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+
+#define USUAL_CYCLE (250 * MILLISECOND)
+#define SHORTEST_WINDOW (MILLISECOND / 4)
+#define USUAL_CHECK_PERIOD (20 * MILLISECOND)
+
+/* A sudden load can overspend before the next check. Measuring stops for at most this long. */
+#define LONGEST_DEBT (5 * SECOND)
+
+/* What one cycle may spend. */
+static double allowance(const struct budget *budget)
+{
+	return budget->share * budget->cycle;
+}
+
+void budget_init(struct budget *budget, double share, uint64_t interval, uint64_t now)
+{
+	*budget = (struct budget){
+		.share = share,
+		.cycle = interval ? fmin((double)interval / 3, USUAL_CYCLE) : USUAL_CYCLE,
+		.window_cost = 1,
+		.updated_at = now,
+	};
+	budget->credit = allowance(budget);
+}
+
+void budget_charge(struct budget *budget, double cost, uint64_t span, uint64_t now)
+{
+	budget->credit += budget->share * (double)(now - budget->updated_at) - cost;
+	budget->credit =
+		fmax(fmin(budget->credit, budget->share * SECOND), -budget->share * LONGEST_DEBT);
+	budget->updated_at = now;
+	if (span)
+		budget->window_cost = cost / (double)span;
+}
+
+/* A window that costs less than the budget never needs to close. */
+bool budget_has_credit(const struct budget *budget)
+{
+	return budget->credit >
+	       (budget->window_cost < budget->share / 2 ? 0 : allowance(budget) / 2);
+}
+
+double budget_window(const struct budget *budget, uint64_t check_time)
+{
+	/* Checking gets a quarter of the budget. */
+	double period = fmax(USUAL_CHECK_PERIOD, 4 * (double)check_time / budget->share);
+
+	return fmax(fmin(fmax(budget->credit, allowance(budget) / 2) / budget->window_cost, period),
+		    SHORTEST_WINDOW);
+}
+
+double budget_pause(const struct budget *budget, uint64_t switch_time)
+{
+	return fmax(allowance(budget) + (double)switch_time - budget->credit, 0) / budget->share;
+}
