@@ -14,7 +14,7 @@ struct args {
 	struct metric_names metrics;
 	uint64_t interval;
 	struct optional_u32 count;
-	double duty;
+	double duty, budget;
 	const char *path;
 };
 
@@ -48,12 +48,14 @@ static int run(const void *parsed, const struct context *ctx)
 		.n_selectors = args->progs.all ? 0 : args->progs.selectors.len,
 		.metrics = &metrics,
 		.duty = args->duty,
+		.budget = args->budget,
 		.interval = args->interval ?: SECOND,
 	};
 	int ret = metrics_parse(&metrics, args->metrics.at ?: (const char *[]){ "time" },
 				args->metrics.len ?: 1, ctx->err);
 
 	metrics.n_asked = metrics.len;
+	ret = ret ?: check_duty_and_budget(args->duty, args->budget, ctx->err);
 	if (!ret && path)
 		ret = new_file_open(&file, path, 0644, ctx->err);
 	if (!file.direct)
@@ -80,7 +82,8 @@ static const struct param params[] = {
 	PARAM("interval", param_duration, interval, 0,
 	      "write once per period of this length, until stopped"),
 	PARAM("count", param_count, count, 0, "stop after this many periods"),
-	PARAM("duty", param_duty, duty, 0, "measure only during this percentage of each period"),
+	PARAM("duty", param_share, duty, 0, "measure only during this percentage of each period"),
+	PARAM("budget", param_share, budget, 0, "let measuring cost only this share of one CPU"),
 	PARAM("file", param_path, path, 0, "replace this file each time", .syntax = "PATH"),
 	{},
 };

@@ -107,8 +107,9 @@ static int measure_period(struct exporter *exporter, struct error *err)
 	if (ret < 0)
 		return ret;
 	if (!exporter->opts.follow)
-		profile_stop(exporter->profile);
-	ret = profile_read(exporter->profile, &report, err);
+		ret = profile_stop(exporter->profile, err);
+	if (ret >= 0)
+		ret = profile_read(exporter->profile, &report, err);
 	if (ret)
 		return ret;
 	prog_totals_add_report(&exporter->prog_totals, &report);
@@ -159,6 +160,7 @@ static int update_objects(struct exporter *exporter, struct error *err)
 	vec_sort_unique(&prog_ids, ascending);
 	vec_sort_unique(&map_ids, ascending);
 	prog_totals_keep(&exporter->prog_totals, &prog_ids);
+	ret = ret ?: ownerships_update(&exporter->owners, err);
 	return ret ?: map_levels_update(&exporter->maps, &map_ids, err);
 }
 
@@ -174,6 +176,7 @@ void exporter_close(struct exporter *exporter)
 {
 	drop_profile(exporter);
 	prog_totals_done(&exporter->prog_totals);
+	ownerships_done(&exporter->owners);
 	map_levels_done(&exporter->maps);
 	watch_close(&exporter->watch);
 }

@@ -22,9 +22,10 @@ struct exporter {
 	uint64_t warned; /* a bit for each metric that was reported as unavailable */
 	struct prog_totals prog_totals;
 	struct map_levels maps;
+	struct ownerships owners;
 };
 
-#define EXPORTER_INIT { .watch = WATCH_INIT }
+#define EXPORTER_INIT { .watch = WATCH_INIT, .owners.with_maps = true }
 
 /* The caller sets the selectors, the metrics, the duty and the interval in OPTS. */
 int exporter_open(struct exporter *exporter, const struct profile_opts *opts, struct error *err);

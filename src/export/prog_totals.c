@@ -38,6 +38,8 @@ static void add_program(struct prog_total *totals, const struct report_prog *pro
 
 	totals->disturbed = prog->disturbed;
 	totals->blind_spots = prog->blind_spots;
+	totals->verified_insns = prog->verified_insns;
+	add(&totals->missed, prog->kernel_missed, false);
 	/* Until a program with a blind spot has been seen to run, it gets no series. */
 	if (!prog->method || (!prog->sampled && isnan(time->cpu_percent) && !totals->runs.known))
 		return;

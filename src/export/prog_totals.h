@@ -15,7 +15,8 @@ struct prog_total {
 	char *name;
 	bool disturbed; /* in the last period */
 	unsigned int blind_spots;
-	struct total runs, seconds, observed;
+	struct total runs, seconds, observed, missed;
+	uint32_t verified_insns;	      /* 0 if the kernel does not tell */
 	struct total events[MAX_METRICS + 1]; /* by the metric's index */
 };
 

@@ -18,7 +18,8 @@ struct labels {
 	uint32_t type;
 	const char *event; /* may be NULL */
 	bool estimate;
-	const char *reason; /* may be NULL */
+	const char *reason;	       /* may be NULL */
+	const struct ownership *whose; /* may be NULL */
 };
 
 static void put_label(struct out *out, const char *key, const char *value)
@@ -50,6 +51,12 @@ static void put_sample(struct family *family, const struct labels *labels, doubl
 		put_label(out, "event", labels->event);
 	if (labels->reason)
 		put_label(out, "reason", labels->reason);
+	if (labels->whose && labels->whose->owner)
+		put_label(out, "owner", labels->whose->owner);
+	if (labels->whose && labels->whose->unit)
+		put_label(out, "unit", labels->whose->unit);
+	if (labels->whose && labels->whose->hook)
+		put_label(out, "hook", labels->whose->hook);
 	if (labels->estimate)
 		out_bool(out, "estimate", ",estimate=\"true\"", true);
 	out_text(out, "} %.*f\n", family->decimals, value);
@@ -171,11 +178,59 @@ static void put_maps(struct out *out, const struct map_levels *maps)
 		put_level(&memory, level, level->has_memory, (double)level->memory);
 }
 
+static void put_details(struct out *out, const struct exporter *exporter)
+{
+	struct family missed = {
+		.out = out,
+		.name = "bpf_prog_missed_runs_total",
+		.help = "Runs that the kernel skipped, because of recursion or a kprobe's miss."
+	};
+	struct family verified = {
+		.out = out,
+		.name = "bpf_prog_verified_insns",
+		.help = "The instructions that the verifier processed to accept the program."
+	};
+	struct family prog_info = {
+		.out = out,
+		.name = "bpf_prog_info",
+		.help = "Always 1. The labels give the program's owner, unit and hook."
+	};
+	struct family map_info = { .out = out,
+				   .name = "bpf_map_info",
+				   .help = "Always 1. The labels give the map's owner and unit." };
+
+	vec_each(totals, &exporter->prog_totals)
+		put_total(&missed, totals, NULL, &totals->missed);
+	vec_each(totals, &exporter->prog_totals)
+		put_total(&verified, totals, NULL,
+			  &(struct total){ .value = totals->verified_insns,
+					   .known = totals->verified_insns });
+	vec_each(totals, &exporter->prog_totals)
+		put_sample(&prog_info,
+			   &(struct labels){
+				   .id = totals->id,
+				   .name = totals->name,
+				   .type_name = libbpf_bpf_prog_type_str(totals->type),
+				   .type = totals->type,
+				   .whose = ownership_of(&exporter->owners.progs, totals->id) },
+			   1);
+	vec_each(level, &exporter->maps.all)
+		put_sample(&map_info,
+			   &(struct labels){
+				   .id = level->id,
+				   .name = level->name,
+				   .type_name = libbpf_bpf_map_type_str(level->type),
+				   .type = level->type,
+				   .whose = ownership_of(&exporter->owners.maps, level->id) },
+			   1);
+}
+
 void out_prometheus(struct out *out, const struct exporter *exporter)
 {
 	out_array(out, NULL);
 	put_programs(out, &exporter->prog_totals, exporter->opts.metrics);
 	put_blind_spots(out, &exporter->prog_totals);
 	put_maps(out, &exporter->maps);
+	put_details(out, exporter);
 	out_end(out);
 }

@@ -42,7 +42,9 @@ char *hotspots_caveat(const struct hotspots *hotspots)
 
 enum {
 	SHARE,
+	CPU,
 	SAMPLES,
+	OWNER,
 	PROGRAM,
 	PROG_ID,
 	PROG_NAME,
@@ -69,6 +71,13 @@ static void init_table(struct table *table, struct out *out, enum hot_by by)
 			    .unit = "%",
 			    .decimals = 1,
 			    .json_decimals = 2 },
+		[CPU] = { .heading = "of a CPU",
+			  .key = "cpu_percent",
+			  .right = true,
+			  .unit = "%",
+			  .decimals = 1,
+			  .json_decimals = 2 },
+		[OWNER] = { .heading = "owner", .key = "owner" },
 		[SAMPLES] = { .heading = "samples", .key = "samples", .right = true },
 		[PROGRAM] = { .heading = "program" },
 		[PROG_ID] = { .key = "prog_id" },
@@ -120,7 +129,21 @@ static void put_line(struct table *table, const struct hot_row *row, enum hot_by
 	table_put_bool(table, INSN_ESTIMATED, !line);
 }
 
-static void print_rows(struct out *out, const struct hotspots *hotspots, enum hot_by by)
+/* An estimate. Only samples of a clock or of cycles stand for time. */
+static double cpu_percent_of(const struct hotspots *hotspots, const struct hot_row *row)
+{
+	const struct event *event = &hotspots->session.events.at->source.event;
+	double ns = (double)row->weight;
+
+	if (streq(event->generic, "cycles") || streq(event->generic, "cpu-cycles"))
+		ns = (double)row->samples * SECOND / (double)hotspots->hz;
+	else if (!strstr(event->generic, "clock"))
+		return NAN;
+	return isnan(row->percent) ? NAN : 100 * ns / (double)(hotspots->ended - hotspots->began);
+}
+
+static void print_rows(struct out *out, const struct hotspots *hotspots,
+		       const struct ownerships *owners, enum hot_by by)
 {
 	auto_vec struct hot_rows rows = {};
 	cleanup(table_done) struct table table;
@@ -132,6 +155,8 @@ static void print_rows(struct out *out, const struct hotspots *hotspots, enum ho
 
 		table_add_row(&table, 0);
 		table_put_number(&table, SHARE, row->percent);
+		table_put_number(&table, CPU, cpu_percent_of(hotspots, row));
+		table_put_text(&table, OWNER, ownership_of(&owners->progs, image->prog_id)->owner);
 		table_put_number(&table, SAMPLES, (double)row->samples);
 		table_put_format(&table, PROGRAM, "%s (id %u)", image->name, image->prog_id);
 		table_put_number(&table, PROG_ID, image->prog_id ? (double)image->prog_id : NAN);
@@ -146,13 +171,14 @@ static void print_rows(struct out *out, const struct hotspots *hotspots, enum ho
 	table_print(&table, "rows");
 }
 
-void out_hotspots(struct out *out, const struct hotspots *hotspots, enum hot_by by)
+void out_hotspots(struct out *out, const struct hotspots *hotspots, const struct ownerships *owners,
+		  enum hot_by by)
 {
 	double seconds = (double)(hotspots->ended - hotspots->began) / SECOND;
 	auto_free char *caveat = hotspots_caveat(hotspots);
 
 	out_object(out, NULL);
-	print_rows(out, hotspots, by);
+	print_rows(out, hotspots, owners, by);
 	out_u64(out, "samples", "%llu samples", hotspots->total.samples);
 	out_string(out, "event", " of %s", hotspots->event);
 	out_u64(out, "freq", " at %llu Hz", hotspots->hz);

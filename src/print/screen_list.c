@@ -58,12 +58,13 @@ static void draw_rows(struct screen_list *list)
 	size_t all = make_table(list, &table), height = list_height();
 	size_t selected = selected_row(list, &table);
 	auto_free char *heading = table_line(&table, NULL);
+	auto_free char *summary = list->opts.summary(list->opts.context);
 
 	list->first_row =
 		MAX(MIN(list->first_row, selected), selected < height ? 0 : selected - height + 1);
-	screen_put(0, SCREEN_PLAIN, "%zu of %zu %s, by %s%s%s%s", table.rows.len, all,
+	screen_put(0, SCREEN_PLAIN, "%zu of %zu %s, by %s%s%s%s; %s", table.rows.len, all,
 		   list->opts.rows_are, list->order->name, *list->filter ? ", matching " : "",
-		   list->filter, list->paused ? "  [paused]" : "");
+		   list->filter, list->paused ? "  [paused]" : "", summary);
 	screen_put(1, SCREEN_BOLD, "%s", heading);
 	for (size_t i = list->first_row; i < MIN(list->first_row + height, table.rows.len); i++) {
 		auto_free char *line = table_line(&table, &table.rows.at[i]);

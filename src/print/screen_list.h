@@ -27,6 +27,9 @@ struct screen_list_opts {
 	/* Called with a row's id when its page opens, and with 0 when it closes. */
 	void (*on_open)(void *context, uint64_t id);
 	void (*draw_details)(void *context, uint64_t id, bool paused);
+
+	/* Text for the end of the first line, which the list frees. */
+	char *(*summary)(void *context);
 	void *context;
 };
 

@@ -70,16 +70,17 @@ static void draw_hot_lines(int top, const struct hotspots *hotspots, const char 
 }
 
 /* Returns the first free row of the screen. */
-static int draw_load(const struct monitored_prog *prog, bool paused)
+static int draw_load(const struct prog_monitor *monitor, const struct monitored_prog *prog,
+		     bool paused)
 {
 	auto_free char *heading = NULL, *line = NULL;
 	cleanup(table_done) struct table table;
 	int row = 5 + 2 * CHART_HEIGHT;
 
-	top_table_init(&table, NULL);
-	top_table_add(&table, prog, 0);
+	top_table_make(&table, NULL, monitor, TOP_BY_PROG);
+	table_fit(&table, screen_columns());
 	heading = table_line(&table, NULL);
-	line = table_line(&table, table.rows.at);
+	line = table_line(&table, &table.rows.at[prog - monitor->progs.at]);
 	screen_put(0, SCREEN_BOLD, "%s%s", prog->name, paused ? "  [paused]" : "");
 	screen_put(1, SCREEN_PLAIN, "%s", heading);
 	screen_put(2, SCREEN_PLAIN, "%s", line);
@@ -95,7 +96,7 @@ void top_details_draw(struct top_details *details, const struct prog_monitor *mo
 		      bool paused)
 {
 	const struct monitored_prog *prog = prog_monitor_find(monitor, id);
-	int row = prog ? draw_load(prog, paused) : 1;
+	int row = prog ? draw_load(monitor, prog, paused) : 1;
 
 	if (!prog)
 		screen_put(0, SCREEN_BOLD, "Program %u has been unloaded.", id);

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "profile/blind_spots.h"
+#include "top/groups.h"
 
 enum {
 	ID,
@@ -12,10 +13,13 @@ enum {
 	RUNS,
 	TIME,
 	MARK,
+	MISSED,
 	TYPE,
 	OWNER,
 	NAME,
+	UNIT,
 	PID,
+	COMM,
 	DISTURBED,
 	ESTIMATE,
 	BLIND_SPOTS,
@@ -44,9 +48,12 @@ static const struct column columns[] = {
 		   .decimals = 1,
 		   .json_decimals = 3 },
 	[MARK] = { .heading = "", .width = 1 },
+	[MISSED] = { .heading = "MISSED", .key = "kernel_missed", .right = true },
 	[TYPE] = { .heading = "TYPE", .key = "type", .shrinks = true, .searched = true },
-	[OWNER] = { .heading = "OWNER", .key = "comm", .shrinks = true, .searched = true },
+	[OWNER] = { .heading = "OWNER", .key = "owner", .shrinks = true, .searched = true },
 	[NAME] = { .heading = "NAME", .key = "prog_name", .searched = true },
+	[UNIT] = { .key = "unit" },
+	[COMM] = { .key = "comm" },
 	[PID] = { .key = "pid" },
 	[DISTURBED] = { .key = "disturbed" },
 	[ESTIMATE] = { .key = "estimate" },
@@ -64,10 +71,25 @@ const struct list_order top_orders[] = {
 	{},
 };
 
-void top_table_init(struct table *table, struct out *out)
+/* For groups, the ID column counts the programs, and the NAME column has the group's name. */
+static void init_table(struct table *table, struct out *out, enum top_by by)
 {
+	struct column *at;
+
 	table_init(table, out, columns, ARRAY_SIZE(columns));
 	table->gap = 1;
+	at = table->columns.at;
+	if (by == TOP_BY_PROG)
+		return;
+	at[ID].heading = "PROGS";
+	at[ID].key = "programs";
+	at[TYPE].heading = NULL;
+	at[OWNER].heading = by == TOP_BY_OWNER ? "UNIT" : NULL;
+	at[OWNER].key = "unit";
+	at[NAME].heading = by == TOP_BY_OWNER ? "OWNER" : "UNIT";
+	at[NAME].key = by == TOP_BY_OWNER ? "owner" : "unit";
+	at[NAME].width = strlen("OWNER");
+	at[OWNER].width = strlen("UNIT");
 }
 
 static void put_blind_spots(struct table *table, unsigned int spots)
@@ -84,23 +106,71 @@ static void put_blind_spots(struct table *table, unsigned int spots)
 		table_put_text(table, NOTE, note);
 }
 
-void top_table_add(struct table *table, const struct monitored_prog *prog, double timestamp)
+static void add_load(struct table *table, const struct monitored_prog *prog, double timestamp)
 {
 	table_add_row(table, prog->id);
-	table_put_number(table, ID, (double)prog->id);
 	table_put_number(table, CPU, prog->load.cpu_percent);
 	table_put_number(table, RUNS, prog->load.runs_per_sec);
 	table_put_number(table, TIME, prog->load.ns_per_run);
 	if (prog->disturbed || prog->blind_spots)
 		table_put_text(table, MARK, prog->disturbed ? "!" : "*");
-	table_put_text(table, TYPE, libbpf_bpf_prog_type_str(prog->type) ?: "unknown");
-	table_put_text(table, OWNER, prog->owner ? prog->owner_name : NULL);
-	table_put_text(table, NAME, prog->name);
-	table_put_number(table, PID, prog->owner ? (double)prog->owner : NAN);
+	table_put_number(table, MISSED, prog->load.kernel_missed);
 	table_put_bool(table, DISTURBED, prog->disturbed);
 	table_put_bool(table, ESTIMATE, prog->estimate);
 	put_blind_spots(table, prog->blind_spots);
 	table_put_number(table, TIMESTAMP, timestamp);
+}
+
+static void add_programs(struct table *table, const struct prog_monitor *monitor)
+{
+	vec_each(prog, &monitor->progs) {
+		const struct ownership *whose = ownership_of(&monitor->owners.progs, prog->id);
+
+		add_load(table, prog, monitor->timestamp);
+		table_put_number(table, ID, (double)prog->id);
+		table_put_text(table, TYPE, libbpf_bpf_prog_type_str(prog->type) ?: "unknown");
+		table_put_text(table, OWNER, whose->owner);
+		table_put_text(table, NAME, prog->name);
+		table_put_text(table, UNIT, whose->unit);
+		table_put_number(table, PID, whose->pid ? (double)whose->pid : NAN);
+		table_put_text(table, COMM, whose->pid ? whose->owner : NULL);
+	}
+}
+
+static void add_groups(struct table *table, const struct prog_monitor *monitor, enum top_by by)
+{
+	auto_vec struct prog_groups groups = {};
+
+	prog_groups_make(&groups, monitor, by == TOP_BY_OWNER);
+	vec_each(group, &groups) {
+		add_load(table, &group->sum, monitor->timestamp);
+		table_put_number(table, ID, (double)group->count);
+		table_put_text(table, NAME, by == TOP_BY_OWNER ? group->owner : group->unit);
+		if (by == TOP_BY_OWNER)
+			table_put_text(table, OWNER, group->unit);
+	}
+}
+
+void top_table_make(struct table *table, struct out *out, const struct prog_monitor *monitor,
+		    enum top_by by)
+{
+	init_table(table, out, by);
+	if (by == TOP_BY_PROG)
+		add_programs(table, monitor);
+	else
+		add_groups(table, monitor, by);
+}
+
+char *top_total(const struct prog_monitor *monitor)
+{
+	struct prog_group all = PROG_GROUP_INIT;
+
+	vec_each(prog, &monitor->progs)
+		prog_group_add(&all, prog);
+	if (isnan(all.sum.load.cpu_percent))
+		return xasprintf("nothing measured");
+	return xasprintf("%.2f%% of a CPU and %.0f runs/s in all", all.sum.load.cpu_percent,
+			 all.sum.load.runs_per_sec);
 }
 
 /* A line for each blind spot, with the programs that have it. */
@@ -122,19 +192,18 @@ static void print_footnotes(struct out *out, const struct prog_monitor *monitor)
 	}
 }
 
-void top_print(struct out *out, const struct prog_monitor *monitor)
+void top_print(struct out *out, const struct prog_monitor *monitor, enum top_by by)
 {
+	auto_free char *total = top_total(monitor);
 	time_t seconds = (time_t)monitor->timestamp;
 	cleanup(table_done) struct table table;
 	struct tm local;
 	char clock[32];
 
-	top_table_init(&table, out);
-	vec_each(prog, &monitor->progs)
-		top_table_add(&table, prog, monitor->timestamp);
+	top_table_make(&table, out, monitor, by);
 	table_sort(&table, top_orders->first, top_orders->second);
 	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
-	out_text(out, "%s  %zu programs\n", clock, monitor->progs.len);
+	out_text(out, "%s  %zu programs, %s\n", clock, monitor->progs.len, total);
 	table_print(&table, NULL);
 	print_footnotes(out, monitor);
 	out_text(out, "\n");

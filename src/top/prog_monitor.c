@@ -2,35 +2,13 @@
 
 #include <math.h>
 
-#include "base/clock.h"
 #include "base/search.h"
-#include "kernel/owners.h"
-#include "kernel/prog.h"
-
-/* Searching /proc costs more than measuring does. */
-#define OWNER_PERIOD (5 * SECOND)
 
 struct monitored_prog *prog_monitor_find(const struct prog_monitor *monitor, uint64_t id)
 {
 	vec_each_with(prog, &monitor->progs, id)
 		return prog;
 	return NULL;
-}
-
-static void find_owners(struct prog_monitor *monitor)
-{
-	cleanup(owner_search_end) struct owner_search search;
-
-	owner_search_start(&search, &prog_kind);
-	vec_each(prog, &monitor->progs) {
-		const struct owner *first = owners_of(&search, prog->id).at;
-
-		prog->owner = first ? first->pid : 0;
-		if (first)
-			memcpy(prog->owner_name, first->name, sizeof(prog->owner_name));
-	}
-	monitor->owners_found_at = now_ns();
-	monitor->has_new_programs = false;
 }
 
 static void add_period(struct monitored_prog *prog, const struct report_prog *reported)
@@ -43,6 +21,7 @@ static void add_period(struct monitored_prog *prog, const struct report_prog *re
 			isnan(time->cpu_percent) ? NAN : (double)all->runs / reported->seconds,
 		.ns_per_run = time->unavailable ? NAN : time->figures.own,
 		.cpu_percent = time->cpu_percent,
+		.kernel_missed = reported->kernel_missed,
 	};
 	prog->blind_spots = reported->blind_spots;
 	prog->disturbed = reported->disturbed;
@@ -50,7 +29,8 @@ static void add_period(struct monitored_prog *prog, const struct report_prog *re
 	prog->history[prog->periods++ % LOAD_HISTORY] = prog->load;
 }
 
-void prog_monitor_update(struct prog_monitor *monitor, const struct report *report)
+int prog_monitor_update(struct prog_monitor *monitor, const struct report *report,
+			struct error *err)
 {
 	cleanup(prog_monitor_done) struct prog_monitor old = { .progs = monitor->progs };
 
@@ -70,13 +50,10 @@ void prog_monitor_update(struct prog_monitor *monitor, const struct report *repo
 				.name = must(strdup(reported->name)),
 				.history = xcalloc(LOAD_HISTORY, sizeof(*prog->history)),
 			};
-			monitor->has_new_programs = true;
 		}
 		add_period(prog, reported);
 	}
-	if (now_ns() >=
-	    monitor->owners_found_at + (monitor->has_new_programs ? SECOND : OWNER_PERIOD))
-		find_owners(monitor);
+	return ownerships_update(&monitor->owners, err);
 }
 
 void prog_monitor_done(struct prog_monitor *monitor)
@@ -86,4 +63,5 @@ void prog_monitor_done(struct prog_monitor *monitor)
 		free(prog->history);
 	}
 	vec_done(&monitor->progs);
+	ownerships_done(&monitor->owners);
 }

@@ -1,8 +1,6 @@
 /* Each program's load, with its history and its owner, from a profile's reports. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "profile/report.h"
 
 #define LOAD_HISTORY 160
@@ -10,14 +8,13 @@
 /* An unknown value is NAN. CPU_PERCENT is a share of one CPU. */
 struct prog_load {
 	double runs_per_sec, ns_per_run, cpu_percent;
+	double kernel_missed; /* runs that the kernel skipped in the period */
 };
 
 struct monitored_prog {
 	uint64_t id;
 	uint32_t type;
 	char *name;
-	pid_t owner; /* a process that holds it or its link open, or 0 */
-	char owner_name[16];
 
 	/* In the last period. */
 	struct prog_load load;
@@ -32,12 +29,12 @@ struct monitored_prog {
 struct prog_monitor {
 	VEC(struct monitored_prog) progs; /* by id */
 	double timestamp;
-	uint64_t owners_found_at; /* on now_ns()'s clock */
-	bool has_new_programs;	  /* programs have appeared since OWNERS_FOUND_AT */
+	struct ownerships owners;
 };
 
 /* REPORT comes from a profile that follows programs. */
-void prog_monitor_update(struct prog_monitor *monitor, const struct report *report);
+int prog_monitor_update(struct prog_monitor *monitor, const struct report *report,
+			struct error *err);
 
 /* Returns NULL if the monitor has no program with this id. */
 struct monitored_prog *prog_monitor_find(const struct prog_monitor *monitor, uint64_t id);

@@ -1,12 +1,15 @@
 #include "top/top.h"
 
 #include "base/clock.h"
-#include "kernel/container.h"
 #include "profile/profile.h"
 #include "top/details.h"
 #include "top/list.h"
 
+/* The share of one CPU that the full-screen view may spend, unless it is told otherwise. */
+#define DEFAULT_BUDGET 0.01
+
 struct top {
+	enum top_by by;
 	struct watch watch;
 	struct metrics metrics;
 	struct profile *profile;
@@ -21,6 +24,8 @@ static const char *const legend[] = {
 	"by a tail call, or as an extension, is billed to the one that started it.",
 	"A ! marks a program with a tracer on it, whose cost is in its figures.",
 	"A * marks one whose figures have a blind spot; open it to see which.",
+	"MISSED is the runs that the kernel skipped in the last period.",
+	"Enter on an owner or a unit opens its busiest program.",
 	NULL,
 };
 
@@ -38,9 +43,12 @@ static void fill_view(void *context, struct table *table)
 {
 	const struct top *top = context;
 
-	top_table_init(table, NULL);
-	vec_each(prog, &top->monitor.progs)
-		top_table_add(table, prog, top->monitor.timestamp);
+	top_table_make(table, NULL, &top->monitor, top->by);
+}
+
+static char *summarise(void *top)
+{
+	return top_total(&((struct top *)top)->monitor);
 }
 
 static void open_details(void *top, uint64_t id)
@@ -69,13 +77,15 @@ static int start(struct top *top, const struct top_opts *opts, bool may_use_scre
 	struct profile_opts measuring = { .follow = true,
 					  .metrics = &top->metrics,
 					  .duty = opts->duty,
+					  .budget = opts->budget,
 					  .interval = opts->interval };
 	struct screen_list_opts view = {
-		.rows_are = "programs",
+		.rows_are = (const char *[]){ "programs", "owners", "units" }[opts->by],
 		.orders = top_orders,
 		.details_are = "its history, and its hottest lines",
 		.filters_by = "name, type or owner",
 		.legend = legend,
+		.summary = summarise,
 		.fill = fill_view,
 		.on_open = open_details,
 		.draw_details = draw_details,
@@ -84,14 +94,12 @@ static int start(struct top *top, const struct top_opts *opts, bool may_use_scre
 	int ret = metrics_parse(&top->metrics, (const char *[]){ "time" }, 1, err);
 
 	ret = ret ?: watch_open(&top->watch, err);
+	/* Its warnings must come before the screen opens. */
+	ret = ret ?: ownerships_update(&top->monitor.owners, err);
+	if (!ret && may_use_screen && screen_list_open(&top->view, &view) && !opts->duty)
+		measuring.budget = opts->budget ?: DEFAULT_BUDGET;
 	ret = ret ?: profile_new(&top->profile, &measuring, err);
-	ret = ret ?: profile_start(top->profile, err);
-	if (ret)
-		return ret;
-	warn_if_processes_hidden("owners");
-	if (may_use_screen)
-		screen_list_open(&top->view, &view);
-	return 0;
+	return ret ?: profile_start(top->profile, err);
 }
 
 static int end_period(struct top *top, struct out *out, struct error *err)
@@ -99,19 +107,25 @@ static int end_period(struct top *top, struct out *out, struct error *err)
 	cleanup(report_done) struct report report = {};
 	int ret = profile_read(top->profile, &report, err);
 
-	if (ret || top->view.paused)
+	/* Under a tight budget a period may have no window. The screen then keeps the last figures.
+	 */
+	if (ret || top->view.paused ||
+	    (top->view.is_open && report.progs.len && !report.progs.at->seconds &&
+	     report.progs.at->method))
 		return ret;
-	prog_monitor_update(&top->monitor, &report);
+	ret = prog_monitor_update(&top->monitor, &report, err);
 	screen_list_refresh(&top->view);
-	if (top->view.is_open)
-		return 0;
-	top_print(out, &top->monitor);
+	if (ret || top->view.is_open)
+		return ret;
+	top_print(out, &top->monitor, top->by);
 	return out_end_line(out, err);
 }
 
 int top_run(const struct top_opts *opts, struct out *out, struct error *err)
 {
-	cleanup(top_done) struct top top = { .watch = WATCH_INIT, .details = TOP_DETAILS_INIT };
+	cleanup(top_done) struct top top = { .by = opts->by,
+					     .watch = WATCH_INIT,
+					     .details = TOP_DETAILS_INIT };
 	struct waiter waiter = { .wait = wait_until, .context = &top };
 	int ret = start(&top, opts, !out->json, err);
 	uint64_t began = now_ns();

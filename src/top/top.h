@@ -8,12 +8,14 @@
  */
 #pragma once
 
-#include "print/out.h"
+#include "top/list.h"
 
 struct top_opts {
 	uint64_t interval; /* in ns */
 	uint64_t periods;
-	double duty; /* as in struct profile_opts */
+	enum top_by by;
+	double duty,
+		budget; /* as in struct profile_opts; the full-screen view has a default budget */
 };
 
 /* Runs until the periods have passed, the user quits, or a signal comes. */

@@ -88,6 +88,7 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(watch_close) struct watch watch = WATCH_INIT;
 	cleanup(hotspots_close) struct hotspots hotspots = HOTSPOTS_INIT;
+	cleanup(ownerships_done) struct ownerships owners = {};
 	cleanup(new_file_close) struct new_file file = {};
 	enum hot_by by = args->by ? args->by - 1 : HOT_BY_LINE;
 	bool to_stdout = !args->path || streq(args->path, "-");
@@ -100,6 +101,8 @@ static int run(const void *parsed, const struct context *ctx)
 	if (!ret)
 		ret = sample(&hotspots, args, &watch, ctx->out->json || (format && to_stdout),
 			     ctx->err);
+	if (!ret && (!format || !to_stdout))
+		ret = ownerships_update(&owners, ctx->err);
 	if (ret)
 		return ret;
 	if (format)
@@ -108,7 +111,7 @@ static int run(const void *parsed, const struct context *ctx)
 	if (file.stream && (ret = new_file_commit(&file, ctx->err)))
 		return ret;
 	if (!format || !to_stdout)
-		out_hotspots(ctx->out, &hotspots, by);
+		out_hotspots(ctx->out, &hotspots, &owners, by);
 	else if (hotspots.session.lost || hotspots.unresolved)
 		log_warning("%llu samples were lost, and %llu unresolved",
 			    (unsigned long long)hotspots.session.lost,
