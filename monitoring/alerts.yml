@@ -29,3 +29,13 @@ groups:
         annotations:
           summary: "{{ $labels.name }} on {{ $labels.instance }} is {{ $value | humanizePercentage }} full"
           description: "Once it is full, new keys are refused. See: bpfgauge -H map dump id {{ $labels.id }}"
+
+      # The kernel skips a tracing program while another one runs on that CPU.
+      - alert: BpfProgramMissesRuns
+        expr: rate(bpf_prog_missed_runs_total[10m]) > 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The kernel skips {{ $value | humanize }} runs a second of {{ $labels.name }} on {{ $labels.instance }}"
+          description: "The program does not see those events. See the MISSED column of: bpfgauge prog top"

@@ -49,3 +49,19 @@ tests:
             exp_annotations:
               summary: rules on a is 90% full
               description: "Once it is full, new keys are refused. See: bpfgauge -H map dump id 7"
+
+  - name: ten skipped runs a second alert, and a rare one does not
+    interval: 1m
+    input_series:
+      - series: bpf_prog_missed_runs_total{instance="a",id="1",name="trace",type="kprobe"}
+        values: 0+600x30
+      - series: bpf_prog_missed_runs_total{instance="a",id="2",name="rare",type="kprobe"}
+        values: 0+1x30
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: BpfProgramMissesRuns
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, id: "1", name: trace, type: kprobe}
+            exp_annotations:
+              summary: The kernel skips 10 runs a second of trace on a
+              description: "The program does not see those events. See the MISSED column of: bpfgauge prog top"

@@ -29,7 +29,7 @@ under_profile() {
 	bpfgauge -j prog profile pinned "$small" time "$@" -- \
 		taskset -c 0 bpftool -j prog run pinned "$small" data_in packet repeat 30000000 2>during |
 		jq -c "[.[0].per_run]" >result
-	jq -c "[$(jq .duration during)] + ." result
+	jq -c "[$(head -n 1 during | jq .duration)] + ." result
 }
 
 small=$pins/known/known_100

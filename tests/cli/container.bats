@@ -47,7 +47,7 @@ setup() {
 	read -ra words < <(sed -n 's/^ *args: //p' "$RECIPES/daemonset.yaml" | tr -d '[]",' | sed 's/interval 15/interval 1 count 1/')
 	keep_running known_100
 	gauge "${words[@]}"
-	[[ -z $stderr ]]
+	[[ $stderr == "Warning: "*owners*"--pid=host"* ]]
 	promtool check metrics <"$BATS_FILE_TMPDIR/textfile/bpfgauge.prom"
 	grep '^bpf_prog_runs_total{.*name="known_100".* [1-9]' "$BATS_FILE_TMPDIR/textfile/bpfgauge.prom"
 	[[ $capabilities == ,+sys_admin ]]

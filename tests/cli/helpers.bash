@@ -228,3 +228,15 @@ all_commands() {
 		all_commands "$@" "$verb"
 	done
 }
+
+# attach_only OBJECT NAME: attaches one of its programs, by a link that is pinned at $PINS/NAME.
+attach_only() {
+	bpfgauge prog loadall "$OBJECTS/$1.bpf.o" "$PINS/all" autoattach
+	mv "$PINS/all/$2" "$PINS/$2"
+	rm -r "$PINS/all"
+	eventually only_one_link
+}
+
+only_one_link() {
+	(($(bpftool -j link show | jq length) == 1))
+}

@@ -1,14 +1,20 @@
 /*
- * Does a known amount of something, for the tests of "record".
+ * Does a known amount of something, for tests and benchmarks.
  *
  * usage: workload close COUNT    closes descriptor 4242, which nothing else does
  *        workload fault COUNT    touches that many new pages of 64 KiB, from 0x200000000
  *        workload spin COUNT     goes round that many thousand times in spin(), called by outer()
+ *        workload getppid COUNT  makes that system call
+ *        workload calls RATE     makes it so many times a second, until it is killed
+ *        workload packets RATE   the same with UDP packets to itself, on the loopback device
  */
+#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include "base/clock.h"
 
 #define STEP 0x10000
 
@@ -36,6 +42,33 @@ static int fault(long count)
 	return 0;
 }
 
+/* It sleeps through a long gap, and spins through a short one. */
+static int pace(long rate, int fd)
+{
+	struct sockaddr_in self = { .sin_family = AF_INET,
+				    .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+	socklen_t size = sizeof(self);
+	char byte = 0;
+
+	if (fd >= 0 && (bind(fd, (struct sockaddr *)&self, size) ||
+			getsockname(fd, (struct sockaddr *)&self, &size) ||
+			connect(fd, (struct sockaddr *)&self, size)))
+		return 1;
+	for (uint64_t next = now_ns();; next += SECOND / rate) {
+		while (now_ns() < next)
+			if (rate < 10000)
+				clock_nanosleep(
+					CLOCK_MONOTONIC, TIMER_ABSTIME,
+					&(struct timespec){ .tv_sec = (time_t)(next / SECOND),
+							    .tv_nsec = (long)(next % SECOND) },
+					NULL);
+		if (fd < 0)
+			getppid();
+		else if (send(fd, &byte, 1, 0) == 1)
+			recv(fd, &byte, 1, MSG_DONTWAIT);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	long count = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
@@ -44,7 +77,14 @@ int main(int argc, char **argv)
 		return 2;
 	if (!strcmp(argv[1], "fault"))
 		return fault(count);
-	if (!strcmp(argv[1], "spin"))
+	if (!strcmp(argv[1], "calls"))
+		return pace(count, -1);
+	if (!strcmp(argv[1], "packets"))
+		return pace(count, socket(AF_INET, SOCK_DGRAM, 0));
+	if (!strcmp(argv[1], "getppid"))
+		while (count--)
+			getppid();
+	else if (!strcmp(argv[1], "spin"))
 		outer(count);
 	else
 		while (count--)

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "profile/choice.h"
+#include "profile/cold.h"
 #include "profile/report_builder.h"
 #include "profile/schedule.h"
 
@@ -245,7 +246,67 @@ static void a_monitor_spends_little_on_switching(void **state)
 	assert_in_range(simulate(&opts, 2 * MILLISECOND).windows, 200, 625);
 }
 
-RUN_TESTS(TEST(the_lightest_method_that_answers_is_chosen),
+/* Returns what a minute cost, as a share of a CPU. An open window costs LOAD of a CPU. */
+static double cost_under_budget(struct schedule *schedule, uint64_t *now, double load,
+				double *share_open)
+{
+	const uint64_t step_time = 100000, start = *now;
+	uint64_t counted = *now, open = 0;
+	double cost = 0;
+
+	while (*now < start + 60 * SECOND) {
+		enum schedule_step step = schedule_take_step(schedule, *now, NEVER);
+		uint64_t span = schedule->in_window ? *now - counted : 0;
+
+		if (step == STEP_CHECK_BUDGET || step == STEP_OPEN_WINDOW ||
+		    step == STEP_CLOSE_WINDOW) {
+			budget_charge(&schedule->budget, load * (double)span,
+				      step == STEP_CHECK_BUDGET ? span : 0, *now);
+			budget_charge(&schedule->budget, (double)step_time, 0, *now);
+			cost += load * (double)span + (double)step_time;
+			open += span;
+			counted = *now;
+			if (step == STEP_CHECK_BUDGET)
+				schedule_checked(schedule, *now, *now + step_time);
+			else
+				schedule_switched(schedule, *now, *now + step_time, step_time);
+			*now += step_time;
+		}
+		*now = schedule_next_time(schedule) > *now ? schedule_next_time(schedule) : *now;
+	}
+	*share_open = (double)open / (double)(*now - start);
+	return cost / (double)(*now - start);
+}
+
+static void a_budget_holds_as_the_load_changes(void **state)
+{
+	static const double loads[] = { 0.001, 0.8, 0.05, 8, 0.001 };
+	struct schedule schedule;
+	uint64_t now = 1;
+
+	schedule_init(&schedule, &(struct profile_opts){ .budget = 0.01 }, now);
+	for (size_t i = 0; i < ARRAY_SIZE(loads); i++) {
+		double open, cost = cost_under_budget(&schedule, &now, loads[i], &open);
+
+		assert_true(cost < 0.012);
+		assert_true(loads[i] < 0.01 ? open > 0.9 : cost > 0.008);
+	}
+}
+
+static void the_low_end_takes_the_cold_overhead_off_a_rare_run(void **state)
+{
+	const struct overhead overhead = { .mean = 20, .has_cold = true, .cold = 420 };
+
+	assert_near(cold_overhead(&overhead, 0), 20, 1e-9);
+	assert_near(cold_overhead(&overhead, 20000), 60, 1e-6);
+	assert_near(cold_overhead(&overhead, 2e6), 420, 1e-6);
+	assert_near(cold_overhead(&overhead, 1e12), 1220, 1e-6);
+	assert_true(isnan(cold_overhead(&(struct overhead){ .mean = 20 }, 2e6)));
+}
+
+RUN_TESTS(TEST(a_budget_holds_as_the_load_changes),
+	  TEST(the_low_end_takes_the_cold_overhead_off_a_rare_run),
+	  TEST(the_lightest_method_that_answers_is_chosen),
 	  TEST(a_refused_method_is_tried_once_and_its_reason_is_kept),
 	  TEST(a_named_method_has_no_fallback),
 	  TEST(each_period_has_its_own_runs_less_the_overhead),
