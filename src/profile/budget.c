@@ -23,9 +23,9 @@ void budget_init(struct budget *budget, double share, uint64_t interval, uint64_
 		.share = share,
 		.cycle = interval ? fmin((double)interval / 3, USUAL_CYCLE) : USUAL_CYCLE,
 		.window_cost = 1,
+		.started_at = now,
 		.updated_at = now,
 	};
-	budget->credit = allowance(budget);
 }
 
 void budget_charge(struct budget *budget, double cost, uint64_t span, uint64_t now)
@@ -38,11 +38,11 @@ void budget_charge(struct budget *budget, double cost, uint64_t span, uint64_t n
 		budget->window_cost = cost / (double)span;
 }
 
-/* A window that costs less than the budget never needs to close. */
+/* A window that costs less than the budget pays off a small debt without closing. */
 bool budget_has_credit(const struct budget *budget)
 {
 	return budget->credit >
-	       (budget->window_cost < budget->share / 2 ? 0 : allowance(budget) / 2);
+	       (budget->window_cost < budget->share / 2 ? -1 : 0.5) * allowance(budget);
 }
 
 double budget_window(const struct budget *budget, uint64_t check_time)
@@ -50,6 +50,8 @@ double budget_window(const struct budget *budget, uint64_t check_time)
 	/* Checking gets a quarter of the budget. */
 	double period = fmax(USUAL_CHECK_PERIOD, 4 * (double)check_time / budget->share);
 
+	/* A command's load arrives just after the start, so the first checks are close together. */
+	period = fmin(period, (double)(budget->updated_at - budget->started_at) / 2);
 	return fmax(fmin(fmax(budget->credit, allowance(budget) / 2) / budget->window_cost, period),
 		    SHORTEST_WINDOW);
 }

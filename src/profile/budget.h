@@ -13,7 +13,7 @@ struct budget {
 	double cycle; /* the usual time from one window to the next */
 	double credit;
 	double window_cost; /* the CPUs that an open window takes, as last seen */
-	uint64_t updated_at;
+	uint64_t started_at, updated_at;
 };
 
 /* INTERVAL is as in struct profile_opts. */

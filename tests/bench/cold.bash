@@ -43,21 +43,21 @@ done
 # Prints the mean time of a run under the profile, its per_run, and what it says that it cost.
 under_budget() {
 	bpfgauge -j prog profile pinned "$pins/known/known_100" time "$@" -- \
-		taskset -c 0 bpftool -j prog run pinned "$pins/known/known_100" data_in packet repeat 20000000 2>during |
+		taskset -c 0 bpftool -j prog run pinned "$pins/known/known_100" data_in packet repeat 100000000 2>during |
 		jq -c '.[0] | [.per_run, .measuring_cpu_percent]' >result
 	jq -c "[$(head -n 1 during | jq .duration)] + ." result
 }
 
-# The kernel's mean is a whole number of ns, which is too coarse for 2%.
-wall_under_budget() {
-	bpfgauge prog profile pinned "$pins/known/known_100" time budget 1 -- /usr/bin/time -o took -f %e \
+# timed_loop [WRAPPER]...: its wall time. The kernel's mean is a whole number of ns, which is too coarse for 2%.
+timed_loop() {
+	# shellcheck disable=SC2016
+	"$@" bash -c 'start=$EPOCHREALTIME; "$@"; echo "$EPOCHREALTIME - $start" >took' bash \
 		taskset -c 0 bpftool prog run pinned "$pins/known/known_100" data_in packet repeat 40000000 >/dev/null
 	cat took
 }
 
-for _ in {1..15}; do
-	bare=$(seconds taskset -c 0 bpftool prog run pinned "$pins/known/known_100" data_in packet repeat 40000000)
-	calculate "100 * $bare / $(wall_under_budget)"
+for _ in {1..21}; do
+	calculate "100 * ($(timed_loop)) / ($(timed_loop bpfgauge prog profile pinned "$pins/known/known_100" time budget 1 --))"
 done >rounds
 goal "under budget 1, a program that fills a CPU keeps $(median <rounds)% of its throughput" "$(median <rounds) >= 98"
 for _ in {1..5}; do

@@ -288,7 +288,8 @@ static void a_budget_holds_as_the_load_changes(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(loads); i++) {
 		double open, cost = cost_under_budget(&schedule, &now, loads[i], &open);
 
-		assert_true(cost < 0.012);
+		/* A sudden load is noticed within 30 ms, of the 60 s. */
+		assert_true(cost < 0.0105 + loads[i] * 0.03 / 60);
 		assert_true(loads[i] < 0.01 ? open > 0.9 : cost > 0.008);
 	}
 }
