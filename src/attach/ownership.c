@@ -190,13 +190,17 @@ int ownerships_update(struct ownerships *set, struct error *err)
 	set->newest_prog = set->progs.len ? set->progs.at[set->progs.len - 1].id : 0;
 	set->found_at = now_ns();
 	set->search_time = set->found_at - began;
-	if (!ret && !set->warned) {
-		warn_if_processes_hidden("owners");
-		if (*set->attachments.gaps)
-			log_warning("%s", set->attachments.gaps);
-		set->warned = true;
-	}
 	return ret;
+}
+
+void ownerships_warn(struct ownerships *set)
+{
+	if (set->warned)
+		return;
+	set->warned = true;
+	warn_if_processes_hidden("owners");
+	if (*set->attachments.gaps)
+		log_warning("%s", set->attachments.gaps);
 }
 
 void ownerships_done(struct ownerships *set)

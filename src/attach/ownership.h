@@ -36,9 +36,12 @@ struct ownerships {
 
 /*
  * Searches again if the last search is old, or if a program has been loaded since. Searching is
- * slow, so it is held to a small share of the time. The first call warns of what is hidden from us.
+ * slow, so it is held to a small share of the time.
  */
 int ownerships_update(struct ownerships *set, struct error *err);
+
+/* Warns, once, of the processes and attachments that the search could not see. */
+void ownerships_warn(struct ownerships *set);
 
 /* It never returns NULL. */
 const struct ownership *ownership_of(const struct ownership_list *list, uint64_t id);

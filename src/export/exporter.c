@@ -161,6 +161,8 @@ static int update_objects(struct exporter *exporter, struct error *err)
 	vec_sort_unique(&map_ids, ascending);
 	prog_totals_keep(&exporter->prog_totals, &prog_ids);
 	ret = ret ?: ownerships_update(&exporter->owners, err);
+	if (!ret)
+		ownerships_warn(&exporter->owners);
 	return ret ?: map_levels_update(&exporter->maps, &map_ids, err);
 }
 

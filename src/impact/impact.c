@@ -147,11 +147,12 @@ int impact_measure(struct impact *impact, const struct impact_opts *opts, struct
 	ret = ret ?: ownerships_update(&impact->at_start, err);
 	ret = ret ?: sample(impact, profile, opts, err);
 	ret = ret ?: profile_read(profile, &impact->statistics, err);
-	impact->at_end.warned = true;
 	ret = ret ?: ownerships_update(&impact->at_end, err);
-	if (!ret)
-		divide_time(impact);
-	return ret;
+	if (ret)
+		return ret;
+	ownerships_warn(&impact->at_start);
+	divide_time(impact);
+	return 0;
 }
 
 void impact_close(struct impact *impact)

@@ -62,7 +62,7 @@ int report_print(struct report_printer *printer, const struct report *report, st
 	if (!printer->explained_range && has_wide_range(report)) {
 		out_text(
 			out,
-			"  a..b is a range: between rare runs the measuring code leaves the caches, so part of b is its cost\n");
+			"  a..b is a range: between runs the measuring code leaves the caches, so part of b is its cost\n");
 		printer->explained_range = true;
 	}
 	if ((!printer->periodic || !printer->started) && !isnan(report->measuring_cpu_percent))

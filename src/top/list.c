@@ -203,7 +203,8 @@ void top_print(struct out *out, const struct prog_monitor *monitor, enum top_by 
 	top_table_make(&table, out, monitor, by);
 	table_sort(&table, top_orders->first, top_orders->second);
 	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
-	out_text(out, "%s  %zu programs, %s\n", clock, monitor->progs.len, total);
+	out_text(out, "%s  %zu program%s, %s\n", clock, monitor->progs.len,
+		 monitor->progs.len == 1 ? "" : "s", total);
 	table_print(&table, NULL);
 	print_footnotes(out, monitor);
 	out_text(out, "\n");

@@ -94,8 +94,10 @@ static int start(struct top *top, const struct top_opts *opts, bool may_use_scre
 	int ret = metrics_parse(&top->metrics, (const char *[]){ "time" }, 1, err);
 
 	ret = ret ?: watch_open(&top->watch, err);
-	/* Its warnings must come before the screen opens. */
 	ret = ret ?: ownerships_update(&top->monitor.owners, err);
+	/* The warnings must come before the screen opens. */
+	if (!ret)
+		ownerships_warn(&top->monitor.owners);
 	if (!ret && may_use_screen && screen_list_open(&top->view, &view) && !opts->duty)
 		measuring.budget = opts->budget ?: DEFAULT_BUDGET;
 	ret = ret ?: profile_new(&top->profile, &measuring, err);

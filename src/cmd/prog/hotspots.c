@@ -105,6 +105,8 @@ static int run(const void *parsed, const struct context *ctx)
 		ret = ownerships_update(&owners, ctx->err);
 	if (ret)
 		return ret;
+	if (owners.found_at)
+		ownerships_warn(&owners);
 	if (format)
 		hotspots_write(&hotspots, format->write == call_tree_write_pprof ? HOT_BY_LINE : by,
 			       format->write, file.stream ?: ctx->out->writer.file);

@@ -27,6 +27,9 @@ static int print_period(struct profile *profile, struct report_printer *printer,
 	int ret = profile_read(profile, &report, err);
 
 	report_name_owners(&report, &printer->owners);
+	vec_each(prog, &report.progs)
+		if (!prog->owner)
+			ownerships_warn(&printer->owners);
 	return ret ?: report_print(printer, &report, err);
 }
 
