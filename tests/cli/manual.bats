@@ -47,7 +47,7 @@ squeezed() {
 	while read -r command; do
 		echo "$command"
 		# A profile that is cut short still prints its result.
-		[[ $command != *@(profile|hotspots|top)* ]] || command="timeout --preserve-status 1 $command"
+		[[ $command != *@(profile|hotspots|top|impact [0-9])* ]] || command="timeout --preserve-status 1 $command"
 		bash -c "$command" </dev/null >/dev/null
 	done <commands
 	rm /sys/fs/bpf/firewall
