@@ -86,6 +86,33 @@ static void buckets_hold_their_values_and_are_narrow(void **state)
 	assert_int_equal(bucket_of(UINT64_MAX), BUCKET_COUNT - 1);
 }
 
+static void a_percentile_is_the_value_at_its_rank(void **state)
+{
+	static uint64_t buckets[BUCKET_COUNT];
+	struct figures runs = { .buckets = buckets, .max = 50 };
+
+	/* One run of each value from 1 to 50. Such small values have a bucket each. */
+	for (uint64_t value = 1; value <= 50; value++)
+		buckets[bucket_of(value)]++;
+	assert_true(figures_percentile(&runs, 0.5) == 25);
+	assert_true(figures_percentile(&runs, 0.9) == 45);
+	assert_true(figures_percentile(&runs, 0.99) == 50);
+	assert_true(isnan(figures_percentile(&(struct figures){}, 0.5)));
+}
+
+static void samples_estimate_the_cost_of_a_run(void **state)
+{
+	/* 400 samples of 1 ms each, over a million runs. The 95% interval of 400 ends at 441.2. */
+	struct sums sums = { .samples = 400, .sampled_total = 400000000 };
+	struct figures estimate;
+
+	figures_of_samples(&estimate, &sums, 1000000);
+	assert_near(estimate.own, 400, 1e-9);
+	assert_near(estimate.error, 41.2, 0.1);
+	figures_of_samples(&estimate, &sums, 0);
+	assert_true(isnan(estimate.own) && estimate.value == 400000000);
+}
+
 static void probes_keep_clear_of_the_tail_call_bugs(void **state)
 {
 	assert_non_null(tail_call_bug("6.1.0-40-amd64", "x86_64", true));
@@ -101,4 +128,5 @@ RUN_TESTS(TEST(each_cpu_is_scaled_by_itself), TEST(nothing_counted_is_no_figure)
 	  TEST(a_cost_is_never_negative), TEST(the_interval_is_students),
 	  TEST(a_stall_is_left_out_of_the_overhead_and_a_tick_is_not),
 	  TEST(buckets_hold_their_values_and_are_narrow),
+	  TEST(a_percentile_is_the_value_at_its_rank), TEST(samples_estimate_the_cost_of_a_run),
 	  TEST(probes_keep_clear_of_the_tail_call_bugs))
