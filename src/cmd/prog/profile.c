@@ -45,7 +45,7 @@ static int measure(struct profile *profile, const struct args *args, struct watc
 	if (!ret && args->command)
 		ret = watch_spawn(watch, args->command, printer->out->json, err);
 	while (!ret && (ret = profile_run_until(profile, MIN(end, next), &waiter, err)) > 0 &&
-	       now_ns() < end) {
+	       args->interval && now_ns() < end) {
 		next += (1 + (now_ns() - next) / args->interval) * args->interval;
 		ret = print_period(profile, printer, err);
 	}
