@@ -1,5 +1,5 @@
 # per_run_low, for programs that run seldom, and "budget". tests/bench/run reads this.
-# shellcheck disable=SC2154
+# shellcheck disable=SC2034,SC2154
 
 mountpoint -q /sys/kernel/tracing || mount -t tracefs tracefs /sys/kernel/tracing
 ip link set lo up

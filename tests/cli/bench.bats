@@ -31,11 +31,11 @@ capture() {
 
 # bench NAME ARG...: briefly, on that program of the object.
 bench() {
-	gauge -j prog bench file "$RIVALS" name "$1" "${@:2}" duration 0.3
+	gauge -j prog bench file "$RIVALS" name "$1" "${@:2}" duration 1
 }
 
 @test "ten times the work is slower and trips the gate, and a tenth does not" {
-	gauge_status 3 -j prog bench file "$RIVALS" name work_300 vs file "$RIVALS" name work_3000 data_in packet gate 5 duration 0.5
+	gauge_status 3 -j prog bench file "$RIVALS" name work_300 vs file "$RIVALS" name work_3000 data_in packet gate 5 duration 1
 	holds '.verdict == "slower" and .change_percent > 300 and (.results | map(.name)) == ["work_300", "work_3000"]'
 	holds '.results[0] | .verified_insns == 302 and .bytes_jited > 900 and .retvals == [{retval: 2, name: "XDP_PASS", count: 1}]'
 	bench work_3000 vs file "$RIVALS" name work_300 data_in packet gate 5
@@ -137,7 +137,7 @@ bench() {
 @test "a saved result is a baseline" {
 	bench work_300 data_in packet save old.json
 	[[ $(jq -c '[.version, .kernel, .ns_per_run > 0]' old.json) == "[1,\"$(uname -r)\",true]" ]]
-	gauge_status 3 -j prog bench file "$RIVALS" name work_3000 data_in packet baseline old.json gate 5 duration 0.5
+	gauge_status 3 -j prog bench file "$RIVALS" name work_3000 data_in packet baseline old.json gate 5 duration 1
 	holds '.verdict == "slower"'
 	[[ $stderr == *"of another program, work_300"* && $stderr != *differs* ]]
 	echo '{"key": 1, "value": 1}' >verdicts.jsonl

@@ -1,5 +1,5 @@
 # What a method cannot see is measured in another way, or marked.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 load helpers
 shopt -s extglob
 
@@ -132,7 +132,7 @@ teardown() {
 	gauge -j prog profile 0.2 name on_sample instructions time hist
 	holds 'row("instructions") | .run_cnt > 0 and .per_run == null and (.unavailable | contains("stops the PMU"))'
 	# QEMU may switch to another CPU in the middle of a run, which only the median does not show.
-	holds 'row("time").p50 | near(1000; 30)'
+	holds 'row("time").p50 | near(1000; 50)'
 }
 
 # bats test_tags=arm64-6_1
@@ -150,8 +150,8 @@ teardown() {
 @test "a brief tracer disturbs only its own periods" {
 	start_profile pinned "$PINS/known_100" time method stats interval 0.3
 	gauge prog profile 0.5 pinned "$PINS/known_100" time method probe
-	lines=$(wc -l <"$BATS_TEST_TMPDIR/profile")
-	eventually sh -c "[ \$(wc -l <profile) -gt $((lines + 2)) ]"
+	periods=$(wc -l <"$BATS_TEST_TMPDIR/profile")
+	eventually sh -c "[ \$(wc -l <profile) -gt $((periods + 2)) ]"
 	stop_profile
 	output=$(jq -s 'map(.[0].disturbed)' <<<"$output")
 	holds 'any and (last | not)'

@@ -41,14 +41,14 @@ run_times() {
 	[[ $output == *"bpf_map_entries{id=\"$id\",name=\"filling\",type=\"hash\"} 3"$'\n'* ]]
 	[[ $output == *"bpf_map_memory_bytes{id=\"$id\",name=\"filling\",type=\"hash\"} $(bpftool -j map show id "$id" | jq .bytes_memlock)"* ]]
 	[[ $output == *'name="a_name_of_20_letters",type="xdp"} 0'* && $output != *bpfgauge_* ]]
-	[[ $(grep -c 'name="slots"' <<<"$output") == 2 ]]
+	[[ $(grep 'name="slots"' <<<"$output" | cut -d '{' -f 1 | xargs) == "bpf_map_max_entries bpf_map_memory_bytes bpf_map_info" ]]
 }
 
 @test "counters never go down, under duty too, and count only the observed time" {
 	keep_running known_1000
 	start=$EPOCHREALTIME
 	gauge -j export pinned "$PINS/known_1000" interval 0.2 count 5 duty 50
-	output=$(jq -s 'map(map(.value)) | transpose' <<<"$output")
+	output=$(jq -s 'map(map(select(.metric | test("^bpf_prog_(runs|run_seconds|observed_seconds)_total")).value)) | transpose' <<<"$output")
 	holds 'length == 3 and all(length == 5 and . == unique)'
 	# With one CPU's load, the time in runs is within the observed time. The five periods hold about twice that.
 	holds ".[1][4] <= .[2][4] and .[2][4] < 0.9 * ($EPOCHREALTIME - $start)"

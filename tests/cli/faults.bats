@@ -64,7 +64,7 @@ nothing_is_left() {
 			echo "$command, after $delay"
 			# shellcheck disable=SC2086
 			timeout --foreground -s KILL "$delay" bpfgauge $command >/dev/null 2>&1 3>&- || true
-			[[ $(tail -n 1 disk/old.svg | tr -d '\0' | tail -c 200) =~ ^old$|^\</svg\>$|^\}$|^bpf_map_memory|\"end\":true ]] ||
+			[[ $(tail -n 1 disk/old.svg | tr -d '\0' | tail -c 200) =~ ^old$|^\</svg\>$|^\}$|^bpf_map_info|\"end\":true ]] ||
 				perf report -i disk/old.svg --stdio >/dev/null
 		done
 	done

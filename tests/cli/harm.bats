@@ -49,8 +49,8 @@ teardown() {
 	counter=$!
 	eventually test -s counted
 	gauge prog profile 0.1 pinned "$PINS/known_100" instructions cycles r08 r008 r0008 r11 inst_retired
-	lines=$(wc -l <counted)
-	eventually sh -c "[ \$(wc -l <counted) -gt $((lines + 1)) ]"
+	periods=$(wc -l <counted)
+	eventually sh -c "[ \$(wc -l <counted) -gt $((periods + 1)) ]"
 	touch stop
 	wait "$counter"
 	tail -n 2 counted | head -n 1 | grep -E '^ *[0-9.]+,[1-9][0-9]*,'

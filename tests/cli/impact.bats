@@ -10,7 +10,7 @@ setup() {
 teardown() {
 	stop_what_was_started
 	for tool in "${tools[@]}"; do
-		kill "$tool" && wait "$tool" || true
+		{ kill "$tool" && wait "$tool"; } || true
 	done
 	rm -rf "$PINS"
 	eventually sh -c '[ "$(bpftool -j link show)" = "[]" ]'

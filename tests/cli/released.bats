@@ -9,7 +9,7 @@ load helpers
 	for release in "$BATS_TEST_DIRNAME"/released/*.jsonl; do
 		jq -cn --slurpfile old "$release" --slurpfile new now '
 			# These depend on the machine, or on where a sample happened to land.
-			def varies: any(.[]; IN("note", "unavailable", "instructions_unavailable", "method_reason", "reason", "remedy", "callchain", "callee"));
+			def varies: any(.[]; IN("note", "unavailable", "instructions_unavailable", "method_reason", "reason", "remedy", "callchain", "callee", "ip"));
 			def fields: [paths as $path | {path: ($path | map(strings)), type: (getpath($path) | type)} | select(.path | varies | not)] | unique;
 			def lacking($now): fields[] | . as $field | select(any($now[]; .path == $field.path and (.type == $field.type or IN(.type, $field.type; "null"))) | not);
 			range($old | length) as $line | $old[$line] as $was | $new[$line] as $is | ($is.output | fields) as $now |
