@@ -15,6 +15,12 @@ int snapshot_save(const struct typed_map *typed, const char *path, struct progre
 int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
 		     struct progress *progress, struct error *err);
 
+/*
+ * Reads a snapshot for a private map, the destination of ENTRIES. It may be from a machine with
+ * another number of CPUs: their values are then left out, or repeated.
+ */
+int snapshot_read_for_test(const char *path, struct entry_set *entries, struct error *err);
+
 struct snapshot {
 	struct text_reader input;
 	bool has_header;

@@ -263,24 +263,54 @@ int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct e
 	return ret;
 }
 
+static int open_for(struct snapshot *snapshot, const char *path, const struct map *map,
+		    struct error *err)
+{
+	int ret = store_check_portable(map, err) ?: snapshot_open(snapshot, path, err);
+
+	if (ret || !snapshot->has_header || snapshot->schema.map_type == map->info.type)
+		return ret;
+	return hint(err,
+		    fail(err, -EINVAL,
+			 "the snapshot is of a map of type %s, and %s has the type %s",
+			 map_type_name(snapshot->schema.map_type), map->name,
+			 map_type_name(map->info.type)),
+		    "if that is intended, change the type in the snapshot's first line");
+}
+
 int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
 		     struct progress *progress, struct error *err)
 {
 	cleanup(snapshot_close) struct snapshot snapshot = {};
 	cleanup(entry_set_done) struct entry_set entries = {};
-	const struct map *map = &typed->map;
-	int ret = store_check_portable(map, err) ?: snapshot_open(&snapshot, path, err);
+	int ret = open_for(&snapshot, path, &typed->map, err);
 
-	if (ret)
-		return ret;
-	if (snapshot.has_header && snapshot.schema.map_type != map->info.type)
-		return hint(err,
-			    fail(err, -EINVAL,
-				 "the snapshot is of a map of type %s, and %s has the type %s",
-				 map_type_name(snapshot.schema.map_type), map->name,
-				 map_type_name(map->info.type)),
-			    "if that is intended, change the type in the snapshot's first line");
-	entry_set_init(&entries, &typed->schema, map, progress);
-	return snapshot_read(&snapshot, &entries, err) ?:
-							 store_entries(map, &entries, replace, err);
+	entry_set_init(&entries, &typed->schema, &typed->map, progress);
+	ret = ret ?: snapshot_read(&snapshot, &entries, err);
+	return ret ?: store_entries(&typed->map, &entries, replace, err);
+}
+
+int snapshot_read_for_test(const char *path, struct entry_set *entries, struct error *err)
+{
+	cleanup(snapshot_close) struct snapshot snapshot = {};
+	cleanup(entry_set_done) struct entry_set saved = {};
+	struct schema schema = *entries->schema;
+	int ret = open_for(&snapshot, path, entries->destination, err);
+
+	if (ret || !snapshot.schema.n_cpus || snapshot.schema.n_cpus == schema.n_cpus)
+		return ret ?: snapshot_read(&snapshot, entries, err);
+	schema.n_cpus = snapshot.schema.n_cpus;
+	schema_finish(&schema);
+	entry_set_init(&saved, &schema, entries->destination, NULL);
+	ret = snapshot_read(&snapshot, &saved, err);
+	for (size_t i = 0; !ret && i < saved.keys.count; i++) {
+		unsigned char *values;
+
+		ret = entry_set_add(entries, keyset_key(&saved.keys, i), &values, err);
+		for (size_t cpu = 0; !ret && cpu < entries->schema->n_cpus; cpu++)
+			memcpy(values + cpu * schema.stride,
+			       entry_set_values(&saved, i) + cpu % schema.n_cpus * schema.stride,
+			       schema.stride);
+	}
+	return ret;
 }
