@@ -53,8 +53,10 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 	TEXT_APPEND(baseline->circumstances[ON_INPUT], "%llu packets, CRC %08lx",
 		    (unsigned long long)bench->n_packets,
 		    crc32_z(sum, packets->bytes.at, packets->bytes.len));
-	vec_each(restore, bench->restores)
-		TEXT_APPEND(baseline->circumstances[ON_INPUT], ", with %s restored", restore->map);
+	vec_each(source, bench->setup->sources)
+		TEXT_APPEND(baseline->circumstances[ON_INPUT], ", with %s restored", source->map);
+	vec_each(variable, &bench->setup->variables)
+		TEXT_APPEND(baseline->circumstances[ON_INPUT], ", with %s", variable->as_typed);
 }
 
 void baseline_write(const struct baseline *baseline, FILE *file)

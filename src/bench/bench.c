@@ -52,7 +52,7 @@ static int load_all(struct bench *bench, struct error *err)
 
 	for (size_t i = first; !ret && i < first + bench->count; i++) {
 		randomize_jit_addresses(bench);
-		ret = bench_target_load(&bench->results[i % bench->count].target, bench->restores,
+		ret = bench_target_load(&bench->results[i % bench->count].target, bench->setup,
 					err);
 	}
 	for (size_t i = 0; !ret && has_loaded_xdp(bench) && i < bench->count; i++)

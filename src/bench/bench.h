@@ -8,7 +8,7 @@
  *
  * Start from BENCH_INIT and set the inputs in struct bench (state.h). Then call bench_open(),
  * bench_dry_run(), bench_time() and bench_count_instructions(), in that order. bench_close()
- * releases the programs, packets, context and results. The target specs and the list of restores
+ * releases the programs, packets, context and results. The target specs and the setup
  * belong to the caller.
  */
 #pragma once

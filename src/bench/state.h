@@ -24,7 +24,7 @@ struct bench {
 	/* Set by the caller. */
 	struct bench_result results[2];
 	size_t count;
-	const struct restores *restores;
+	const struct object_setup *setup;
 	struct packets packets; /* the dry run keeps only the packets to be timed */
 	struct blob context;
 	double resolution; /* see verdict.h */

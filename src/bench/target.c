@@ -5,34 +5,27 @@
 #include "base/log.h"
 #include "base/text.h"
 
-bool bench_target_has_map(const struct bench_target *target, const char *name)
-{
-	return target->file.object && bpf_object__find_map_by_name(target->file.object, name);
-}
-
-static int load_object(struct bench_target *target, const struct restores *restores,
+static int load_object(struct bench_target *target, const struct object_setup *setup,
 		       struct error *err)
 {
-	struct object_setup setup = {
-		.if_untyped = "name a section such as SEC(\"xdp\") or SEC(\"tc\")",
-		.restores = *restores,
-		.private_maps = true,
-	};
 	struct object_file *file = &target->file;
 	struct bpf_program *chosen = NULL;
 	int ret = object_file_open(file, target->spec->path, false, err);
 
-	ret = ret ?: object_set_up(file, &setup, err);
+	ret = ret ?: object_set_up(file, setup, err);
 	ret = ret ?: object_choose_program(file, target->spec->name, &chosen, err);
 	if (!ret && bpf_program__type(chosen) && !test_run_kind(bpf_program__type(chosen)))
-		return fail_no_test_run(bpf_program__name(chosen), bpf_program__type(chosen), err);
-	ret = ret ?: object_load(file, &setup, NULL, err);
+		return hint(
+			err,
+			fail_no_test_run(bpf_program__name(chosen), bpf_program__type(chosen), err),
+			"add '-- COMMAND' to attach it and measure it under a workload");
+	ret = ret ?: object_load(file, setup, NULL, err);
 	if (ret)
 		return ret;
 	return prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
 }
 
-int bench_target_load(struct bench_target *target, const struct restores *restores,
+int bench_target_load(struct bench_target *target, const struct object_setup *setup,
 		      struct error *err)
 {
 	/* Keep the old copy loaded for now, so that the new copy gets a different address. */
@@ -46,7 +39,7 @@ int bench_target_load(struct bench_target *target, const struct restores *restor
 		dispatcher_leave(&target->prog_entry);
 		old.prog.fd = take_fd(&prog->fd);
 		object_file_close(&target->file);
-		ret = load_object(target, restores, err);
+		ret = load_object(target, setup, err);
 	} else if (prog->fd < 0) {
 		ret = prog_open(prog, &target->spec->prog, err);
 	}

@@ -27,11 +27,8 @@ struct bench_target {
 	  .prog_entry = DISPATCHER_ENTRY_INIT, \
 	  .empty_entry = DISPATCHER_ENTRY_INIT }
 
-/*
- * Loads or reloads the target. An object file gets new maps each time. Restores for maps that it
- * lacks are skipped.
- */
-int bench_target_load(struct bench_target *target, const struct restores *restores,
+/* Loads or reloads the target. An object file gets new maps each time. */
+int bench_target_load(struct bench_target *target, const struct object_setup *setup,
 		      struct error *err);
 
 /*
@@ -40,5 +37,4 @@ int bench_target_load(struct bench_target *target, const struct restores *restor
  */
 void bench_target_join_dispatcher(struct bench_target *target);
 
-bool bench_target_has_map(const struct bench_target *target, const char *name);
 void bench_target_close(struct bench_target *target);

@@ -1,8 +1,7 @@
 #include "object/setup.h"
 
-#include "base/input.h"
 #include "base/log.h"
-#include "maps/snapshot.h"
+#include "kernel/map.h"
 #include "object/variables.h"
 
 /* Warns if the replacement map differs in type or sizes. The verifier may or may not accept it. */
@@ -51,6 +50,16 @@ static int replace_map(const struct object_file *file, const struct replacement 
 	return ret ? fail_sys(err, ret, "cannot replace the map %s", bpf_map__name(map)) : 0;
 }
 
+static bool gets_type(const struct object_file *file, struct bpf_program *program,
+		      const struct object_setup *setup)
+{
+	bool alone = !bpf_object__next_program(file->object, program) &&
+		     !bpf_object__prev_program(file->object, program);
+
+	return setup->type.given && (!setup->keeps_known_types || alone ||
+				     bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC);
+}
+
 int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err)
 {
 	auto_vec struct ids replaced = {};
@@ -60,7 +69,7 @@ int object_set_up(struct object_file *file, const struct object_setup *setup, st
 
 	bpf_object__for_each_program(program, file->object) {
 		bpf_program__set_ifindex(program, setup->device);
-		if (setup->type.given) {
+		if (gets_type(file, program, setup)) {
 			bpf_program__set_type(program, setup->type.type);
 			bpf_program__set_expected_attach_type(program, setup->type.attach_type);
 		}
@@ -73,6 +82,8 @@ int object_set_up(struct object_file *file, const struct object_setup *setup, st
 	}
 	vec_each(replacement, &setup->replacements)
 		ret = ret ?: replace_map(file, replacement, &replaced, err);
+	if (!ret && setup->sources)
+		ret = map_sources_set_variables(setup->sources, file, err);
 	vec_each(variable, &setup->variables)
 		if (!ret && (ret = variable_set(file, variable->name, variable->word, err)))
 			return within(err, ret, "'%s'", variable->as_typed);
@@ -123,23 +134,10 @@ static int check_types(const struct object_file *file, const char *remedy, struc
 	return 0;
 }
 
-static int restore_map(const struct object_file *file, const struct restore *restore,
-		       struct error *err)
-{
-	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
-	int ret = input_keep(restore->path, err);
-
-	ret = ret ?: typed_map_adopt(&typed, object_file_map_fd(file, restore->map, err), err);
-	return ret ?: snapshot_restore(&typed, restore->path, false, NULL, err);
-}
-
 int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,
 		struct error *err)
 {
 	int ret = check_types(file, setup->if_untyped, err) ?: object_file_load(file, pinning, err);
 
-	vec_each(restore, &setup->restores)
-		if (!ret && bpf_object__find_map_by_name(file->object, restore->map))
-			ret = restore_map(file, restore, err);
-	return ret;
+	return ret || !setup->sources ? ret : map_sources_fill(setup->sources, file, err);
 }

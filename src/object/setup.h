@@ -3,15 +3,14 @@
  *
  * object_file_open() (object_file.h) reads the file. object_set_up() then applies what the user
  * asked for: the programs' type, variables, and maps to reuse. object_load() loads it into the
- * kernel, and fills its maps from snapshots. The struct object_file owns everything, until
+ * kernel, and fills its maps (map_sources.h). The struct object_file owns everything, until
  * object_file_close().
  *
  * In this directory an object is a compiled file. In kernel/, it is a loaded program, map or link.
  */
 #pragma once
 
-#include "kernel/object.h"
-#include "object/object_file.h"
+#include "object/map_sources.h"
 
 struct prog_type {
 	bool given;
@@ -31,28 +30,26 @@ struct replacements {
 	size_t len, cap;
 };
 
-/* Snapshots to fill an object's maps from. */
-struct restores {
-	struct restore {
-		const char *map, *path;
-	} *at;
-	size_t len, cap;
-};
-
 struct variable_setting {
 	const char *name, *word;
 	const char *as_typed; /* for messages */
 };
 
+struct variable_settings {
+	struct variable_setting *at;
+	size_t len, cap;
+};
+
 /* A zeroed struct loads the object unchanged. */
 struct object_setup {
 	struct prog_type type;
+	bool keeps_known_types; /* among several programs, TYPE is only for those that have none */
 	const char *if_untyped; /* the hint for a section that names no program type */
 	unsigned int device;	/* to offload to, or 0 */
 	struct replacements replacements;
-	VEC(struct variable_setting) variables;
-	struct restores restores; /* maps that the object lacks are skipped */
-	bool private_maps;	  /* ignore pinning by name, so that no map is shared */
+	struct variable_settings variables;
+	struct map_sources *sources; /* may be NULL */
+	bool private_maps;	     /* ignore pinning by name, so that no map is shared */
 };
 
 int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err);

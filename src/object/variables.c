@@ -41,6 +41,7 @@ void variables_find(struct variables *variables, const struct bpf_object *object
 				.map = map,
 				.offset = secinfo->offset,
 				.size = secinfo->size,
+				.type = btf__type_by_id(btf, secinfo->type)->type,
 				.folded = is_folded(btf, btf__type_by_id(btf, secinfo->type))
 			};
 		}
@@ -96,4 +97,47 @@ int variable_set(const struct object_file *file, const char *name, const char *w
 	}
 	return hint(err, fail(err, -ENOENT, "%s has no variable '%s'", file->path, name),
 		    "its variables: %s", *names ? names : "none (an object needs -g to name them)");
+}
+
+static int copy_variable(const struct object_file *file, const struct variable *variable,
+			 const struct type *type, const unsigned char *value, struct error *err)
+{
+	cleanup(layout_done) struct layout layout = {};
+	size_t size = 0;
+	const void *initial = bpf_map__initial_value(variable->map, &size);
+	auto_free unsigned char *bytes = xmemdup(initial, size);
+	int ret;
+
+	layout_from_btf(&layout, bpf_object__btf(file->object), variable->type);
+	if (!types_equal(layout.type, type) || (uint64_t)variable->offset + type->size > size)
+		return hint(
+			err,
+			fail(err, -EINVAL, "the variable %s has another type in %s", variable->name,
+			     file->path),
+			"remove the snapshot from the folder, and set the variables with 'var'");
+	memcpy(bytes + variable->offset, value, type->size);
+	ret = bpf_map__set_initial_value(variable->map, bytes, size);
+	return ret ? fail_sys(err, ret, "cannot set the variable %s", variable->name) : 0;
+}
+
+int variables_copy(const struct object_file *file, const struct type *section,
+		   const unsigned char *bytes, struct error *err)
+{
+	auto_vec struct variables variables = {};
+	int count = 0;
+
+	variables_find(&variables, file->object);
+	vec_each(variable, &variables) {
+		const struct field *field =
+			type_field(section, variable->name, strlen(variable->name), 0);
+		int ret;
+
+		if (!field || variable->folded)
+			continue;
+		ret = copy_variable(file, variable, field->type, bytes + field->offset / 8, err);
+		if (ret)
+			return ret;
+		count++;
+	}
+	return count;
 }

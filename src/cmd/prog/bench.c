@@ -10,6 +10,7 @@
 #include "cli/parser.h"
 #include "cmd/commands.h"
 #include "cmd/selectors.h"
+#include "cmd/setup.h"
 #include "profile/blind_spots.h"
 
 #define USUAL_LIMIT (3 * SECOND)
@@ -29,7 +30,7 @@ struct args {
 	struct bench_target_spec first, second;
 	struct input input;
 	const char *context, *save, *baseline;
-	struct restores restores;
+	struct setup_args setup;
 	struct gate gate;
 	uint64_t limit;
 };
@@ -69,18 +70,6 @@ static int parse_input(struct parser *parser, const struct param *param, void *f
 
 static const struct param_type param_input = { .syntax = "FILE", .parse = parse_input };
 
-static int parse_restore(struct parser *parser, const struct param *param, void *field)
-{
-	struct restore *restore = vec_add((struct restores *)field);
-
-	return parser_word(parser, "a map's name", &restore->map) ?:
-		       param_path.parse(parser, param, &restore->path);
-}
-
-static const struct param_type param_restore = { .syntax = "MAP_NAME FILE",
-						 .parse = parse_restore,
-						 .release = vec_done };
-
 static int parse_gate(struct parser *parser, const struct param *param, void *field)
 {
 	struct gate *gate = field;
@@ -119,21 +108,11 @@ static int check_maps(const struct bench *bench, struct error *err)
 {
 	const struct bench_target *first = &bench->results[0].target;
 	const struct bench_target *last = &bench->results[bench->count - 1].target;
+	int ret = map_sources_check(bench->setup->sources, &first->file,
+				    bench->count == 2 ? &last->file : NULL, err);
 
-	vec_each(restore, bench->restores) {
-		const struct bench_target *object = first->spec->path ? first : last;
-		bool in_first = bench_target_has_map(first, restore->map);
-
-		if (!object->spec->path)
-			return fail_usage(
-				err,
-				"'restore' fills an object's maps, and never a loaded program's");
-		if (!in_first && !bench_target_has_map(last, restore->map))
-			return object_file_map_fd(&object->file, restore->map, err);
-		if (in_first != bench_target_has_map(last, restore->map))
-			log_warning("%s is restored only for the %s target", restore->map,
-				    in_first ? "first" : "second");
-	}
+	if (ret)
+		return ret;
 	for (size_t i = 0; i < bench->count; i++)
 		if (!bench->results[i].target.spec->path)
 			log_warning("%s is loaded, so these runs read and change its live maps",
@@ -180,6 +159,8 @@ static int apply_gate(const struct change *change, double percent)
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
+	cleanup(map_sources_close) struct map_sources sources = {};
+	struct object_setup setup;
 	cleanup(bench_close) struct bench bench = BENCH_INIT;
 	cleanup(new_file_close) struct new_file saved = {};
 	struct baseline saved_baseline, now;
@@ -191,7 +172,11 @@ static int run(const void *parsed, const struct context *ctx)
 	bench.results[1].target.spec = &args->second;
 	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, DEFAULT_RESOLUTION) :
 					      DEFAULT_RESOLUTION;
-	bench.restores = &args->restores;
+	bench.setup = &setup;
+	if (setup_is_given(&args->setup) && !args->first.path && !args->second.path)
+		return fail_usage(
+			err,
+			"'type', 'var', 'restore' and 'maps' set up an object file, and never a loaded program's maps");
 	if (args->baseline && bench.count == 2)
 		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
 	if (args->gate.given && !args->baseline && bench.count == 1)
@@ -200,6 +185,7 @@ static int run(const void *parsed, const struct context *ctx)
 	ret = args->baseline ? baseline_read(&saved_baseline, args->baseline, err) : 0;
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
+	ret = ret ?: setup_from_args(&setup, &sources, &args->setup, err);
 	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
 	ret = ret ?: check_maps(&bench, err);
 	ret = ret ?: warn_of_blind_spots(&bench, err);
@@ -225,8 +211,7 @@ static const struct param params[] = {
 	PARAM("data_in", param_input, input, 0, "a file that contains one packet"),
 	PARAM("pcap", param_input, input, 0, "a pcap or pcapng capture, instead of data_in"),
 	PARAM("ctx_in", param_path, context, 0, "a file that contains the program's context"),
-	PARAM("restore", param_restore, restores, REPEATS,
-	      "first fill an object's map from a snapshot"),
+	SETUP_PARAMS,
 	PARAM("save", param_path, save, 0, "save the last target's result as a baseline"),
 	PARAM("baseline", param_path, baseline, 0, "compare with a result from 'save'"),
 	PARAM("gate", param_gate, gate, 0, "exit with 3 if it is this much slower"),

@@ -5,10 +5,10 @@
 #include "cli/parser.h"
 #include "cmd/commands.h"
 #include "cmd/selectors.h"
+#include "cmd/setup.h"
 #include "kernel/bpffs.h"
 #include "kernel/map.h"
 #include "kernel/tail_call.h"
-#include "object/setup.h"
 
 struct args {
 	const char *object, *path, *map_directory;
@@ -17,32 +17,6 @@ struct args {
 	unsigned int device;
 	bool autoattach;
 };
-
-static int parse_type(struct parser *parser, const struct param *param, void *field)
-{
-	static const char *const common[] = { "xdp",	    "tc",	  "socket",
-					      "kprobe",	    "tracepoint", "raw_tracepoint",
-					      "perf_event", "cgroup/skb", "sockops" };
-	struct prog_type *type = field;
-	auto_free char *as_prefix = NULL;
-	const char *word;
-	int ret;
-
-	for (size_t i = 0; i < ARRAY_SIZE(common); i++)
-		parser_offer(parser, common[i]);
-	ret = parser_word(parser, "a program type", &word);
-	if (ret)
-		return ret;
-	type->given = true;
-	as_prefix = xasprintf("%s/", word);
-	if (libbpf_prog_type_by_name(word, &type->type, &type->attach_type) &&
-	    libbpf_prog_type_by_name(as_prefix, &type->type, &type->attach_type))
-		return hint(parser->err, fail_usage(parser->err, "unknown program type '%s'", word),
-			    "a type is spelt as a section name: xdp, tc, socket, cgroup/skb, ...");
-	return 0;
-}
-
-static const struct param_type param_type = { .syntax = "TYPE", .parse = parse_type };
 
 static int parse_replacement(struct parser *parser, const struct param *param, void *field)
 {
@@ -170,7 +144,8 @@ static int run_loadall(const void *args, const struct context *ctx)
 static const struct param params[] = {
 	PARAM(NULL, param_path, object, REQUIRED, "a compiled BPF object", .syntax = "OBJECT"),
 	PARAM(NULL, param_path, path, REQUIRED, "where to pin, in bpffs", .syntax = "PATH"),
-	PARAM("type", param_type, type, SHORTENS, "the program type; overrides the section names"),
+	PARAM("type", param_prog_type, type, SHORTENS,
+	      "the program type; overrides the section names"),
 	PARAM("map", param_replacement, replacements, SHORTENS | REPEATS,
 	      "use an existing map instead of one in the object"),
 	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
