@@ -7,7 +7,14 @@
 #include "bench/round.h"
 #include "perf/cpus.h"
 
-#define FEWEST_ROUNDS 100
+/* Precision is not trusted before this many rounds. */
+#define PRECISE_ROUNDS 50
+
+/* If loading is slow, the time limit gives way to this many rounds; or more, for a verdict. */
+#define FEWEST_ROUNDS 10
+#define DECIDING_ROUNDS 30
+
+#define SHORTEST_ROUND (3 * MILLISECOND)
 #define MAX_FILLER_INSNS 1000
 #define MAX_FILLERS 64
 
@@ -74,8 +81,7 @@ int bench_open(struct bench *bench, struct error *err)
 /* Adds a round to the results. Returns true if the estimates are now precise enough. */
 static bool add_round(struct bench *bench, const struct round *round)
 {
-	struct bench_result *first = bench->results;
-	struct estimate difference;
+	struct estimate *first = &bench->results[0].timing.own, difference;
 	double own[2] = {};
 
 	for (size_t i = 0; i < bench->count; i++) {
@@ -93,40 +99,49 @@ static bool add_round(struct bench *bench, const struct round *round)
 		result->timing.own.mean = fmax(result->timing.own.mean, 0);
 	}
 	if (bench->count == 1)
-		return is_precise_enough(&first->timing.own, first->timing.own.mean,
-					 bench->resolution);
+		return is_precise_enough(first, first->mean, bench->resolution);
 	*vec_add(&bench->difference_rounds) = own[1] - own[0];
 	difference = estimate_of(bench->difference_rounds.at, bench->difference_rounds.len);
-	bench->change = change_of(&first->timing.own, &difference, bench->resolution);
-	return is_precise_enough(&difference, first->timing.own.mean, bench->resolution);
+	estimates_reconcile(first, &bench->results[1].timing.own, &difference);
+	bench->change = change_of(first, &difference, bench->resolution);
+	return is_precise_enough(&difference, first->mean, bench->resolution);
+}
+
+static bool needs_more_rounds(const struct bench *bench, size_t rounds)
+{
+	return rounds <
+	       (bench->change.verdict == VERDICT_INCONCLUSIVE ? DECIDING_ROUNDS : FEWEST_ROUNDS);
 }
 
 /*
  * Two copies of the same program differ by a few percent, depending on their addresses and hash
- * seeds. The targets are therefore reloaded between rounds, using up to half of the time, so that
- * the confidence interval includes this variation.
+ * seeds. Rounds that shared a copy would share that difference, and the interval would be too
+ * narrow. So every round has new copies, however long they take to load.
  */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {
-	uint64_t start = now_ns(), loading = 0, last_load = 0, longest = 0;
+	uint64_t start = now_ns(), timing = 0;
 	struct round round = {};
 	bool done = false;
-	int ret = round_run(bench, &round, err); /* to warm up */
+	int ret = round_run(bench, SHORTEST_ROUND, &round, err); /* to warm up */
 
 	for (size_t rounds = 1; !ret && !done; rounds++) {
-		uint64_t began = now_ns();
+		uint64_t began = now_ns(), loaded, ended;
 
-		if (rounds > 1 && 2 * loading <= began - start &&
-		    began + last_load < start + limit) {
-			ret = load_all(bench, err);
-			last_load = now_ns() - began;
-			loading += last_load;
-		}
-		began = now_ns();
-		ret = ret ?: round_run(bench, &round, err);
-		longest = MAX(longest, now_ns() - began);
-		done = !ret && add_round(bench, &round) && rounds >= FEWEST_ROUNDS;
-		done |= now_ns() + longest > start + limit;
+		ret = load_all(bench, err);
+		loaded = now_ns();
+		/* A copy that was slow to load is worth measuring precisely. */
+		ret = ret   ?:
+			      round_run(bench,
+					MAX(SHORTEST_ROUND,
+					    MIN((loaded - began) / 8, limit / DECIDING_ROUNDS)),
+					&round, err);
+		ended = now_ns();
+		timing += ended - loaded;
+		done = !ret && add_round(bench, &round) && rounds >= PRECISE_ROUNDS;
+		done |= timing + (ended - loaded) > limit;
+		done |= ended + (ended - began) > start + limit &&
+			!needs_more_rounds(bench, rounds);
 	}
 	return ret;
 }

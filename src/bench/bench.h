@@ -24,7 +24,10 @@ int bench_open(struct bench *bench, struct error *err);
  */
 int bench_dry_run(struct bench *bench, struct error *err);
 
-/* Repeats rounds until the estimates are precise enough, or for at most LIMIT ns. */
+/*
+ * Repeats rounds until the estimates are precise enough, or for LIMIT ns. If loading is so slow
+ * that this leaves too few rounds for a verdict, only the time in test runs counts towards LIMIT.
+ */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err);
 
 /* Counts the instructions per run, if probes and a PMU are available. */

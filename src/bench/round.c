@@ -4,8 +4,6 @@
 
 #include "base/clock.h"
 
-#define ROUND_TIME (3 * MILLISECOND)
-
 /*
  * Switch to the next program after this many runs. That is far too short a time for the machine's
  * speed to drift.
@@ -86,12 +84,13 @@ static int time_runs(const struct bench *bench, size_t who, size_t first, size_t
 }
 
 /* Runs only complete passes over the packets, so that every packet has the same weight. */
-int round_run(const struct bench *bench, struct round *round, struct error *err)
+int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err)
 {
 	size_t n_packets = bench->packets.all.len, pass = n_packets * MAX(TURN / n_packets, 1), who;
-	uint64_t end = now_ns() + ROUND_TIME, totals[4] = {}, runs = 0;
+	uint64_t end = now_ns() + length, totals[4] = {}, runs = 0;
 	int ret = 0;
 
+	round->turns = arc4random_uniform(2);
 	do {
 		for (size_t first = 0; first < pass; first += TURN, round->turns++)
 			for (size_t step = 0; !ret && step < 4; step++)

@@ -21,7 +21,8 @@ static inline size_t empty_index(const struct bench *bench, size_t target)
 		       2;
 }
 
-int round_run(const struct bench *bench, struct round *round, struct error *err);
+/* It takes at least LENGTH ns. */
+int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err);
 
 #define OUTPUT_SIZE (512 << 10)
 

@@ -19,6 +19,15 @@ struct estimate estimate_of(const double *rounds, size_t count)
 				  .doubt = chosen == &all ? 0 : doubt };
 }
 
+void estimates_reconcile(struct estimate *first, struct estimate *second,
+			 const struct estimate *difference)
+{
+	if (difference->mean >= 0)
+		second->mean = first->mean + difference->mean;
+	else
+		first->mean = second->mean - difference->mean;
+}
+
 static double least_change(double of_ns, double resolution)
 {
 	return fmax(resolution * of_ns, MIN_CHANGE_NS);

@@ -19,6 +19,13 @@ struct estimate {
  */
 struct estimate estimate_of(const double *rounds, size_t count);
 
+/*
+ * The DIFFERENCE of paired rounds is more precise than either side, and leaves out other rounds.
+ * This moves the larger side's mean so that SECOND minus FIRST is that difference.
+ */
+void estimates_reconcile(struct estimate *first, struct estimate *second,
+			 const struct estimate *difference);
+
 enum verdict {
 	VERDICT_NONE,
 	VERDICT_SAME,

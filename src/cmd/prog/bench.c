@@ -13,7 +13,7 @@
 #include "cmd/setup.h"
 #include "profile/blind_spots.h"
 
-#define USUAL_LIMIT (3 * SECOND)
+#define USUAL_LIMIT (8 * SECOND)
 #define INPUT_LIMIT (1 << 20)
 
 struct input {
