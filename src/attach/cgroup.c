@@ -59,7 +59,7 @@ int cgroup_progs_find(struct cgroup_progs *progs, int cgroup, bool effective, st
 	return ret ? fail_bpf(err, ret, "cannot ask what is attached to a cgroup") : 0;
 }
 
-static char *mounted_at(void)
+char *cgroup2_mount_point(void)
 {
 	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
 	struct mntent *mount;
@@ -75,7 +75,7 @@ int cgroups_walk(const char *root, bool effective,
 			       const struct cgroup_progs *progs),
 		 void *context, struct error *err)
 {
-	auto_free char *top = root ? must(strdup(root)) : mounted_at();
+	auto_free char *top = root ? must(strdup(root)) : cgroup2_mount_point();
 	auto_close int top_fd = top ? cgroup_open(top, err) : -1;
 	cleanup(fts_closep) FTS *tree = NULL;
 	FTSENT *entry;
@@ -116,7 +116,7 @@ static char *perf_event_v1_mount(void)
 
 char *cgroup_path_of(uint64_t id, bool from_sample)
 {
-	auto_free char *top = (from_sample ? perf_event_v1_mount() : NULL) ?: mounted_at();
+	auto_free char *top = (from_sample ? perf_event_v1_mount() : NULL) ?: cgroup2_mount_point();
 	auto_free struct file_handle *handle = xcalloc(1, sizeof(*handle) + sizeof(id));
 	auto_close int mount = top ? open(top, O_RDONLY | O_CLOEXEC) : -1, fd = -1;
 	auto_free char *link = NULL, *path = NULL;

@@ -42,13 +42,16 @@ void watch_leave(void)
  * Runs in the child. It waits for a byte on the socket GATE, and then executes ARGV. If that fails,
  * it sends errno back through GATE.
  */
-static void become_child(char *const *argv, bool stdout_to_stderr, int gate)
+static void become_child(const struct watch *watch, char *const *argv, bool stdout_to_stderr,
+			 int gate)
 {
 	int cause;
 	char go;
 
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	watch_leave();
+	for (int fd = 0; watch->streams && fd <= STDERR_FILENO; fd++)
+		dup2(watch->streams[fd], fd);
 	if (stdout_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (read(gate, &go, 1) != 1)
@@ -73,7 +76,7 @@ int watch_fork(struct watch *watch, char *const *argv, bool stdout_to_stderr, st
 		return fail_sys(err, -errno, "cannot run %s", argv[0]);
 	if (child == 0) {
 		close(watch->gate);
-		become_child(argv, stdout_to_stderr, theirs);
+		become_child(watch, argv, stdout_to_stderr, theirs);
 	}
 	watch->child = child;
 	watch->program = argv[0];
@@ -108,12 +111,15 @@ static bool signal_follows(const struct watch *watch, int status)
 
 static void read_signals(struct watch *watch)
 {
+	struct rusage usage;
 	int status;
 
 	watch->interruptions = signals_take();
 	watch->ended |= watch->interruptions > 0;
-	if (!watch->child || waitpid(watch->child, &status, WNOHANG) != watch->child)
+	if (!watch->child || wait4(watch->child, &status, WNOHANG, &usage) != watch->child)
 		return;
+	watch->cpu_ns = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * SECOND +
+			(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * MICROSECOND;
 	/* Ctrl-C reaches the child too, and that does not count as a failure of the child. */
 	if (!watch->ended && !signal_follows(watch, status))
 		watch->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
@@ -136,6 +142,13 @@ static bool await_event(struct watch *watch, int fd, uint64_t deadline)
 	ppoll(fds, ARRAY_SIZE(fds), deadline == NEVER ? NULL : &timeout, NULL);
 	read_signals(watch);
 	return now_ns() < deadline;
+}
+
+bool watch_resume(struct watch *watch)
+{
+	watch->ended = false;
+	read_signals(watch);
+	return !watch->ended;
 }
 
 bool watch_until(struct watch *watch, uint64_t deadline)

@@ -19,6 +19,8 @@ struct watch {
 	int status;
 	bool ended;
 	unsigned int interruptions; /* how many SIGINTs and SIGTERMs have arrived */
+	uint64_t cpu_ns; /* of the child that has ended, and of the children that it waited for */
+	const int *streams; /* optional: descriptors for the child's stdin, stdout and stderr */
 };
 
 #define WATCH_INIT { .signals = -1, .child_fd = -1, .gate = -1 }
@@ -44,6 +46,9 @@ int watch_release(struct watch *watch, struct error *err);
 
 /* Calls watch_fork() and then watch_release(). */
 int watch_spawn(struct watch *watch, char *const *argv, bool stdout_to_stderr, struct error *err);
+
+/* After the child has ended, this lets the watch go on. It returns false if a signal has come. */
+bool watch_resume(struct watch *watch);
 
 /* Sleeps until DEADLINE, on now_ns()'s clock. Returns false once it is time to end. */
 bool watch_until(struct watch *watch, uint64_t deadline);
