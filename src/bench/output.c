@@ -42,6 +42,17 @@ static void put_result(struct json_writer *writer, const struct bench_result *re
 	json_write_end(writer);
 }
 
+void json_write_change(struct json_writer *writer, const struct change *change)
+{
+	json_write_double(json_write_key(writer, "change_percent"),
+			  change->verdict ? change->percent : NAN, 2);
+	json_write_double(json_write_key(writer, "change_percent_error"),
+			  change->verdict ? change->percent_error : NAN, 2);
+	json_write_double(json_write_key(writer, "change_ns"), change->verdict ? change->ns : NAN,
+			  2);
+	json_write_string(json_write_key(writer, "verdict"), verdict_names[change->verdict]);
+}
+
 static void put_json(struct json_writer *writer, const struct bench *bench,
 		     const struct baseline *baseline)
 {
@@ -50,13 +61,7 @@ static void put_json(struct json_writer *writer, const struct bench *bench,
 	for (size_t i = 0; i < bench->count; i++)
 		put_result(writer, &bench->results[i]);
 	json_write_end(writer);
-	json_write_double(json_write_key(writer, "change_percent"),
-			  bench->change.verdict ? bench->change.percent : NAN, 2);
-	json_write_double(json_write_key(writer, "change_percent_error"),
-			  bench->change.verdict ? bench->change.percent_error : NAN, 2);
-	json_write_double(json_write_key(writer, "change_ns"),
-			  bench->change.verdict ? bench->change.ns : NAN, 2);
-	json_write_string(json_write_key(writer, "verdict"), verdict_names[bench->change.verdict]);
+	json_write_change(writer, &bench->change);
 	if (baseline)
 		json_write_double(json_write_key(writer, "baseline_ns_per_run"),
 				  baseline->timing.own.mean, 2);
@@ -156,6 +161,9 @@ static void show_plain(struct out *out, const struct bench *bench, const struct 
 		out_text(out, "\n%s: %+.1f ns", verdict_names[change->verdict], change->ns);
 	if (change->verdict && !isnan(change->percent_error))
 		out_text(out, ", %+.1f%% +/-%.1f%%", change->percent, change->percent_error);
+	if (change->verdict == VERDICT_SAME && fabs(change->percent) > 100 * bench->resolution &&
+	    fabs(change->ns) <= MIN_CHANGE_NS)
+		out_text(out, ", which is under %g ns", MIN_CHANGE_NS);
 	if (change->verdict)
 		out_text(out, "%s\n",
 			 bench->first_difference ? ", but THE TWO DO NOT DO THE SAME" : "");

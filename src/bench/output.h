@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/baseline.h"
+#include "bench/workload.h"
 #include "print/out.h"
 
 /*
@@ -9,3 +10,9 @@
  * NULL.
  */
 void out_bench(struct out *out, const struct bench *bench, const struct baseline *baseline);
+
+/* The same, for a benchmark with a command. */
+void out_workload(struct out *out, const struct workload *workload);
+
+/* The members that both results have. They are null if nothing was compared. */
+void json_write_change(struct json_writer *writer, const struct change *change);

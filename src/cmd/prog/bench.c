@@ -14,6 +14,7 @@
 #include "profile/blind_spots.h"
 
 #define USUAL_LIMIT (8 * SECOND)
+#define USUAL_LIMIT_WITH_COMMAND (30 * SECOND)
 #define INPUT_LIMIT (1 << 20)
 
 struct input {
@@ -32,7 +33,9 @@ struct args {
 	const char *context, *save, *baseline;
 	struct setup_args setup;
 	struct gate gate;
+	bool strict;
 	uint64_t limit;
+	char *const *command;
 };
 
 static bool starts_target(const char *word)
@@ -156,36 +159,44 @@ static int apply_gate(const struct change *change, double percent)
 	return 0;
 }
 
-static int run(const void *parsed, const struct context *ctx)
+static int exit_status(const struct args *args, const struct change *change)
 {
-	const struct args *args = parsed;
-	cleanup(map_sources_close) struct map_sources sources = {};
-	struct object_setup setup;
+	if (args->strict && change->verdict == VERDICT_INCONCLUSIVE) {
+		log_warning(
+			"the result is inconclusive, which 'strict' makes a failure; a longer 'duration' or a quieter machine may decide");
+		return STATUS_FAILED;
+	}
+	return args->gate.given ? apply_gate(change, args->gate.percent) : 0;
+}
+
+static size_t count_targets(const struct args *args)
+{
+	return args->second.path || args->second.prog.by ? 2 : 1;
+}
+
+static double resolution_of(const struct args *args)
+{
+	return args->gate.given ? fmin(args->gate.percent / 100, DEFAULT_RESOLUTION) :
+				  DEFAULT_RESOLUTION;
+}
+
+static int bench_test_runs(const struct args *args, const struct object_setup *setup,
+			   const struct context *ctx)
+{
 	cleanup(bench_close) struct bench bench = BENCH_INIT;
 	cleanup(new_file_close) struct new_file saved = {};
 	struct baseline saved_baseline, now;
 	struct error *err = ctx->err;
 	int ret;
 
-	bench.count = args->second.path || args->second.prog.by ? 2 : 1;
+	bench.count = count_targets(args);
 	bench.results[0].target.spec = &args->first;
 	bench.results[1].target.spec = &args->second;
-	bench.resolution = args->gate.given ? fmin(args->gate.percent / 100, DEFAULT_RESOLUTION) :
-					      DEFAULT_RESOLUTION;
-	bench.setup = &setup;
-	if (setup_is_given(&args->setup) && !args->first.path && !args->second.path)
-		return fail_usage(
-			err,
-			"'type', 'var', 'restore' and 'maps' set up an object file, and never a loaded program's maps");
-	if (args->baseline && bench.count == 2)
-		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
-	if (args->gate.given && !args->baseline && bench.count == 1)
-		return fail_usage(err,
-				  "'gate' needs something to compare with: 'vs' or 'baseline'");
+	bench.resolution = resolution_of(args);
+	bench.setup = setup;
 	ret = args->baseline ? baseline_read(&saved_baseline, args->baseline, err) : 0;
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
-	ret = ret ?: setup_from_args(&setup, &sources, &args->setup, err);
 	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
 	ret = ret ?: check_maps(&bench, err);
 	ret = ret ?: warn_of_blind_spots(&bench, err);
@@ -202,7 +213,70 @@ static int run(const void *parsed, const struct context *ctx)
 	if (args->save && (ret = new_file_commit(&saved, err)))
 		return ret;
 	out_bench(ctx->out, &bench, args->baseline ? &saved_baseline : NULL);
-	return args->gate.given ? apply_gate(&bench.change, args->gate.percent) : 0;
+	return exit_status(args, &bench.change);
+}
+
+static int bench_command(const struct args *args, const struct object_setup *setup,
+			 const struct context *ctx)
+{
+	cleanup(workload_close) struct workload workload = WORKLOAD_INIT;
+	int ret;
+
+	workload.count = count_targets(args);
+	workload.specs[0] = &args->first;
+	workload.specs[1] = &args->second;
+	workload.resolution = resolution_of(args);
+	workload.setup = setup;
+	workload.command = args->command;
+	ret = workload_measure(&workload, args->limit ?: USUAL_LIMIT_WITH_COMMAND, ctx->err);
+	if (ret)
+		return ret;
+	out_workload(ctx->out, &workload);
+	return exit_status(args, &workload.slowdowns.change);
+}
+
+static int check_usage(const struct args *args, struct error *err)
+{
+	if (setup_is_given(&args->setup) && !args->first.path && !args->second.path)
+		return fail_usage(
+			err,
+			"'type', 'var', 'restore' and 'maps' set up an object file, and never a loaded program's maps");
+	if (args->command && (!args->first.path || args->second.prog.by))
+		return hint(
+			err,
+			fail_usage(
+				err,
+				"a command needs object files, since their programs are attached and detached"),
+			"for programs that are loaded, use 'prog impact -- COMMAND'");
+	if (args->command && (args->input.path || args->context))
+		return fail_usage(
+			err, "the input is a command, or 'data_in', 'pcap' and 'ctx_in', not both");
+	if (args->command && (args->save || args->baseline))
+		return hint(
+			err,
+			fail_usage(err,
+				   "a baseline holds the time of test runs, and not of a command"),
+			"compare two objects with 'vs'");
+	if (args->baseline && count_targets(args) == 2)
+		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
+	if (args->gate.given && !args->baseline && count_targets(args) == 1)
+		return fail_usage(err, "'gate' needs something to compare with: 'vs'%s",
+				  args->command ? "" : " or 'baseline'");
+	return 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	const struct args *args = parsed;
+	cleanup(map_sources_close) struct map_sources sources = {};
+	struct object_setup setup;
+	int ret = check_usage(args, ctx->err);
+
+	ret = ret ?: setup_from_args(&setup, &sources, &args->setup, ctx->err);
+	if (ret)
+		return ret;
+	return args->command ? bench_command(args, &setup, ctx) :
+			       bench_test_runs(args, &setup, ctx);
 }
 
 static const struct param params[] = {
@@ -215,19 +289,22 @@ static const struct param params[] = {
 	PARAM("save", param_path, save, 0, "save the last target's result as a baseline"),
 	PARAM("baseline", param_path, baseline, 0, "compare with a result from 'save'"),
 	PARAM("gate", param_gate, gate, 0, "exit with 3 if it is this much slower"),
-	PARAM("duration", param_duration, limit, 0,
-	      "time it for at most this long (default: 3 seconds)"),
+	PARAM("strict", param_flag, strict, 0, "exit with 1 if the verdict is inconclusive"),
+	PARAM("duration", param_duration, limit, 0, "the time limit (8 s, or 30 s with a command)"),
+	PARAM("--", param_command, command, 0, "attach the objects, and time this command"),
 	{},
 };
 
 const struct command cmd_prog_bench = {
-	.summary = "Time a program on your packets, or compare two",
+	.summary = "Time a program on packets or under a command, or compare two",
 	.details =
 		"A loaded program reads and changes its live maps. A program from an object file\n"
-		"gets new maps of its own.\n",
+		"gets new maps of its own. A command is run many times, with and without the\n"
+		"objects attached.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,
 	.examples = "bpfgauge prog bench file old.o vs file new.o pcap traffic.pcap gate 5\n"
-		    "bpfgauge prog bench file fw.o data_in packet.bin restore rules rules.jsonl",
+		    "bpfgauge prog bench file fw.o data_in packet.bin restore rules rules.jsonl\n"
+		    "bpfgauge prog bench file agent.o -- find /usr -name none",
 };
