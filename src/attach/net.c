@@ -92,11 +92,14 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 {
 	auto_close int route = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
 	int ret = route < 0 ? -errno : find_devices(net, index, route);
-	auto_close int namespace = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	auto_close int namespace = -1;
 	uint32_t count = 1, flags;
 
 	if (ret)
 		return fail_sys(err, ret, "cannot list the network devices");
+	namespace = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	if (namespace < 0)
+		return fail_sys(err, -errno, "cannot open our network namespace in /proc");
 	ret = bpf_prog_query(namespace, BPF_FLOW_DISSECTOR, 0, &flags, &net->flow_dissector,
 			     &count);
 	if (ret && ret != -EINVAL)

@@ -44,6 +44,8 @@ static int add_level(struct map_levels *levels, struct map_levels *old, uint32_t
 				  map.info.max_entries && map.info.type != BPF_MAP_TYPE_STRUCT_OPS;
 	}
 	level->has_memory = descriptor_number(map.fd, "memlock", &level->memory);
+	if (!level->has_memory && errno)
+		return fail_sys(err, -errno, "cannot read the memory of %s from /proc", map.name);
 	return 0;
 }
 

@@ -1,5 +1,7 @@
 #include "kernel/descriptors.h"
 
+#include <errno.h>
+
 #include "base/cleanup.h"
 #include "base/text.h"
 
@@ -58,6 +60,9 @@ bool descriptor_number(int fd, const char *field, uint64_t *value)
 	auto_close int file = descriptor_details(OWN_DIRECTORY, fd);
 	struct details details;
 
+	if (file < 0)
+		return false;
+	errno = 0;
 	details_read(file, &details);
 	return details_number(&details, field, value);
 }

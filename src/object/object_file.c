@@ -149,6 +149,10 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 		return 0;
 	if (!have_privilege() && ret == -EPERM)
 		return fail_bpf(err, ret, "cannot load %s", file->path);
+	/* libbpf takes a feature that it could not probe for missing, and fails later for that
+	 * reason. */
+	if (strstr(libbpf_log_warnings(), strerror(EMFILE)))
+		return fail_sys(err, -EMFILE, "cannot load %s", file->path);
 	if (ret == -EINVAL && check_kernel_age(file, err))
 		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
 	/* This line alone means that the kernel refused the program before it read any code. */

@@ -71,6 +71,8 @@ static int add_rings(struct perf_session *session, size_t bytes, bool urgent, st
 	for (int cpu = 0; cpu < n_cpus; cpu++) {
 		int ret = cpus_contain(&online, cpu) ? add_ring(session, cpu, bytes, urgent) : 0;
 
+		if (ret == -EMFILE || ret == -ENOMEM)
+			return fail_sys(err, ret, "cannot open the buffers for samples");
 		if (ret)
 			return hint(err, fail_sys(err, ret, "cannot open the buffers for samples"),
 				    "run it as root, with the perf_event_open system call allowed");
