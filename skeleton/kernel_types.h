@@ -35,3 +35,18 @@ struct perf_sample_data {
 struct bpf_perf_event_data_kern {
 	struct perf_sample_data *data;
 } relocated;
+
+struct xdp_buff {
+	void *data, *data_end;
+	unsigned int flags;
+} relocated;
+
+struct net_device {
+	unsigned short type;
+} relocated;
+
+struct sk_buff {
+	struct net_device *dev;
+	unsigned char *data;
+	unsigned int len, data_len;
+} relocated;

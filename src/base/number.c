@@ -32,17 +32,18 @@ int parse_decimal(const char *text, const char *suffix, double *value)
 	return length && end == text + length && (!*end || streq(end, suffix)) ? 0 : -EINVAL;
 }
 
-int parse_duration(const char *text, uint64_t *ns)
+static int parse_with_units(const char *text, double smallest_unit, uint64_t *ns)
 {
 	static const struct {
 		const char *suffix;
 		double ns;
-	} units[] = { { "s", 1e9 }, { "ms", 1e6 }, { "m", 60e9 }, { "h", 3600e9 } };
+	} units[] = { { "s", 1e9 },    { "ms", 1e6 }, { "m", 60e9 },
+		      { "h", 3600e9 }, { "us", 1e3 }, { "ns", 1 } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		double value;
 
-		if (parse_decimal(text, units[i].suffix, &value))
+		if (units[i].ns < smallest_unit || parse_decimal(text, units[i].suffix, &value))
 			continue;
 		value = value * units[i].ns + 0.5;
 		if (value < 1 || value > LONGEST_NS)
@@ -51,4 +52,14 @@ int parse_duration(const char *text, uint64_t *ns)
 		return 0;
 	}
 	return -EINVAL;
+}
+
+int parse_duration(const char *text, uint64_t *ns)
+{
+	return parse_with_units(text, 1e6, ns);
+}
+
+int parse_short_duration(const char *text, uint64_t *ns)
+{
+	return parse_with_units(text, 1, ns);
 }

@@ -11,3 +11,6 @@ int parse_decimal(const char *text, const char *suffix, double *value);
 
 /* 5, 0.5, 500ms, 2m: more than zero, and in seconds unless a unit follows. */
 int parse_duration(const char *text, uint64_t *ns);
+
+/* The same, and also 2us and 500ns. */
+int parse_short_duration(const char *text, uint64_t *ns);

@@ -9,17 +9,6 @@
 /* A packet size that every kernel accepts, including the Ethernet header. */
 #define USUAL_PACKET 1514
 
-static void count_retval(struct bench_result *result, uint32_t retval)
-{
-	size_t at = 0;
-
-	while (at < result->retvals.len && result->retvals.at[at].retval != retval)
-		at++;
-	if (at == result->retvals.len)
-		vec_add(&result->retvals)->retval = retval;
-	result->retvals.at[at].count++;
-}
-
 static bool output_is(const struct bpf_test_run_opts *test, const void *bytes, size_t size)
 {
 	return test->data_size_out == size && (!size || !memcmp(test->data_out, bytes, size));
@@ -45,7 +34,7 @@ static int dry_run_packet(struct bench *bench, const struct packet *packet, char
 			return fail_test_run(prog, &tests[i], ret, err);
 	}
 	for (size_t i = 0; i < bench->count; i++) {
-		count_retval(&bench->results[i], tests[i].retval);
+		retval_counts_add(&bench->results[i].retvals, (int32_t)tests[i].retval);
 		bench->results[i].rewritten +=
 			!output_is(&tests[i], tests[i].data_in, packet->size);
 	}

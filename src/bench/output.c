@@ -6,7 +6,6 @@
 #include "kernel/retval.h"
 #include "print/table.h"
 
-#define SHOWN_RETVALS 6
 #define LARGE_DOUBT 0.25
 #define LARGE_DOUBT_NS 25
 
@@ -20,16 +19,8 @@ static void put_result(struct json_writer *writer, const struct bench_result *re
 	json_write_double(json_write_key(writer, "ns_per_run"), result->timing.own.mean, 2);
 	json_write_double(json_write_key(writer, "ns_per_run_error"), result->timing.own.error, 2);
 	json_write_double(json_write_key(writer, "ns_overhead"), result->timing.overhead, 2);
-	json_write_array(json_write_key(writer, "retvals"));
-	vec_each(each, &result->retvals) {
-		json_write_object(writer);
-		json_write_i64(json_write_key(writer, "retval"), (int32_t)each->retval);
-		json_write_string(json_write_key(writer, "name"),
-				  retval_name(prog->info.type, (int32_t)each->retval));
-		json_write_u64(json_write_key(writer, "count"), each->count);
-		json_write_end(writer);
-	}
-	json_write_end(writer);
+	json_write_retval_counts(json_write_key(writer, "retvals"), &result->retvals,
+				 prog->info.type);
 	json_write_u64(json_write_key(writer, "rewritten"), result->rewritten);
 	json_write_optional(json_write_key(writer, "verified_insns"), prog->info.verified_insns,
 			    prog->info.verified_insns);
@@ -111,16 +102,8 @@ static void add_timing(struct table *table, const struct timing *timing)
 static void show_result(struct table *table, const struct bench_result *result)
 {
 	const struct prog *prog = &result->target.prog;
-	char retvals[256] = "";
+	auto_free char *retvals = retval_counts_text(&result->retvals, prog->info.type);
 
-	for (size_t i = 0; i < result->retvals.len && i < SHOWN_RETVALS; i++) {
-		const struct retval_count *each = &result->retvals.at[i];
-		auto_free char *number = xasprintf("%d", (int32_t)each->retval);
-
-		TEXT_APPEND(retvals, "%s%s x%llu", i ? ", " : "",
-			    retval_name(prog->info.type, (int32_t)each->retval) ?: number,
-			    (unsigned long long)each->count);
-	}
 	add_timing(table, &result->timing);
 	if (result->target.spec->path)
 		table_put_format(table, PROGRAM, "%s (%s)", prog->name, result->target.spec->path);
@@ -130,8 +113,7 @@ static void show_result(struct table *table, const struct bench_result *result)
 	table_put_number(table, VERIFIED,
 			 prog->info.verified_insns ? (double)prog->info.verified_insns : NAN);
 	table_put_number(table, JITED, prog->info.jited_prog_len);
-	table_put_format(table, RETURNS, "%s%s", retvals,
-			 result->retvals.len > SHOWN_RETVALS ? ", ..." : "");
+	table_put_text(table, RETURNS, retvals);
 }
 
 static void show_plain(struct out *out, const struct bench *bench, const struct baseline *baseline)

@@ -5,13 +5,11 @@
 #include "bench/packets.h"
 #include "bench/target.h"
 #include "bench/verdict.h"
+#include "kernel/retval.h"
 
 struct bench_result {
 	struct bench_target target;
-	VEC(struct retval_count {
-		uint32_t retval;
-		uint64_t count;
-	}) retvals;
+	struct retval_counts retvals;
 	uint64_t rewritten; /* packets that it changed */
 	VEC(double) own_rounds, overhead_rounds;
 	struct timing timing;

@@ -44,14 +44,16 @@ int event_stream_open(struct event_stream *stream, const struct map *map, struct
 		.config = PERF_COUNT_SW_BPF_OUTPUT,
 		.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_RAW,
 		.sample_period = 1,
-		.wakeup_events = 1,
+		.watermark = stream->buffer_size != 0,
+		.wakeup_events = stream->buffer_size / 4 ?: 1,
 	};
+	size_t pages = stream->buffer_size / getpagesize() ?: PAGES_FOR_A_CPU;
 	LIBBPF_OPTS(perf_buffer_raw_opts, opts, .cpu_cnt = stream->one_cpu, .cpus = &stream->cpu,
 		    .map_keys = &stream->index);
 
 	if (map->info.type == BPF_MAP_TYPE_PERF_EVENT_ARRAY)
-		stream->perf = perf_buffer__new_raw(map->fd, PAGES_FOR_A_CPU, &attr, from_perf,
-						    stream, &opts);
+		stream->perf =
+			perf_buffer__new_raw(map->fd, pages, &attr, from_perf, stream, &opts);
 	else if (map->info.type != BPF_MAP_TYPE_RINGBUF)
 		return hint(err,
 			    fail(err, -EINVAL, "%s is not a perf event array or ring buffer",

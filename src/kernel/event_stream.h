@@ -23,6 +23,9 @@ struct event_stream {
 	void *context;
 	bool one_cpu; /* read only the CPU below, through the map slot INDEX */
 	int cpu, index;
+	/* For each CPU, or 0. With a size, only a buffer that is a quarter full wakes the reader.
+	 */
+	size_t buffer_size;
 
 	struct perf_buffer *perf;
 	struct ring_buffer *ring;

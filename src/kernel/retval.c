@@ -2,7 +2,16 @@
 
 #include <linux/bpf.h>
 #include <linux/pkt_cls.h>
-#include <stddef.h>
+#include <strings.h>
+
+#include "base/alloc.h"
+#include "base/number.h"
+
+#define SHOWN_RETVALS 6
+
+/* No value outside this range has a name. */
+#define FIRST_NAMED TC_ACT_UNSPEC
+#define LAST_NAMED BPF_LWT_REROUTE
 
 #define NAMED(name) \
 	case name:  \
@@ -73,4 +82,62 @@ const char *retval_name(uint32_t prog_type, int64_t retval)
 	default:
 		return NULL;
 	}
+}
+
+bool retval_parse(uint32_t prog_type, const char *word, int32_t *retval)
+{
+	bool negative = *word == '-';
+	uint64_t number;
+
+	for (*retval = FIRST_NAMED; *retval <= LAST_NAMED; ++*retval) {
+		const char *name = retval_name(prog_type, *retval);
+
+		if (name && (!strcasecmp(word, name) || !strcasecmp(word, strrchr(name, '_') + 1)))
+			return true;
+	}
+	if (parse_u64(word + negative, 10, INT32_MAX, &number))
+		return false;
+	*retval = negative ? -(int32_t)number : (int32_t)number;
+	return true;
+}
+
+void retval_counts_add(struct retval_counts *counts, int32_t retval)
+{
+	size_t at = 0;
+
+	while (at < counts->len && counts->at[at].retval != retval)
+		at++;
+	if (at == counts->len)
+		vec_add(counts)->retval = retval;
+	counts->at[at].count++;
+}
+
+void json_write_retval_counts(struct json_writer *writer, const struct retval_counts *counts,
+			      uint32_t prog_type)
+{
+	json_write_array(writer);
+	vec_each(each, counts) {
+		json_write_object(writer);
+		json_write_i64(json_write_key(writer, "retval"), each->retval);
+		json_write_string(json_write_key(writer, "name"),
+				  retval_name(prog_type, each->retval));
+		json_write_u64(json_write_key(writer, "count"), each->count);
+		json_write_end(writer);
+	}
+	json_write_end(writer);
+}
+
+char *retval_counts_text(const struct retval_counts *counts, uint32_t prog_type)
+{
+	char text[256] = "";
+
+	for (size_t i = 0; i < counts->len && i < SHOWN_RETVALS; i++) {
+		const struct retval_count *each = &counts->at[i];
+		auto_free char *number = xasprintf("%d", each->retval);
+
+		TEXT_APPEND(text, "%s%s x%llu", i ? ", " : "",
+			    retval_name(prog_type, each->retval) ?: number,
+			    (unsigned long long)each->count);
+	}
+	return xasprintf("%s%s", text, counts->len > SHOWN_RETVALS ? ", ..." : "");
 }
