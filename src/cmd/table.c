@@ -45,6 +45,7 @@ static const struct command prog = {
 			{ .word = "hotspots", .command = &cmd_prog_hotspots },
 			{ .word = "top", .command = &cmd_prog_top },
 			{ .word = "bench", .command = &cmd_prog_bench, .flags = CHANGES },
+			{ .word = "capture", .command = &cmd_prog_capture },
 			{},
 		},
 	.examples = "bpfgauge prog show\n"
