@@ -4,11 +4,11 @@
  * A benchmark is a series of short rounds (round.h). Each round alternates between the targets
  * (target.h) and an empty program of the same type, whose time is subtracted as overhead. verdict.h
  * turns the rounds into estimates and a verdict, and baseline.h saves a result for later
- * comparison.
+ * comparison. workload.h is the other kind of benchmark, which times a command.
  *
  * Start from BENCH_INIT and set the inputs in struct bench (state.h). Then call bench_open(),
- * bench_dry_run(), bench_time() and bench_count_instructions(), in that order. bench_close()
- * releases the programs, packets, context and results. The target specs and the setup
+ * bench_check(), bench_dry_run(), bench_time() and bench_count_instructions(), in that order.
+ * bench_close() releases the programs, packets, context and results. The target specs and the setup
  * belong to the caller.
  */
 #pragma once
@@ -17,6 +17,9 @@
 
 /* Binds this process to its current CPU, and loads the programs. */
 int bench_open(struct bench *bench, struct error *err);
+
+/* Fails if a map that is to be restored does not exist, and warns of what the timing will miss. */
+int bench_check(const struct bench *bench, struct error *err);
 
 /*
  * Runs each packet once, records the return values and outputs, and drops packets that the kernel

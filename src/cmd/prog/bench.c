@@ -11,7 +11,6 @@
 #include "cmd/commands.h"
 #include "cmd/selectors.h"
 #include "cmd/setup.h"
-#include "profile/blind_spots.h"
 
 #define USUAL_LIMIT (8 * SECOND)
 #define USUAL_LIMIT_WITH_COMMAND (30 * SECOND)
@@ -107,40 +106,6 @@ static int read_input(struct bench *bench, const struct args *args, struct error
 	return ret;
 }
 
-static int check_maps(const struct bench *bench, struct error *err)
-{
-	const struct bench_target *first = &bench->results[0].target;
-	const struct bench_target *last = &bench->results[bench->count - 1].target;
-	int ret = map_sources_check(bench->setup->sources, &first->file,
-				    bench->count == 2 ? &last->file : NULL, err);
-
-	if (ret)
-		return ret;
-	for (size_t i = 0; i < bench->count; i++)
-		if (!bench->results[i].target.spec->path)
-			log_warning("%s is loaded, so these runs read and change its live maps",
-				    bench->results[i].target.prog.name);
-	return 0;
-}
-
-static int warn_of_blind_spots(const struct bench *bench, struct error *err)
-{
-	for (size_t i = 0; i < bench->count; i++) {
-		const struct prog *prog = &bench->results[i].target.prog;
-		unsigned int spots = 0;
-		int ret = blind_spots_of_code(prog, &spots, err);
-
-		if (ret)
-			return ret;
-		if (spots & BLIND_CALLBACKS)
-			log_warning("%s: its timer or work queue callbacks are not timed",
-				    prog->name);
-		if (spots & BLIND_SLEEP)
-			log_warning("%s: %s", prog->name, blind_spot_note(BLIND_SLEEP));
-	}
-	return 0;
-}
-
 static int apply_gate(const struct change *change, double percent)
 {
 	if (change_exceeds(change, percent)) {
@@ -198,8 +163,7 @@ static int bench_test_runs(const struct args *args, const struct object_setup *s
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
 	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
-	ret = ret ?: check_maps(&bench, err);
-	ret = ret ?: warn_of_blind_spots(&bench, err);
+	ret = ret ?: bench_check(&bench, err);
 	ret = ret ?: bench_dry_run(&bench, err);
 	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
 	if (ret)
