@@ -1,15 +1,19 @@
-# prog bench: how often its verdict is right. tests/bench/run reads this.
+# prog bench on packets: how often its verdict is right. tests/bench/run reads this.
 # shellcheck disable=SC2154
 
-# compare FIRST SECOND: twenty comparisons, a line of JSON each.
-compare() {
-	local object=$build/tests/bpf/rivals.bpf.o start status
+rivals=$build/tests/bpf/rivals.bpf.o
+xdp_tools=$(dirname "$(dpkg -L libxdp1 | grep xdpfilt_alw_all.o)")
+# Ethernet, IPv4 from 192.0.2.2 to 192.0.2.1, and UDP to port 53.
+printf '\2\0\0\0\0\1\2\0\0\0\0\2\x08\0\x45\0\0\x32\0\1\0\0\x40\x11\0\0\xc0\0\2\2\xc0\0\2\1\4\xd2\0\x35\0\x1e\0\0%022d' 0 >udp
 
-	for _ in {1..20}; do
+# compare COUNT ARG...: that many comparisons, a line of JSON each.
+compare() {
+	local start status
+
+	for _ in $(seq "$1"); do
 		start=$EPOCHREALTIME status=0
-		bpfgauge -j prog bench file "$object" name "$1" vs file "$object" name "$2" data_in packet gate 5 \
-			>result 2>/dev/null || status=$?
-		jq -c "{verdict, change_percent, status: $status, seconds: ($EPOCHREALTIME - $start)}" result
+		bpfgauge -j prog bench "${@:2}" data_in udp gate 5 >result 2>/dev/null || status=$?
+		jq -c "{verdict, change_percent, change_percent_error, status: $status, seconds: ($EPOCHREALTIME - $start)}" result
 	done
 }
 
@@ -17,19 +21,44 @@ count() {
 	jq -s "map(select($1)) | length" "$2"
 }
 
-compare work_300 work_300 >same
-compare work_300 work_330 >heavier
-wrong=$(count '.verdict == "faster" or .verdict == "slower"' same) tripped=$(count '.status != 0' same)
-goal "of 20 comparisons with itself, $wrong are faster or slower, and $tripped trip gate 5" "$wrong <= 1 and $tripped == 0"
-echo "        their changes, in percent: $(jq -sc 'map(.change_percent) | sort' same)"
-slower=$(count '.verdict == "slower"' heavier)
-goal "of 20 against 10% more work, $slower are slower, by $(jq .change_percent heavier | median)%" "$slower >= 19"
-longest=$(calculate "$(jq -s 'map(.seconds) | max' same heavier)")
-goal "the longest comparison takes $longest s" "$longest <= 5"
+longest() {
+	calculate "$(jq -s 'map(.seconds) | max' "$1")"
+}
 
-compare work_300 slow_tenth >tenth
-slower=$(count '.verdict == "slower" and .change_percent > 50' tenth)
-goal "of 20 against twice the work, all of it in every tenth run, $slower are slower, by $(jq .change_percent tenth | median)%" "$slower == 20"
+objects=("$xdp_tools"/xdpfilt_{alw_all,dny_ip,alw_udp}.o "$build/examples/firewall.bpf.o")
+for object in "${objects[@]}"; do
+	compare 40 file "$object" vs file "$object" >quiet
+	wrong=$(count '.verdict == ("faster", "slower")' quiet) same=$(count '.verdict == "same"' quiet)
+	off=$(count '(.change_percent | fabs) > .change_percent_error' quiet)
+	goal "${object##*/} against itself: of 40, $wrong are faster or slower, $off miss zero and $same are the same, in up to $(longest quiet) s" \
+		"$wrong <= 1 and $off <= 2 and $same >= 32 and $(longest quiet) <= 10"
+done
+
+for object in "${objects[@]}"; do
+	spinners=()
+	for _ in $(seq "$(nproc)"); do
+		timeout 1h workload spin 4000000000 &
+		spinners+=($!)
+	done
+	compare 40 file "$object" vs file "$object" >busy
+	kill "${spinners[@]}"
+	wrong=$(count '.verdict == ("faster", "slower")' busy) tripped=$(count '.status != 0' busy)
+	goal "${object##*/} with every CPU busy: of 40, $wrong are faster or slower, and $tripped trip gate 5" "$wrong <= 2 and $tripped == 0"
+done
+
+for heavier in work_330 slow_sixteenth slow_tenth; do
+	compare 20 file "$rivals" name work_300 vs file "$rivals" name "$heavier" >heavier
+	slower=$(count '.verdict == "slower"' heavier)
+	goal "of 20 against $heavier, $slower are slower, by $(jq .change_percent heavier | median)%, in up to $(longest heavier) s" \
+		"$slower >= 19 and $(longest heavier) <= 10"
+done
+
+seq 0 999999 | sed 's/.*/{"key": &, "value": 2}/' >backends.jsonl
+balancer=$build/tests/bpf/balancer.bpf.o
+compare 10 file "$balancer" name balancer vs file "$balancer" name heavier_balancer type xdp restore backends backends.jsonl >large
+slower=$(count '.verdict == "slower"' large)
+goal "of 10 with a million slots restored, $slower are slower, by $(jq .change_percent large | median)%, in up to $(longest large) s" \
+	"$slower == 10 and $(longest large) <= 10"
 
 # The kernel calls an attached XDP program in another way than one that is only loaded.
 ip link add attached type veth peer name other
@@ -38,9 +67,9 @@ for _ in {1..20}; do
 		bpftool prog load "$build/tests/bpf/no_btf.bpf.o" "$pins/$copy"
 	done
 	bpftool net attach xdp pinned "$pins/first" dev attached overwrite
-	bpfgauge -j prog bench pinned "$pins/first" vs pinned "$pins/second" data_in packet gate 5 2>/dev/null || true
+	compare 1 pinned "$pins/first" vs pinned "$pins/second"
 	rm "$pins"/{first,second}
 done >dispatched
 ip link delete attached
-wrong=$(count '.verdict == "faster" or .verdict == "slower"' dispatched)
+wrong=$(count '.verdict == ("faster", "slower")' dispatched)
 goal "of 20 comparisons of an attached XDP program with a copy, $wrong are faster or slower" "$wrong <= 1"

@@ -54,6 +54,16 @@ int slow_tenth(struct xdp_md *ctx)
 	return XDP_PASS;
 }
 
+/* On average it does as much as 330. */
+SEC("xdp")
+int slow_sixteenth(struct xdp_md *ctx)
+{
+	INSTRUCTIONS(300);
+	if (++turn % 16 == 0)
+		INSTRUCTIONS(480);
+	return XDP_PASS;
+}
+
 __u64 stale_runs;
 
 /* Notices if it is given its own output. */

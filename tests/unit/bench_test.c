@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "bench/verdict.h"
+#include "bench/slowdown.h"
 
 /* The sum of twelve uniform numbers is nearly normal. One round in twenty meets a stall. */
 static struct estimate noisy(double truth, size_t count, unsigned short *seed)
@@ -93,7 +93,43 @@ static void a_slower_machine_is_no_slower_program(void **state)
 		VERDICT_SLOWER);
 }
 
-RUN_TESTS(TEST(the_interval_holds_the_truth_99_times_in_100),
+static void the_faster_side_keeps_its_own_figure(void **state)
+{
+	struct estimate first = { .mean = 1000 }, second = { .mean = 0.5 };
+
+	estimates_reconcile(&first, &second, &(struct estimate){ .mean = -1003 });
+	assert_true(first.mean == 1003.5 && second.mean == 0.5);
+}
+
+static void a_slowdown_is_split_into_hooks_and_programs(void **state)
+{
+	struct command_round times[10];
+	struct slowdowns slowdowns;
+
+	/* The machine drifts from round to round, which pairing takes out. */
+	for (size_t i = 0; i < 10; i++) {
+		double base = 955 + 10 * (double)i;
+
+		times[i] = (struct command_round){ .cpu_ns = { [WITH_NOTHING] = base,
+							       [WITH_FIRST_EMPTY] = base + 200,
+							       [WITH_FIRST] = base + 250,
+							       [WITH_SECOND_EMPTY] = base + 100,
+							       [WITH_SECOND] = base + 500 } };
+	}
+	slowdowns_of(&slowdowns, &(struct command_rounds){ .at = times, .len = 10 }, 2,
+		     DEFAULT_RESOLUTION);
+	assert_near(slowdowns.cpu.mean, 1000, 1e-9);
+	assert_true(slowdowns.objects[0].hooks.mean == 200 &&
+		    slowdowns.objects[0].programs.mean == 50);
+	assert_true(slowdowns.objects[1].hooks.mean == 100 &&
+		    slowdowns.objects[1].programs.mean == 400);
+	assert_near(slowdowns.change.percent, 20, 1e-9);
+	assert_int_equal(slowdowns.change.verdict, VERDICT_SLOWER);
+}
+
+RUN_TESTS(TEST(the_faster_side_keeps_its_own_figure),
+	  TEST(a_slowdown_is_split_into_hooks_and_programs),
+	  TEST(the_interval_holds_the_truth_99_times_in_100),
 	  TEST(slow_rounds_that_keep_coming_are_the_programs_own),
 	  TEST(a_verdict_needs_a_change_beyond_the_noise),
 	  TEST(nothing_is_a_percentage_of_an_empty_program),
