@@ -170,9 +170,9 @@ int object_file_load(struct object_file *file, struct pinning *pinning, struct e
 			     "cannot load %s: this kernel's policy refuses fentry, fexit, iterator, freplace and LSM programs",
 			     file->path),
 			"use a tracepoint or a raw tracepoint, or another machine");
-	ret = fail_sys(err, ret, "cannot load %s", file->path);
+	ret = fail_bpf(err, ret, "cannot load %s", file->path);
 	error_keep_tail(err, libbpf_log_warnings());
-	return hint(err, ret, "--debug shows all that libbpf did");
+	return *err->hint ? ret : hint(err, ret, "--debug shows all that libbpf did");
 }
 
 struct attachment {
