@@ -91,6 +91,28 @@ static double runs_so_far(const struct attached_object *object)
 	return runs;
 }
 
+static void warn_of_idle_programs(const struct attached_object *object)
+{
+	char names[768] = "";
+	bool has_lsm = false;
+
+	vec_each(each, &object->programs) {
+		struct bpf_prog_info info;
+
+		if (prog_read_info(bpf_program__fd(each->program), &info) || info.run_cnt)
+			continue;
+		TEXT_LIST(names, bpf_program__name(each->program));
+		has_lsm |= info.type == BPF_PROG_TYPE_LSM;
+	}
+	if (*names)
+		log_warning(
+			"the command does not run these programs of %s: %s%s", object->file.path,
+			names,
+			has_lsm ?
+				"; an LSM program runs only if /sys/kernel/security/lsm lists bpf" :
+				"");
+}
+
 static int time_once(struct workload *workload, enum condition condition,
 		     struct command_round *round, struct error *err)
 {
@@ -127,6 +149,7 @@ static int count_runs(struct workload *workload, size_t index, struct error *err
 	if (ret)
 		return ret;
 	after = runs_so_far(&trial.object);
+	warn_of_idle_programs(&trial.object);
 	watch_until(&workload->watch, now_ns() + IDLE_TIME);
 	others = (runs_so_far(&trial.object) - after) * trial.command.wall_ns / IDLE_TIME;
 	result->runs = after - before;

@@ -105,7 +105,14 @@ nothing_is_left() {
 @test "kprobe, fentry, fexit and LSM programs are attached, and so are empty ones" {
 	gauge -j prog bench file "$OBJECTS/kernel_hooks.bpf.o" duration 1ms -- \
 		sh -c 'bpftool -j prog show | grep -o "\"name\":\"bpfgauge_empty" | wc -l >>empty; for i in $(seq 500); do kill -0 1; done'
-	holds '.results[0].programs == ["by_kprobe", "by_fentry", "by_fexit", "by_lsm"] and (.results[0].runs | near(2000; 40))'
+	holds '.results[0].programs == ["by_kprobe", "by_fentry", "by_fexit", "by_lsm"]'
+	if [[ $GUEST == x86-5.10 ]]; then
+		# That kernel does not enable the BPF LSM.
+		holds '.results[0].runs | near(1500; 40)'
+		[[ $stderr == *"does not run these programs"*": by_lsm; an LSM program runs only if"* ]]
+	else
+		holds '.results[0].runs | near(2000; 40)'
+	fi
 	[[ $(grep -c 4 empty) == 6 ]]
 	nothing_is_left
 }
