@@ -177,7 +177,7 @@ static char *summarise(const struct impact *impact, const struct rows *rows, dou
 		return xasprintf(
 			"There are too few samples to tell: %llu, and it takes %d. Measure for longer",
 			(unsigned long long)impact->samples.samples, ENOUGH_SAMPLES);
-	if (percent < SMALLEST_SHOWN)
+	if (!rows->at || percent < SMALLEST_SHOWN)
 		return xasprintf("No BPF time was found in %s", whole);
 	phrase = largest_part(&rows->at->sum, &part);
 	owner = rows->at->sum.whose->owner;

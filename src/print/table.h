@@ -57,7 +57,7 @@ void table_add_row(struct table *table, uint64_t id);
 /* A NULL TEXT and a NAN NUMBER are null. */
 void table_put_text(struct table *table, size_t column, const char *text);
 void table_put_format(struct table *table, size_t column, const char *format, ...) printf_like(3);
-void table_put_number(struct table *table, size_t column, double number);
+void table_put_number(struct table *table, size_t index, double number);
 void table_put_bool(struct table *table, size_t column, bool value);
 
 /* For a value that is JSON already, such as an array. */

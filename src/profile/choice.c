@@ -123,7 +123,7 @@ static int choose_best(struct method_set *set, struct target *target, struct err
 			"only probes measure one function: leave out 'func', or see 'prog hotspots ... by func'");
 	if (!target->method)
 		return ret;
-	target->why = must(strdup(ret ? err->message : preference.why));
+	target->why = must(strdup(ret ? err->message : preference.why ?: ""));
 	if (why_probes(set) && !target_method_has(target, METHOD_SEES_EACH_RUN))
 		target->refusal = must(strdup(target->why));
 	if (ret && set->opts->follow && !set->warned) {

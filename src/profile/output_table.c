@@ -132,6 +132,8 @@ static void print_reasons(struct out *out, const struct report *report)
 		if (prog->method && prog->why)
 			print_once(out, &printed,
 				   xasprintf("method %s: %s", prog->method, prog->why));
+		if (!prog->groups.at)
+			continue;
 		vec_each(row, &prog->groups.at->rows)
 			if (row->unavailable)
 				print_once(out, &printed,

@@ -22,7 +22,7 @@
 struct profile;
 
 /* Finds the programs, chooses their methods, and calibrates those. */
-int profile_new(struct profile **profile, const struct profile_opts *opts, struct error *err);
+int profile_new(struct profile **result, const struct profile_opts *opts, struct error *err);
 
 /* Opens the first window, and starts the first period. */
 int profile_start(struct profile *profile, struct error *err);

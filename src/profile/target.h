@@ -54,7 +54,7 @@ static inline void target_stop_observing(struct target *target, uint64_t now)
  * Takes ownership of PROG. FUNC names the function to measure, or is NULL for the main one. The
  * result is -ENOENT if there is no such function.
  */
-int target_new(struct target **target, struct prog *prog, const char *func, struct error *err);
+int target_new(struct target **result, struct prog *prog, const char *func, struct error *err);
 void target_free(struct target *target);
 
 /* These open and close a window for the target, and count its runs by the kernel's statistics. */

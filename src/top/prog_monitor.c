@@ -40,7 +40,7 @@ int prog_monitor_update(struct prog_monitor *monitor, const struct report *repor
 		struct monitored_prog *known = prog_monitor_find(&old, reported->id);
 		struct monitored_prog *prog = vec_add(&monitor->progs);
 
-		if (known) {
+		if (known && known->history) {
 			*prog = *known;
 			*known = (struct monitored_prog){ .id = known->id };
 		} else {

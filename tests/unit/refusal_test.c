@@ -25,6 +25,7 @@ static void a_map_that_cannot_be_opened_is_not_no_tail_calls(void **state)
 }
 
 /* A PMU like Apple's, which also has only one level of precision. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's name is reserved. */
 long syscall(long number, ...)
 {
 	const struct perf_event_attr *attr;
