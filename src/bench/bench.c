@@ -14,7 +14,7 @@
 #define FEWEST_ROUNDS 10
 #define DECIDING_ROUNDS 30
 
-#define SHORTEST_ROUND (3 * MILLISECOND)
+#define TIME_FOR_A_COPY MILLISECOND
 #define MAX_FILLER_INSNS 1000
 #define MAX_FILLERS 64
 
@@ -52,7 +52,7 @@ static bool has_loaded_xdp(const struct bench *bench)
 	return false;
 }
 
-static int load_all(struct bench *bench, struct error *err)
+static int load_all(struct bench *bench, enum reload what, struct error *err)
 {
 	size_t first = arc4random_uniform(2);
 	int ret = 0;
@@ -60,7 +60,7 @@ static int load_all(struct bench *bench, struct error *err)
 	for (size_t i = first; !ret && i < first + bench->count; i++) {
 		randomize_jit_addresses(bench);
 		ret = bench_target_load(&bench->results[i % bench->count].target, bench->setup,
-					err);
+					what, err);
 	}
 	for (size_t i = 0; !ret && has_loaded_xdp(bench) && i < bench->count; i++)
 		bench_target_join_dispatcher(&bench->results[i].target);
@@ -75,73 +75,96 @@ int bench_open(struct bench *bench, struct error *err)
 	cpus_add(&one, bench->cpu);
 	if (sched_setaffinity(0, sizeof(one.sets), one.sets))
 		return fail_sys(err, -errno, "cannot stay on CPU %d", bench->cpu);
-	return load_all(bench, err);
+	return load_all(bench, RELOAD_ALL, err);
 }
 
 /* Adds a round to the results. Returns true if the estimates are now precise enough. */
-static bool add_round(struct bench *bench, const struct round *round)
+static bool add_round(struct bench *bench, struct round *round)
 {
 	struct estimate *first = &bench->results[0].timing.own, difference;
-	double own[2] = {};
+	struct sample times[ARRAY_SIZE(round->runs)] = {}, own[2] = {};
 
+	for (size_t who = 0; who < ARRAY_SIZE(times); who++)
+		if (round->runs[who].len)
+			times[who] = sample_of_runs(round->runs[who].at, round->runs[who].len);
 	for (size_t i = 0; i < bench->count; i++) {
 		struct bench_result *result = &bench->results[i];
-		double overhead = round->ns[empty_index(bench, i)];
+		struct sample overhead = times[empty_index(bench, i)];
 
-		own[i] = *vec_add(&result->own_rounds) = round->ns[i] - overhead;
+		own[i] = *vec_add(&result->own_rounds) = sample_minus(times[i], overhead);
 		*vec_add(&result->overhead_rounds) = overhead;
-		result->timing = (struct timing){
-			.own = estimate_of(result->own_rounds.at, result->own_rounds.len),
-			.overhead =
-				estimate_of(result->overhead_rounds.at, result->overhead_rounds.len)
-					.mean
-		};
+		result->timing =
+			(struct timing){ .own = estimate_of(&result->own_rounds),
+					 .overhead = estimate_of(&result->overhead_rounds).mean };
 		result->timing.own.mean = fmax(result->timing.own.mean, 0);
 	}
 	if (bench->count == 1)
 		return is_precise_enough(first, first->mean, bench->resolution);
-	*vec_add(&bench->difference_rounds) = own[1] - own[0];
-	difference = estimate_of(bench->difference_rounds.at, bench->difference_rounds.len);
+	*vec_add(&bench->difference_rounds) = sample_minus(own[1], own[0]);
+	difference = estimate_of(&bench->difference_rounds);
 	estimates_reconcile(first, &bench->results[1].timing.own, &difference);
 	bench->change = change_of(first, &difference, bench->resolution);
 	return is_precise_enough(&difference, first->mean, bench->resolution);
 }
 
-static bool needs_more_rounds(const struct bench *bench, size_t rounds)
+static bool needs_more_rounds(const struct bench *bench, size_t rounds, bool mostly_loading)
 {
-	return rounds <
-	       (bench->change.verdict == VERDICT_INCONCLUSIVE ? DECIDING_ROUNDS : FEWEST_ROUNDS);
+	bool undecided = mostly_loading && bench->change.verdict == VERDICT_INCONCLUSIVE;
+
+	return rounds < (undecided ? DECIDING_ROUNDS : FEWEST_ROUNDS);
 }
 
 /*
- * Two copies of the same program differ by a few percent, depending on their addresses and hash
- * seeds. Rounds that shared a copy would share that difference, and the interval would be too
- * narrow. So every round has new copies, however long they take to load.
+ * Runs until END with the present maps. The code's address matters most, and code is often far
+ * quicker to load than maps are to create. So the round averages over as many copies of the code as
+ * fit.
+ */
+static int run_copies(struct bench *bench, struct round *round, uint64_t end, struct error *err)
+{
+	int ret = round_run(bench, TIME_FOR_A_COPY, round, err);
+
+	while (!ret && now_ns() + TIME_FOR_A_COPY < end) {
+		uint64_t began = now_ns();
+
+		if (began + 2 * bench->code_load_ns < end) {
+			ret = load_all(bench, RELOAD_CODE, err);
+			bench->code_load_ns = now_ns() - began;
+		} else {
+			/* One slow load must not prevent all later ones. */
+			bench->code_load_ns -= bench->code_load_ns / 64;
+		}
+		ret = ret ?: round_run(bench, TIME_FOR_A_COPY, round, err);
+	}
+	return ret;
+}
+
+/*
+ * Two copies of the same program differ, by their addresses and hash seeds. Rounds that shared a
+ * copy would share that difference, and the interval would be too narrow. So every round has new
+ * code and new maps, however long they take to load. It then runs for as long as that took.
  */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {
-	uint64_t start = now_ns(), timing = 0;
-	struct round round = {};
+	uint64_t start = now_ns(), loading = 0, running = 0;
 	bool done = false;
-	int ret = round_run(bench, SHORTEST_ROUND, &round, err); /* to warm up */
+	int ret = 0;
 
 	for (size_t rounds = 1; !ret && !done; rounds++) {
-		uint64_t began = now_ns(), loaded, ended;
+		cleanup(round_done) struct round round = {};
+		uint64_t began = now_ns(), load_time, elapsed;
 
-		ret = load_all(bench, err);
-		loaded = now_ns();
-		/* A copy that was slow to load is worth measuring precisely. */
+		ret = load_all(bench, RELOAD_ALL, err);
+		load_time = now_ns() - began;
 		ret = ret   ?:
-			      round_run(bench,
-					MAX(SHORTEST_ROUND,
-					    MIN((loaded - began) / 8, limit / DECIDING_ROUNDS)),
-					&round, err);
-		ended = now_ns();
-		timing += ended - loaded;
+			      run_copies(bench, &round,
+					 now_ns() + MIN(load_time, limit / DECIDING_ROUNDS), err);
 		done = !ret && add_round(bench, &round) && rounds >= PRECISE_ROUNDS;
-		done |= timing + (ended - loaded) > limit;
-		done |= ended + (ended - began) > start + limit &&
-			!needs_more_rounds(bench, rounds);
+		loading += load_time;
+		running += round.elapsed;
+		elapsed = now_ns() - start;
+		done |= running + round.elapsed > limit;
+		done |= elapsed + elapsed / rounds > limit &&
+			!needs_more_rounds(bench, rounds, 3 * loading > 2 * elapsed);
 	}
 	return ret;
 }

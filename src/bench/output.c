@@ -173,7 +173,7 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 
 		if (own->doubt > fmax(LARGE_DOUBT * own->mean, LARGE_DOUBT_NS))
 			log_warning(
-				"a few very slow rounds move the mean of %s by %.1f ns, and are left out as stalls of the machine; if the program causes them, a longer 'duration' will show it",
+				"a few very slow runs move the mean of %s by %.1f ns, and are left out as stalls of the machine; if the program causes them, a longer 'duration' will show it",
 				bench->results[i].target.prog.name, own->doubt);
 	}
 	baseline_of(&now, bench);

@@ -68,7 +68,7 @@ static int run_as(const struct bench *bench, size_t who, size_t index,
  * slow runs cannot always fall in the warm-up.
  */
 static int time_runs(const struct bench *bench, size_t who, size_t first, size_t count,
-		     uint64_t *total, struct error *err)
+		     struct round *round, struct error *err)
 {
 	size_t n_packets = bench->packets.all.len;
 	struct bpf_test_run_opts test;
@@ -78,7 +78,7 @@ static int time_runs(const struct bench *bench, size_t who, size_t first, size_t
 		ret = run_as(bench, who, first + 2 * n_packets - before, &test, err);
 	for (size_t i = first; !ret && i < first + count; i++) {
 		ret = run_as(bench, who, i, &test, err);
-		*total += test.duration;
+		*vec_add(&round->runs[who]) = test.duration;
 	}
 	return ret;
 }
@@ -87,7 +87,7 @@ static int time_runs(const struct bench *bench, size_t who, size_t first, size_t
 int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err)
 {
 	size_t n_packets = bench->packets.all.len, pass = n_packets * MAX(TURN / n_packets, 1), who;
-	uint64_t end = now_ns() + length, totals[4] = {}, runs = 0;
+	uint64_t start = now_ns();
 	int ret = 0;
 
 	round->turns = arc4random_uniform(2);
@@ -96,10 +96,14 @@ int round_run(const struct bench *bench, uint64_t length, struct round *round, s
 			for (size_t step = 0; !ret && step < 4; step++)
 				if (program_for_step(bench, round, step, &who))
 					ret = time_runs(bench, who, first, MIN(TURN, pass - first),
-							&totals[who], err);
-		runs += pass;
-	} while (!ret && now_ns() < end);
-	for (who = 0; who < 4; who++)
-		round->ns[who] = (double)totals[who] / (double)runs;
+							round, err);
+	} while (!ret && now_ns() < start + length);
+	round->elapsed += now_ns() - start;
 	return ret;
+}
+
+void round_done(struct round *round)
+{
+	for (size_t who = 0; who < ARRAY_SIZE(round->runs); who++)
+		vec_done(&round->runs[who]);
 }

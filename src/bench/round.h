@@ -9,8 +9,9 @@
 
 /* Programs 0 and 1 are the targets, and 2 and 3 are the matching empty programs. */
 struct round {
-	double ns[4]; /* mean time per run */
+	VEC(double) runs[4]; /* the time of each run, in ns */
 	size_t turns;
+	uint64_t elapsed; /* in ns, while they ran */
 };
 
 static inline size_t empty_index(const struct bench *bench, size_t target)
@@ -21,8 +22,10 @@ static inline size_t empty_index(const struct bench *bench, size_t target)
 		       2;
 }
 
-/* It takes at least LENGTH ns. */
+/* Adds runs to ROUND for at least LENGTH ns. */
 int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err);
+
+void round_done(struct round *round);
 
 #define OUTPUT_SIZE (512 << 10)
 

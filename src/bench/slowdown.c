@@ -16,14 +16,15 @@ enum clock {
 static struct estimate paired(const struct command_rounds *rounds, enum clock clock,
 			      enum condition condition, enum condition minus)
 {
-	auto_vec VEC(double) values = {};
+	auto_vec struct samples values = {};
 
 	vec_each(round, rounds) {
 		const double *ns = clock == CPU ? round->cpu_ns : round->wall_ns;
+		double value = ns[condition] - (minus == N_CONDITIONS ? 0 : ns[minus]);
 
-		*vec_add(&values) = ns[condition] - (minus == N_CONDITIONS ? 0 : ns[minus]);
+		*vec_add(&values) = (struct sample){ .all = value, .steady = value };
 	}
-	return estimate_of(values.at, values.len);
+	return estimate_of(&values);
 }
 
 static bool compare(struct slowdowns *slowdowns, const struct command_rounds *rounds,

@@ -11,7 +11,7 @@ struct bench_result {
 	struct bench_target target;
 	struct retval_counts retvals;
 	uint64_t rewritten; /* packets that it changed */
-	VEC(double) own_rounds, overhead_rounds;
+	struct samples own_rounds, overhead_rounds;
 	struct timing timing;
 
 	double instructions;   /* per run, or NAN */
@@ -32,8 +32,9 @@ struct bench {
 	uint64_t too_short, too_long;
 	uint64_t different_retvals, different_packets; /* packets on which the targets differ */
 	uint32_t first_difference;		       /* a packet's number */
-	VEC(double) difference_rounds;
+	struct samples difference_rounds;
 	VEC(int) filler_progs;
+	uint64_t code_load_ns; /* how long it takes to reload the targets' code alone */
 	struct change change;
 };
 

@@ -5,8 +5,9 @@
 #include "base/log.h"
 #include "base/text.h"
 
+/* SHARED is the object whose maps the new copy uses, or NULL. */
 static int load_object(struct bench_target *target, const struct object_setup *setup,
-		       struct error *err)
+		       const struct object_file *shared, struct error *err)
 {
 	struct object_file *file = &target->file;
 	struct bpf_program *chosen = NULL;
@@ -19,14 +20,16 @@ static int load_object(struct bench_target *target, const struct object_setup *s
 			err,
 			fail_no_test_run(bpf_program__name(chosen), bpf_program__type(chosen), err),
 			"add '-- COMMAND' to attach it and measure it under a workload");
-	ret = ret ?: object_load(file, setup, NULL, err);
+	ret = ret	     ?:
+		      shared ? object_load_sharing(file, shared, err) :
+			       object_load(file, setup, NULL, err);
 	if (ret)
 		return ret;
 	return prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
 }
 
 int bench_target_load(struct bench_target *target, const struct object_setup *setup,
-		      struct error *err)
+		      enum reload what, struct error *err)
 {
 	/* Keep the old copy loaded for now, so that the new copy gets a different address. */
 	cleanup(bench_target_close) struct bench_target old = BENCH_TARGET_INIT;
@@ -38,8 +41,9 @@ int bench_target_load(struct bench_target *target, const struct object_setup *se
 	if (target->spec->path) {
 		dispatcher_leave(&target->prog_entry);
 		old.prog.fd = take_fd(&prog->fd);
-		object_file_close(&target->file);
-		ret = load_object(target, setup, err);
+		old.file = target->file;
+		target->file = (struct object_file){};
+		ret = load_object(target, setup, what == RELOAD_CODE ? &old.file : NULL, err);
 	} else if (prog->fd < 0) {
 		ret = prog_open(prog, &target->spec->prog, err);
 	}

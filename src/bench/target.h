@@ -27,9 +27,15 @@ struct bench_target {
 	  .prog_entry = DISPATCHER_ENTRY_INIT, \
 	  .empty_entry = DISPATCHER_ENTRY_INIT }
 
-/* Loads or reloads the target. An object file gets new maps each time. */
+enum reload {
+	RELOAD_ALL,
+	RELOAD_CODE, /* the new copy takes over the maps of the present one */
+};
+
+/* Loads or reloads the target. Of a program that was loaded already, only the empty program is new.
+ */
 int bench_target_load(struct bench_target *target, const struct object_setup *setup,
-		      struct error *err);
+		      enum reload what, struct error *err);
 
 /*
  * Adds an XDP target and its empty program to the XDP dispatcher, so that the kernel calls them as

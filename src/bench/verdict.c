@@ -2,16 +2,53 @@
 
 #include <math.h>
 
+#include "base/alloc.h"
+#include "base/search.h"
 #include "base/statistics.h"
 
 const char *const verdict_names[] = { NULL, "same", "faster", "slower", "inconclusive" };
 
-struct estimate estimate_of(const double *rounds, size_t count)
+/* Stalls are fewer than this share of the runs, and longer than the others by this factor and
+ * margin. */
+#define STALL_SHARE 0.005
+#define STALL_FACTOR 2
+#define STALL_MARGIN_NS 1000
+
+/*
+ * The mean of all runs is chosen when it is far from the other, which is also when it would give a
+ * false verdict. So that must happen by chance much less often than the interval allows.
+ */
+#define BEYOND_CHANCE 1.5
+
+struct sample sample_of_runs(double *runs, size_t count)
 {
-	struct mean typical = trimmed_mean(CONFIDENCE_99, rounds, count, count / 5);
-	struct mean all = trimmed_mean(CONFIDENCE_99, rounds, count, 0);
+	struct sample sample = {};
+	double limit;
+
+	qsort(runs, count, sizeof(*runs), by_double);
+	limit = STALL_FACTOR * runs[count - 1 - (size_t)(STALL_SHARE * (double)count)] +
+		STALL_MARGIN_NS;
+	for (size_t i = 0; i < count; i++) {
+		sample.all += runs[i] / (double)count;
+		sample.steady += fmin(runs[i], limit) / (double)count;
+	}
+	return sample;
+}
+
+static struct mean mean_of(const struct samples *rounds, bool steady)
+{
+	auto_vec VEC(double) values = {};
+
+	vec_each(round, rounds)
+		*vec_add(&values) = steady ? round->steady : round->all;
+	return trimmed_mean(CONFIDENCE_99, values.at, values.len, steady ? values.len / 5 : 0);
+}
+
+struct estimate estimate_of(const struct samples *rounds)
+{
+	struct mean typical = mean_of(rounds, true), all = mean_of(rounds, false);
 	double doubt = fabs(all.value - typical.value);
-	const struct mean *chosen = doubt > all.error ? &all : &typical;
+	const struct mean *chosen = doubt > BEYOND_CHANCE * all.error ? &all : &typical;
 
 	return (struct estimate){ .mean = chosen->value,
 				  .error = chosen->error,

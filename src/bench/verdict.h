@@ -9,15 +9,36 @@ struct estimate {
 	double mean;
 	double error;  /* half its 99% interval */
 	double spread; /* the standard deviation of one round */
-	double doubt;  /* how far the mean of all rounds is from MEAN */
+	double doubt;  /* how far the mean of all runs is from MEAN */
+};
+
+/* One round's mean, of all its runs and with the machine's stalls taken out. */
+struct sample {
+	double all, steady;
+};
+
+struct samples {
+	struct sample *at;
+	size_t len, cap;
 };
 
 /*
- * Returns a trimmed mean, without the highest and lowest fifth of the rounds, to exclude rounds in
- * which the machine stalled. If those rounds move the mean by more than chance would, the program
- * itself causes the slow runs, and the mean of all rounds is returned.
+ * A stall is a run that is far slower than the slowest of the others, and rare. It counts in STEADY
+ * only up to that limit. This sorts the RUNS, which are in ns.
  */
-struct estimate estimate_of(const double *rounds, size_t count);
+struct sample sample_of_runs(double *runs, size_t count);
+
+static inline struct sample sample_minus(struct sample a, struct sample b)
+{
+	return (struct sample){ .all = a.all - b.all, .steady = a.steady - b.steady };
+}
+
+/*
+ * Returns the mean of the steady figures, without the highest and lowest fifth of the rounds. If
+ * what that leaves out moves the mean by more than chance would, the program itself causes the slow
+ * runs, and the mean of all runs is returned.
+ */
+struct estimate estimate_of(const struct samples *rounds);
 
 /*
  * The DIFFERENCE of paired rounds is more precise than either side, and leaves out other rounds.

@@ -4,6 +4,9 @@
 #include "kernel/map.h"
 #include "object/variables.h"
 
+/* Newer than our headers. */
+#define MAP_TYPE_ARENA 33
+
 /* Warns if the replacement map differs in type or sizes. The verifier may or may not accept it. */
 static void warn_if_unlike(const struct bpf_map *map, int fd)
 {
@@ -140,4 +143,28 @@ int object_load(struct object_file *file, const struct object_setup *setup, stru
 	int ret = check_types(file, setup->if_untyped, err) ?: object_file_load(file, pinning, err);
 
 	return ret || !setup->sources ? ret : map_sources_fill(setup->sources, file, err);
+}
+
+int object_load_sharing(struct object_file *file, const struct object_file *loaded,
+			struct error *err)
+{
+	struct bpf_map *map, *old = NULL;
+
+	bpf_object__for_each_map(map, file->object) {
+		int ret;
+
+		old = bpf_object__next_map(loaded->object, old);
+		if (!old || bpf_map__type(old) != bpf_map__type(map))
+			return fail(err, -ESTALE, "%s has changed while it was in use", file->path);
+		/* A program array must hold the new code. libbpf sets up an arena only as it
+		 * creates it. */
+		if (bpf_map__fd(old) < 0 || bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY ||
+		    bpf_map__type(map) == MAP_TYPE_ARENA)
+			continue;
+		ret = bpf_map__reuse_fd(map, bpf_map__fd(old));
+		if (ret)
+			return fail_sys(err, ret, "cannot use the map %s again",
+					bpf_map__name(map));
+	}
+	return object_file_load(file, NULL, err);
 }

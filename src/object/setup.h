@@ -65,3 +65,10 @@ int object_choose_program(struct object_file *file, const char *name, struct bpf
 /* PINNING is as for object_file_load(). */
 int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,
 		struct error *err);
+
+/*
+ * Instead of object_load(): loads another copy of the code of LOADED, which was opened from the
+ * same file and set up in the same way. The copy uses the maps of LOADED, with whatever they hold.
+ */
+int object_load_sharing(struct object_file *file, const struct object_file *loaded,
+			struct error *err);

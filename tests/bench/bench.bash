@@ -25,7 +25,7 @@ longest() {
 	calculate "$(jq -s 'map(.seconds) | max' "$1")"
 }
 
-objects=("$xdp_tools"/xdpfilt_{alw_all,dny_ip,alw_udp}.o "$build/examples/firewall.bpf.o")
+objects=("$xdp_tools"/xdpfilt_{alw_all,dny_ip,dny_eth}.o "$build/examples/firewall.bpf.o")
 for object in "${objects[@]}"; do
 	compare 40 file "$object" vs file "$object" >quiet
 	wrong=$(count '.verdict == ("faster", "slower")' quiet) same=$(count '.verdict == "same"' quiet)
@@ -46,11 +46,17 @@ for object in "${objects[@]}"; do
 	goal "${object##*/} with every CPU busy: of 40, $wrong are faster or slower, and $tripped trip gate 5" "$wrong <= 2 and $tripped == 0"
 done
 
+# This one takes about as long as its address can add, so the interval must hold though it is wide.
+compare 20 file "$xdp_tools/xdpfilt_alw_udp.o" vs file "$xdp_tools/xdpfilt_alw_udp.o" >brief
+wrong=$(count '.verdict == ("faster", "slower")' brief)
+goal "xdpfilt_alw_udp.o against itself: of 20, $wrong are faster or slower and $(count '.verdict == "same"' brief) are the same, within $(jq .change_percent_error brief | median)%" \
+	"$wrong <= 1"
+
 for heavier in work_330 slow_sixteenth slow_tenth; do
-	compare 20 file "$rivals" name work_300 vs file "$rivals" name "$heavier" >heavier
-	slower=$(count '.verdict == "slower"' heavier)
-	goal "of 20 against $heavier, $slower are slower, by $(jq .change_percent heavier | median)%, in up to $(longest heavier) s" \
-		"$slower >= 19 and $(longest heavier) <= 10"
+	compare 20 file "$rivals" name work_300 vs file "$rivals" name "$heavier" >changes
+	slower=$(count '.verdict == "slower"' changes)
+	goal "of 20 against $heavier, $slower are slower, by $(jq .change_percent changes | median)%, in up to $(longest changes) s" \
+		"$slower >= 19 and $(longest changes) <= 10"
 done
 
 seq 0 999999 | sed 's/.*/{"key": &, "value": 2}/' >backends.jsonl

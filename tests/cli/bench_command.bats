@@ -1,5 +1,5 @@
 # prog bench with a command. Here differences are gross; the benchmarks check how exact it is.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 load helpers
 
 CALLS=$OBJECTS/on_calls.bpf.o

@@ -86,9 +86,9 @@ returns() {
 }
 
 @test "slow loading does not use up the rounds, and the rows agree with the difference" {
-	seq 0 199999 | sed 's/.*/{"key": &, "value": 2}/' >backends.jsonl
+	seq 0 499999 | sed 's/.*/{"key": &, "value": 2}/' >backends.jsonl
 	gauge -j prog bench file "$OBJECTS/balancer.bpf.o" name balancer vs file "$OBJECTS/balancer.bpf.o" name heavier_balancer \
-		type xdp data_in "$PACKET" restore backends backends.jsonl duration 0.5
+		type xdp data_in "$PACKET" restore backends backends.jsonl duration 0.4
 	holds '.rounds >= 10'
 	holds '.change_ns as $change | .results[1].ns_per_run - .results[0].ns_per_run | near($change; 0.02)'
 	holds '.change_percent as $change | 100 * .change_ns / .results[0].ns_per_run | near($change; 0.1)'

@@ -88,8 +88,8 @@ comments() {
 	holds '.seen == 33 and .packets >= 3 and .packets < 15'
 	[[ $(dump got.pcapng 'ether[99] == 0x73' | wc -l) == 3 ]]
 	comments got.pcapng | awk '$2 < 1500000 { exit 1 }'
-	bpfgauge prog capture "${XDP[@]}" file - count 4 -- ./send 100:aa:100 | dump - >read
-	[[ $(grep -c 'echo request' read) == 4 ]]
+	bpfgauge prog capture "${XDP[@]}" file - count 4 -- ./send 100:aa:100 | dump - >printed
+	[[ $(grep -c 'echo request' printed) == 4 ]]
 }
 
 # bats test_tags=x86-6_12

@@ -5,6 +5,15 @@
 
 #include "bench/slowdown.h"
 
+static struct estimate of_rounds(const double *rounds, size_t count)
+{
+	struct sample samples[200];
+
+	for (size_t i = 0; i < count; i++)
+		samples[i] = (struct sample){ .all = rounds[i], .steady = rounds[i] };
+	return estimate_of(&(struct samples){ .at = samples, .len = count });
+}
+
 /* The sum of twelve uniform numbers is nearly normal. One round in twenty meets a stall. */
 static struct estimate noisy(double truth, size_t count, unsigned short *seed)
 {
@@ -15,7 +24,7 @@ static struct estimate noisy(double truth, size_t count, unsigned short *seed)
 		for (int term = 0; term < 12; term++)
 			rounds[i] += erand48(seed);
 	}
-	return estimate_of(rounds, count);
+	return of_rounds(rounds, count);
 }
 
 static void the_interval_holds_the_truth_99_times_in_100(void **state)
@@ -37,12 +46,34 @@ static void slow_rounds_that_keep_coming_are_the_programs_own(void **state)
 
 	for (size_t i = 0; i < 200; i++)
 		rounds[i] = i % 10 ? 100 : 1100;
-	assert_near(estimate_of(rounds, 200).mean, 200, 1e-9);
+	assert_near(of_rounds(rounds, 200).mean, 200, 1e-9);
 	/* Two such rounds may be stalls, so they are left out, but the benchmark goes on. */
-	assert_near(estimate_of(rounds, 20).mean, 100, 1e-9);
+	assert_near(of_rounds(rounds, 20).mean, 100, 1e-9);
 	assert_false(is_precise_enough(
-		&(struct estimate){ .mean = 100, .doubt = estimate_of(rounds, 20).doubt }, 100,
+		&(struct estimate){ .mean = 100, .doubt = of_rounds(rounds, 20).doubt }, 100,
 		DEFAULT_RESOLUTION));
+}
+
+/* Rounds of 1,000 runs of 100 ns, in which every PERIOD-th run of all takes SLOW ns. */
+static struct estimate with_slow_runs(size_t period, double slow)
+{
+	struct sample samples[50];
+	double runs[1000];
+
+	for (size_t round = 0; round < 50; round++) {
+		for (size_t i = 0; i < 1000; i++)
+			runs[i] = (1000 * round + i) % period ? 100 : slow;
+		samples[round] = sample_of_runs(runs, 1000);
+	}
+	return estimate_of(&(struct samples){ .at = samples, .len = 50 });
+}
+
+static void only_slow_runs_that_are_rare_and_irregular_are_stalls(void **state)
+{
+	assert_near(with_slow_runs(100, 50100).mean, 600, 1e-6);
+	assert_near(with_slow_runs(1000, 50100).mean, 150, 1e-6);
+	assert_near(with_slow_runs(20000, 1000100).mean, 100, 1e-6);
+	assert_near(with_slow_runs(20000, 1000100).doubt, 60, 1e-6);
 }
 
 static void a_verdict_needs_a_change_beyond_the_noise(void **state)
@@ -127,7 +158,8 @@ static void a_slowdown_is_split_into_hooks_and_programs(void **state)
 	assert_int_equal(slowdowns.change.verdict, VERDICT_SLOWER);
 }
 
-RUN_TESTS(TEST(the_faster_side_keeps_its_own_figure),
+RUN_TESTS(TEST(only_slow_runs_that_are_rare_and_irregular_are_stalls),
+	  TEST(the_faster_side_keeps_its_own_figure),
 	  TEST(a_slowdown_is_split_into_hooks_and_programs),
 	  TEST(the_interval_holds_the_truth_99_times_in_100),
 	  TEST(slow_rounds_that_keep_coming_are_the_programs_own),
