@@ -136,16 +136,17 @@ int bpfgauge_result(__u64 *args)
 	record->duration = now - record->time;
 	record->retval = (__s32)args[1];
 	state->counts.finished++;
-	if (record->duration >= config.slower &&
+	if (state->counts.sent < config.limit && record->duration >= config.slower &&
 	    (!config.by_retval || record->retval == config.retval)) {
 		size = record->parts & CAPTURE_BYTES ? record->captured : 0;
 		/* The verifier must see that this very register is bounded. */
 		barrier_var(size);
-		state->counts.kept++;
 		if (slot->failed || size > CAPTURE_HELD_BYTES ||
 		    bpf_perf_event_output(args, &bpfgauge_packets, BPF_F_CURRENT_CPU, record,
 					  sizeof(*record) + size))
 			state->counts.unsent++;
+		else
+			state->counts.sent++;
 	}
 	slot->packet = 0;
 	return 0;

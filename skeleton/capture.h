@@ -14,6 +14,7 @@
 
 struct capture_config {
 	__u64 slower; /* in ns; a run is kept if it took at least this long */
+	__u64 limit;  /* a CPU that has sent this many packets sends no more, and so loses none */
 	__s32 retval;
 	__u8 by_retval;
 	__u8 is_xdp;
@@ -42,6 +43,5 @@ struct capture_record {
 /* Each CPU has one. */
 struct capture_counts {
 	__u64 entered, finished;
-	__u64 kept;   /* finished runs that passed the filter */
-	__u64 unsent; /* those of them for which the buffer had no room */
+	__u64 sent, unsent; /* of the finished runs that passed the filter */
 };

@@ -2,6 +2,7 @@
 
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -25,6 +26,7 @@ struct session {
 	struct event_stream stream;
 	struct packet_queue queue;
 	struct new_file file;
+	uint64_t size_limit; /* of the file, or 0 */
 	struct pcapng pcapng;
 	struct watch watch;
 };
@@ -48,6 +50,7 @@ static int open_file(struct session *session, struct error *err)
 {
 	const char *path = streq(session->opts->path, "-") ? "/dev/stdout" : session->opts->path;
 	struct new_file *file = &session->file;
+	struct statvfs disk;
 	int ret = new_file_open(file, path, OWNER_ONLY, err);
 
 	if (!ret && file->direct && isatty(fileno(file->stream)))
@@ -55,6 +58,8 @@ static int open_file(struct session *session, struct error *err)
 			    "name a file, or add: | tcpdump -r -");
 	if (!ret && !file->direct && fchmod(fileno(file->stream), OWNER_ONLY))
 		return fail_sys(err, -errno, "cannot make %s private", path);
+	if (!ret && !file->direct && !fstatvfs(fileno(file->stream), &disk))
+		session->size_limit = disk.f_bavail * disk.f_frsize / 2;
 	return ret;
 }
 
@@ -63,6 +68,7 @@ static int load_probes(struct session *session, struct error *err)
 	const struct capture_opts *opts = session->opts;
 	uint32_t type = session->probes.prog_type;
 	struct capture_config config = { .slower = opts->slower,
+					 .limit = opts->count ?: UINT64_MAX,
 					 .by_retval = opts->retval != NULL,
 					 .is_xdp = type == BPF_PROG_TYPE_XDP };
 
@@ -91,7 +97,8 @@ static int open_buffers(struct session *session, struct error *err)
 
 static bool is_full(const struct session *session)
 {
-	return session->opts->count && session->result->packets == session->opts->count;
+	return session->result->disk_limited ||
+	       (session->opts->count && session->result->packets == session->opts->count);
 }
 
 static int write_pending(struct session *session, struct error *err)
@@ -108,6 +115,8 @@ static int write_pending(struct session *session, struct error *err)
 		retval_counts_add(&result->retvals, packet->record.retval);
 		result->truncated += packet->record.captured < packet->record.length;
 		result->packets++;
+		result->disk_limited =
+			session->size_limit && session->pcapng.size >= session->size_limit;
 	}
 	packet_queue_clear(queue);
 	if (!ret && (fflush(session->file.stream) || ferror(session->file.stream)))
@@ -178,6 +187,7 @@ int capture_run(struct capture *capture, const struct capture_opts *opts, struct
 	if (ret)
 		return ret;
 	pcapng_finish(&session.pcapng);
+	capture->mixed_links = session.pcapng.n_interfaces > 1;
 	return new_file_commit(&session.file, err);
 }
 

@@ -35,6 +35,8 @@ struct capture {
 	uint64_t packets;   /* in the file */
 	uint64_t lost;	    /* runs that should be in the file, or may have passed the filter */
 	uint64_t truncated; /* packets that are in the file only in part */
+	bool disk_limited;  /* it stopped at half of the space that was free */
+	bool mixed_links;   /* the file has both Ethernet frames and IP packets */
 	struct retval_counts retvals; /* of the packets in the file */
 	int status;		      /* the command's */
 };

@@ -13,6 +13,12 @@ static void warn_of_gaps(const struct capture *capture)
 		log_warning(
 			"%llu packets are longer than %d bytes, and only that much of each is kept",
 			(unsigned long long)capture->truncated, CAPTURE_MOST_BYTES);
+	if (capture->disk_limited)
+		log_warning(
+			"the capture stopped early, because the file took half of the free space on its disk");
+	if (capture->mixed_links)
+		log_warning(
+			"the packets are from devices with and without an Ethernet header; Wireshark reads such a file, but tcpdump and 'prog bench' do not");
 	if (!capture->seen)
 		log_warning("%s did not run; 'net show' says whether it is attached",
 			    capture->prog_name);

@@ -33,13 +33,16 @@ struct piece {
 };
 
 /* Every piece is padded to four bytes, and the block's length stands at both its ends. */
-static void write_block(FILE *file, uint32_t type, const struct piece *pieces, size_t count)
+static void write_block(struct pcapng *pcapng, uint32_t type, const struct piece *pieces,
+			size_t count)
 {
 	static const uint32_t zero;
+	FILE *file = pcapng->file;
 	uint32_t length = 4 * sizeof(uint32_t);
 
 	for (size_t i = 0; i < count; i++)
 		length += roundup(pieces[i].size, 4) + (pieces[i].option ? 4 : 0);
+	pcapng->size += length;
 	fwrite((uint32_t[]){ type, length }, sizeof(uint32_t), 2, file);
 	for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
 		if (piece->option)
@@ -60,7 +63,7 @@ void pcapng_start(struct pcapng *pcapng)
 		{ .option = SECTION_APPLICATION, .data = "bpfgauge", .size = strlen("bpfgauge") },
 	};
 
-	write_block(pcapng->file, SECTION_BLOCK, pieces, ARRAY_SIZE(pieces));
+	write_block(pcapng, SECTION_BLOCK, pieces, ARRAY_SIZE(pieces));
 }
 
 static uint32_t interface_for(struct pcapng *pcapng, bool no_ethernet)
@@ -75,7 +78,7 @@ static uint32_t interface_for(struct pcapng *pcapng, bool no_ethernet)
 	};
 
 	if (!pcapng->interfaces[no_ethernet]) {
-		write_block(pcapng->file, INTERFACE_BLOCK, pieces, ARRAY_SIZE(pieces));
+		write_block(pcapng, INTERFACE_BLOCK, pieces, ARRAY_SIZE(pieces));
 		pcapng->interfaces[no_ethernet] = ++pcapng->n_interfaces;
 	}
 	return pcapng->interfaces[no_ethernet] - 1;
@@ -111,7 +114,7 @@ void pcapng_add(struct pcapng *pcapng, const struct capture_record *record, cons
 		{ .option = PACKET_VERDICT, .data = &verdict, .size = sizeof(verdict) },
 	};
 
-	write_block(pcapng->file, PACKET_BLOCK, pieces, ARRAY_SIZE(pieces));
+	write_block(pcapng, PACKET_BLOCK, pieces, ARRAY_SIZE(pieces));
 }
 
 /* libpcap refuses a file that describes no interface. */

@@ -18,6 +18,7 @@ struct pcapng {
 	/* For Ethernet and for raw IP: the number of the interface from 1, or 0 before its first
 	 * packet. */
 	uint32_t interfaces[2], n_interfaces;
+	uint64_t size; /* in bytes, so far */
 };
 
 void pcapng_start(struct pcapng *pcapng);

@@ -1,6 +1,7 @@
 #include "maps/snapshot_folder.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "base/log.h"
@@ -68,7 +69,31 @@ static int save_map(const char *folder, uint32_t id, struct strings *taken, stru
 	}
 	map_lengthen_name(&map->info, name);
 	path = xasprintf("%s/%s" SUFFIX, folder, claim_name(map, name, taken));
+	/* A file that is replaced would keep its mode. */
+	if (fchmodat(AT_FDCWD, path, S_IRUSR | S_IWUSR, AT_SYMLINK_NOFOLLOW) && errno == EPERM)
+		return fail_sys(err, -errno, "cannot make %s private", path);
 	return snapshot_save(&typed, path, NULL, err);
+}
+
+static int warn_of_others(const char *folder, const struct strings *saved, struct error *err)
+{
+	cleanup(folder_snapshots_done) struct folder_snapshots all = {};
+	int ret = folder_snapshots_find(&all, folder, err);
+	char others[768] = "";
+
+	vec_each(snapshot, &all) {
+		bool is_new = false;
+
+		vec_each(name, saved)
+			is_new |= streq(*name, snapshot->map);
+		if (!is_new)
+			TEXT_LIST(others, snapshot->path);
+	}
+	if (*others)
+		log_warning(
+			"the folder also holds older snapshots, which 'prog bench' would restore too: %s",
+			others);
+	return ret;
 }
 
 int folder_snapshots_save(const char *folder, const struct prog *prog, struct error *err)
@@ -81,7 +106,7 @@ int folder_snapshots_save(const char *folder, const struct prog *prog, struct er
 		return fail_sys(err, -errno, "cannot create the folder %s", folder);
 	vec_each(id, &ids)
 		ret = ret ?: save_map(folder, *id, &taken, err);
-	return ret;
+	return ret || !taken.len ? ret : warn_of_others(folder, &taken, err);
 }
 
 static int is_snapshot(const struct dirent *entry)
@@ -107,6 +132,13 @@ int folder_snapshots_find(struct folder_snapshots *snapshots, const char *folder
 						  .path = xasprintf("%s/%s", folder, name),
 						  .is_variables = strchr(map, '.') };
 	}
+	for (size_t i = 1; i < snapshots->len; i++)
+		if (streq(snapshots->at[i - 1].map, snapshots->at[i].map))
+			return hint(err,
+				    fail(err, -ENOTUNIQ, "%s holds two snapshots of %s", folder,
+					 snapshots->at[i].map),
+				    "remove %s or %s", snapshots->at[i - 1].path,
+				    snapshots->at[i].path);
 	if (count)
 		return 0;
 	return hint(err, fail(err, -ENOENT, "the folder %s holds no snapshots", folder),

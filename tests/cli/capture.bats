@@ -52,6 +52,8 @@ comments() {
 @test "dropped and passed packets are captured exactly, and replay to the same verdicts" {
 	ip netns exec peer timeout 60 tcpdump -Z root -i outer -Q out -c 14 -w "$PWD/sent.pcap" 2>listening 3>&- &
 	eventually grep -q listening listening
+	mkdir -m 700 saved
+	install -m 644 /dev/null saved/dropped_by_last_byte.jsonl
 	gauge -j prog capture "${XDP[@]}" file got.pcapng maps saved -- ./send 5:aa:100 4:dd:100 2:aa:2500 3:dd:2500
 	wait $!
 	holds '[.seen, .packets, .lost, .truncated] == [14, 14, 0, 0] and .prog_name == "xdp_verdict"'
@@ -96,11 +98,19 @@ comments() {
 @test "packets that do not fit are counted as lost, and the rest are in the file" {
 	head -c 2000 /dev/zero >large
 	# The capture is stopped while the packets come, so its buffer overflows.
-	gauge -j prog capture "${XDP[@]}" file got.pcapng -- \
-		sh -c 'kill -STOP $PPID; taskset -c 0 bpftool prog run "$@" data_in large repeat 3000 >/dev/null; kill -CONT $PPID' sh "${XDP[@]}"
+	flood=(sh -c 'kill -STOP $PPID; taskset -c 0 bpftool prog run "$@" data_in large repeat 3000 >/dev/null; kill -CONT $PPID' sh "${XDP[@]}")
+	gauge -j prog capture "${XDP[@]}" file got.pcapng -- "${flood[@]}"
 	holds '.seen == 3000 and .lost > 1000 and .packets > 500 and .packets + .lost == 3000'
 	holds ".packets == $(dump got.pcapng | grep -c '^[0-9]')"
 	[[ $stderr == *"packets were lost"* ]]
+	gauge -j prog capture "${XDP[@]}" file got.pcapng count 100 -- "${flood[@]}"
+	holds '.packets == 100 and .lost == 0'
+	mkdir disk
+	mount -t tmpfs -o size=1m none disk
+	gauge -j prog capture "${XDP[@]}" file disk/got.pcapng -- "${flood[@]}"
+	size=$(stat -c %s disk/got.pcapng)
+	umount disk
+	[[ $stderr == *"half of the free space"* ]] && ((size > 500000 && size < 540000))
 }
 
 # bats test_tags=x86-6_12
@@ -125,8 +135,8 @@ comments() {
 	eventually nothing_of_ours_is_loaded
 	[[ $(<got.pcapng) == old && ! -e second.pcapng ]]
 	chmod 644 got.pcapng
-	gauge prog capture 0.1 "${XDP[@]}" file got.pcapng
-	[[ $stderr == *"did not run"* && $(stat -c %a got.pcapng) == 600 ]]
+	gauge prog capture 0.1 "${XDP[@]}" file got.pcapng maps saved
+	[[ $stderr == *"did not run"* && $(stat -c %a got.pcapng saved | xargs) == "600 700" ]]
 	dump got.pcapng
 }
 
