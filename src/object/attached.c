@@ -33,8 +33,10 @@ static enum hook_kind hook_of(const struct attached_object *object,
 		return attach_type == BPF_LSM_CGROUP ? CGROUP_HOOK : SECTION_HOOK;
 	case BPF_PROG_TYPE_CGROUP_SKB:
 		/* This section does not say whether it means ingress or egress. */
-		return streq(bpf_program__section_name(program), "cgroup/skb") ? NO_HOOK :
-										 CGROUP_HOOK;
+		return !object->type_given &&
+				       streq(bpf_program__section_name(program), "cgroup/skb") ?
+			       NO_HOOK :
+			       CGROUP_HOOK;
 	case BPF_PROG_TYPE_CGROUP_SOCK:
 	case BPF_PROG_TYPE_CGROUP_SOCK_ADDR:
 	case BPF_PROG_TYPE_CGROUP_DEVICE:
@@ -53,6 +55,7 @@ int attached_load(struct attached_object *object, const char *path, const char *
 	struct object_file *file = &object->file;
 	int ret = object_file_open(file, path, false, err);
 
+	object->type_given = setup->type.given;
 	ret = ret ?: object_set_up(file, setup, err);
 	if (!ret && name)
 		ret = object_choose_program(file, name, &object->only, err);
@@ -168,7 +171,7 @@ int attached_attach(struct attached_object *object, int cgroup, struct error *er
 		     *object->left_out ? "no hook is named by the section of " :
 					 "it holds no program",
 		     object->left_out),
-		"a command needs a section such as SEC(\"tracepoint/syscalls/sys_enter_openat\"); run XDP and tc programs with 'pcap FILE' instead");
+		"a command needs a section such as SEC(\"tracepoint/syscalls/sys_enter_openat\") or SEC(\"cgroup_skb/egress\"); run XDP and tc programs with 'pcap FILE' instead");
 }
 
 /* Opening the program would keep it loaded, so this only looks for its id. */

@@ -14,6 +14,7 @@
 struct attached_object {
 	struct object_file file;
 	struct bpf_program *only; /* the program that was chosen by name, or NULL for all */
+	bool type_given;
 	VEC(struct attached_program {
 		struct bpf_program *program;
 		struct bpf_link *link;

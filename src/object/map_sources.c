@@ -15,17 +15,6 @@ struct map_contents {
 	struct entry_set entries;
 };
 
-static void add_from_folder(struct map_sources *sources, struct folder_snapshot *snapshot)
-{
-	vec_each(source, sources)
-		if (!source->from_folder && folder_name_matches(snapshot->map, source->map))
-			return;
-	*vec_add(sources) = (struct map_source){ .map = take_ptr(snapshot->map),
-						 .path = take_ptr(snapshot->path),
-						 .from_folder = true,
-						 .is_variables = snapshot->is_variables };
-}
-
 int map_sources_open(struct map_sources *sources, const struct restores *restores,
 		     const char *folder, struct error *err)
 {
@@ -42,7 +31,10 @@ int map_sources_open(struct map_sources *sources, const struct restores *restore
 			ret = input_keep(restore->path, err);
 	}
 	vec_each(snapshot, &snapshots)
-		add_from_folder(sources, snapshot);
+		*vec_add(sources) = (struct map_source){ .map = take_ptr(snapshot->map),
+							 .path = take_ptr(snapshot->path),
+							 .from_folder = true,
+							 .is_variables = snapshot->is_variables };
 	return ret;
 }
 
@@ -180,17 +172,57 @@ static const char *map_for(const struct map_source *source, const struct object_
 	return found ? bpf_map__name(found) : NULL;
 }
 
+/* True if "restore" names the map, or the folder has a file with its whole name. */
+static bool gives_way(const struct map_sources *sources, const struct map_source *source,
+		      const char *name)
+{
+	vec_each(other, sources)
+		if (source->from_folder && other != source && streq(other->map, name))
+			return true;
+	return false;
+}
+
 int map_sources_fill(struct map_sources *sources, const struct object_file *file, struct error *err)
 {
 	vec_each(source, sources) {
 		const char *name = map_for(source, file);
-		int ret = name ? fill_map(source, file, name, err) : 0;
+		int ret = name && !gives_way(sources, source, name) ?
+				  fill_map(source, file, name, err) :
+				  0;
 
 		if (ret)
 			return within(err, ret, "cannot restore %s", name);
 		source->used |= name != NULL;
 	}
 	return 0;
+}
+
+/* Otherwise a constant that was renamed would give two versions different settings, in silence. */
+static void warn_of_unsaved_variables(const struct map_sources *sources,
+				      const struct object_file *file)
+{
+	auto_vec struct variables variables = {};
+	bool any_saved = false;
+	char names[768] = "";
+
+	if (file && file->object)
+		variables_find(&variables, file->object);
+	vec_each(variable, &variables) {
+		bool saved = false;
+
+		vec_each(source, sources) {
+			if (!source->is_variables || !source->contents.len)
+				continue;
+			any_saved = true;
+			saved |= type_field(source->contents.at[0]->schema.value.type,
+					    variable->name, strlen(variable->name), 0) != NULL;
+		}
+		if (!saved && !variable->folded)
+			TEXT_LIST(names, variable->name);
+	}
+	if (file && any_saved && *names)
+		log_warning("the folder has no value for these variables of %s: %s", file->path,
+			    names);
 }
 
 int map_sources_check(const struct map_sources *sources, const struct object_file *first,
@@ -200,6 +232,8 @@ int map_sources_check(const struct map_sources *sources, const struct object_fil
 	bool folder_used = false;
 	char unused[768] = "";
 
+	warn_of_unsaved_variables(sources, first);
+	warn_of_unsaved_variables(sources, second);
 	vec_each(source, sources) {
 		bool in_first = map_for(source, first);
 

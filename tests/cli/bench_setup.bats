@@ -56,6 +56,9 @@ returns() {
 	returns 1
 	[[ $stderr == *"not used: saved/other.jsonl"* ]]
 	rm saved/other.jsonl
+	gzip -k saved/dropped_by_last.jsonl
+	fails 1 "two snapshots of dropped_by_last" "${VERDICT[@]}" maps saved
+	rm saved/*.gz
 	echo '{"key": 49, "value": 1}' >instead.jsonl
 	gauge -j "${VERDICT[@]}" maps saved restore dropped_by_last_byte instead.jsonl
 	returns 2
@@ -64,6 +67,7 @@ returns() {
 		bpfgauge map save pinned "$MAPS/verdicts_${section%:*}" file - | sed '2s/254/48/' >"saved/older.${section%:*}.jsonl"
 		gauge -j "${VERDICT[@]}" maps saved
 		returns 1
+		[[ $stderr == *"no value for these variables"* && $stderr != *"${section#*:}"* ]]
 		gauge -j "${VERDICT[@]}" maps saved var "${section#*:}=0"
 		returns 2
 	done
