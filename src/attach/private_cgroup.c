@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 
@@ -31,7 +32,8 @@ static void move_all_to_parent(const char *cgroup)
 		move_process(parent, pid);
 }
 
-/* It has a session of its own, so that a signal to our process group does not reach it. */
+/* It has a session and a name of its own, so that a signal to our group or name does not reach it.
+ */
 static void become_helper(const char *cgroup, int pipe)
 {
 	uint64_t deadline;
@@ -41,6 +43,7 @@ static void become_helper(const char *cgroup, int pipe)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
+	prctl(PR_SET_NAME, "cgroup-cleanup");
 	dup2(pipe, STDIN_FILENO);
 	closefrom(STDOUT_FILENO);
 	while (read(STDIN_FILENO, &byte, 1) > 0)

@@ -107,13 +107,6 @@ static bool add_round(struct bench *bench, struct round *round)
 	return is_precise_enough(&difference, first->mean, bench->resolution);
 }
 
-static bool needs_more_rounds(const struct bench *bench, size_t rounds, bool mostly_loading)
-{
-	bool undecided = mostly_loading && bench->change.verdict == VERDICT_INCONCLUSIVE;
-
-	return rounds < (undecided ? DECIDING_ROUNDS : FEWEST_ROUNDS);
-}
-
 /*
  * Runs until END with the present maps. The code's address matters most, and code is often far
  * quicker to load than maps are to create. So the round averages over as many copies of the code as
@@ -146,6 +139,7 @@ static int run_copies(struct bench *bench, struct round *round, uint64_t end, st
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {
 	uint64_t start = now_ns(), loading = 0, running = 0;
+	size_t fewest = FEWEST_ROUNDS;
 	bool done = false;
 	int ret = 0;
 
@@ -163,8 +157,13 @@ int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 		running += round.elapsed;
 		elapsed = now_ns() - start;
 		done |= running + round.elapsed > limit;
-		done |= elapsed + elapsed / rounds > limit &&
-			!needs_more_rounds(bench, rounds, 3 * loading > 2 * elapsed);
+		if (elapsed + elapsed / rounds <= limit || rounds < fewest)
+			continue;
+		/* This is decided once. Stopping at the first round that gives a verdict would
+		 * favour false ones. */
+		if (bench->change.verdict == VERDICT_INCONCLUSIVE && 3 * loading > 2 * elapsed)
+			fewest = DECIDING_ROUNDS;
+		done |= rounds >= fewest;
 	}
 	return ret;
 }

@@ -21,7 +21,7 @@ static int check_maps(const struct bench *bench, struct error *err)
 	return 0;
 }
 
-static int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err)
+int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err)
 {
 	auto_vec struct ids ids = {};
 	int ret = prog_map_ids(prog, &ids, err);

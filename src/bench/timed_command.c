@@ -1,13 +1,15 @@
 #include "bench/timed_command.h"
 
 #include <fcntl.h>
-#include <sys/epoll.h>
 
-static int wake_on(const struct timed_command *command, int fd)
-{
-	return epoll_ctl(command->epoll, EPOLL_CTL_ADD, fd,
-			 &(struct epoll_event){ .events = EPOLLIN });
-}
+/*
+ * Records are read on a timer. If each woke us, a program on system calls would send one for each
+ * of our own calls, and keep us awake.
+ */
+#define READ_PERIOD (2 * MILLISECOND)
+
+/* A process that the command left behind may write errors for ever. */
+#define LAST_ERRORS_TIME (200 * MILLISECOND)
 
 int timed_command_prepare(struct timed_command *command, struct watch *watch, char *const *argv,
 			  const struct private_cgroup *cgroup, struct error *err)
@@ -19,12 +21,11 @@ int timed_command_prepare(struct timed_command *command, struct watch *watch, ch
 	command->watch = watch;
 	if (null < 0)
 		return fail_sys(err, -errno, "cannot open /dev/null for %s", argv[0]);
-	command->epoll = epoll_create1(EPOLL_CLOEXEC);
-	if (command->epoll < 0 || pipe2(ends, O_CLOEXEC))
+	if (pipe2(ends, O_CLOEXEC))
 		return fail_sys(err, -errno, "cannot run %s", argv[0]);
 	command->errors = ends[0];
 	theirs = ends[1];
-	if (fcntl(command->errors, F_SETFL, O_NONBLOCK) || wake_on(command, command->errors))
+	if (fcntl(command->errors, F_SETFL, O_NONBLOCK))
 		return fail_sys(err, -errno, "cannot run %s", argv[0]);
 	watch->streams = (const int[]){ null, null, theirs };
 	ret = watch_fork(watch, argv, false, err);
@@ -47,8 +48,6 @@ static int read_map(struct timed_command *command, const struct object_file *fil
 	ret = ret ?: event_stream_open(stream, &map, err);
 	/* The kernel takes the perf events out of the map when this descriptor is closed. */
 	*vec_add(&command->maps) = take_fd(&map.fd);
-	if (!ret && wake_on(command, event_stream_fd(stream)))
-		return fail_sys(err, -errno, "cannot listen to %s", name);
 	return ret;
 }
 
@@ -80,13 +79,13 @@ static bool read_errors(struct timed_command *command)
 	if (size > 0)
 		tail[length + size] = '\0';
 	else if (!size)
-		epoll_ctl(command->epoll, EPOLL_CTL_DEL, command->errors, NULL);
+		closep(&command->errors);
 	return size > 0;
 }
 
 static int fail_command(struct timed_command *command, struct error *err)
 {
-	uint64_t deadline = now_ns() + EVENT_STREAM_POLL;
+	uint64_t deadline = now_ns() + LAST_ERRORS_TIME;
 	int ret = fail(err, -ECHILD, "%s failed with status %d", command->watch->program,
 		       command->watch->status);
 
@@ -102,7 +101,8 @@ int timed_command_run(struct timed_command *command, struct error *err)
 	uint64_t start = now_ns();
 	int ret = watch_release(watch, err);
 
-	while (!ret && watch_readable(watch, command->epoll, now_ns() + EVENT_STREAM_POLL)) {
+	while (!ret && watch_readable(watch, command->errors,
+				      command->streams.len ? now_ns() + READ_PERIOD : NEVER)) {
 		read_errors(command);
 		vec_each(stream, &command->streams)
 			ret = ret ?: event_stream_drain(*stream, err);
@@ -126,6 +126,5 @@ void timed_command_close(struct timed_command *command)
 		closep(fd);
 	vec_done(&command->streams);
 	vec_done(&command->maps);
-	closep(&command->epoll);
 	closep(&command->errors);
 }

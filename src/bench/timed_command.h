@@ -15,7 +15,7 @@
 
 struct timed_command {
 	struct watch *watch;
-	int epoll, errors;
+	int errors; /* a pipe from its error stream */
 	VEC(struct event_stream *) streams;
 	VEC(int) maps;
 	char error_tail[8192];
@@ -23,7 +23,7 @@ struct timed_command {
 	double cpu_ns, wall_ns; /* the result */
 };
 
-#define TIMED_COMMAND_INIT { .epoll = -1, .errors = -1 }
+#define TIMED_COMMAND_INIT { .errors = -1 }
 
 /* Forks the process, which then waits. It is put in CGROUP, if that is open. */
 int timed_command_prepare(struct timed_command *command, struct watch *watch, char *const *argv,

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/log.h"
+#include "bench/bench.h"
 #include "bench/timed_command.h"
 #include "kernel/run_stats.h"
 #include "object/attached.h"
@@ -59,7 +60,6 @@ static int trial_prepare(struct trial *trial, struct workload *workload, enum co
 	ret = load(workload, condition_object(condition), object, err);
 	if (!ret && condition_is_empty(condition))
 		ret = attached_make_empty(object, err);
-	ret = ret ?: timed_command_read_events(&trial->command, &object->file, err);
 	return ret ?: attached_attach(object, workload->cgroup.fd, err);
 }
 
@@ -117,9 +117,11 @@ static int time_once(struct workload *workload, enum condition condition,
 		     struct command_round *round, struct error *err)
 {
 	cleanup(trial_close) struct trial trial = TRIAL_INIT;
-	int ret = trial_prepare(&trial, workload, condition, err) ?:
-								    trial_run(&trial, condition, err);
+	int ret = trial_prepare(&trial, workload, condition, err);
 
+	if (!ret && condition != WITH_NOTHING)
+		ret = timed_command_read_events(&trial.command, &trial.object.file, err);
+	ret = ret ?: trial_run(&trial, condition, err);
 	if (ret)
 		return ret;
 	round->cpu_ns[condition] = trial.command.cpu_ns;
@@ -131,7 +133,8 @@ static int time_once(struct workload *workload, enum condition condition,
 
 /*
  * The statistics slow every program, so the runs are counted in a run of the command that is not
- * timed. They count other tasks' runs too, whose rate is measured once the command has ended.
+ * timed. They count other tasks' runs too, whose rate is measured once the command has ended. No
+ * records are read, since our system calls could add to the count.
  */
 static int count_runs(struct workload *workload, size_t index, struct error *err)
 {
@@ -173,6 +176,19 @@ static void describe(struct workload_object *result, const struct attached_objec
 			object->file.path, object->left_out);
 }
 
+static int check_tail_calls(const struct attached_object *object, struct error *err)
+{
+	int ret = 0;
+
+	vec_each(each, &object->programs) {
+		cleanup(prog_close) struct prog prog = PROG_INIT;
+
+		ret = ret ?: prog_adopt(&prog, object_open_id(&prog_kind, each->id, err), err);
+		ret = ret ?: warn_of_empty_prog_arrays(&prog, err);
+	}
+	return ret;
+}
+
 /* Finds every fault of the objects before the command is run for the first time. */
 static int try_objects(struct workload *workload, struct error *err)
 {
@@ -194,6 +210,7 @@ static int try_objects(struct workload *workload, struct error *err)
 		ret = attached_attach(objects[i], workload->cgroup.fd, err);
 		if (!ret)
 			describe(&workload->objects[i], objects[i]);
+		ret = ret ?: check_tail_calls(objects[i], err);
 		ret = ret ?: remove_object(workload, objects[i], err);
 	}
 	return ret;

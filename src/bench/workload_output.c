@@ -9,6 +9,7 @@
 #define SHORT_COMMAND (20 * MILLISECOND)
 
 #define FEWEST_RUNS 100
+#define WALL_FACTOR 1.5
 
 /* Each figure is followed by its error. */
 enum {
@@ -116,8 +117,14 @@ static void warn_of_doubts(const struct workload *workload)
 {
 	for (size_t i = 0; i < workload->count; i++) {
 		const struct workload_object *object = &workload->objects[i];
+		const struct slowdown *added = &workload->slowdowns.objects[i];
 		const char *path = workload->specs[i]->path;
 
+		if (added->wall.mean - added->wall.error >
+		    WALL_FACTOR * fabs(added->cpu.mean) + added->cpu.error)
+			log_warning(
+				"%s adds much more wall time than CPU time; the machine may be busy, or the programs may run in interrupts or other processes, which the CPU time leaves out",
+				path);
 		if (object->runs_estimated)
 			log_warning(
 				"other tasks also run the programs of %s, so the command's runs, and the times for one run, are estimates",

@@ -17,7 +17,7 @@ extract() {
 by_hand() {
 	local bare
 
-	for _ in {1..15}; do
+	for _ in {1..25}; do
 		bare=$(seconds "${@:3}")
 		bpfgauge prog loadall "$1" "$pins/all" autoattach
 		find "$pins/all" -type f ! -name "$2" -delete

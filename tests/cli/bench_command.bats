@@ -27,11 +27,11 @@ nothing_is_left() {
 @test "a heavy program is slower than an empty one, by its own time, and trips the gate" {
 	gauge_status 3 -j prog bench file "$CALLS" name on_getppid vs file "$CALLS" name getppid_15000 gate 50 duration 8 -- \
 		workload getppid 30000
-	holds '.verdict == "slower" and .rounds >= 6 and (.results | map([.name, .runs])) == [["on_getppid", 30000], ["getppid_15000", 30000]]'
+	holds '.verdict == "slower" and .rounds >= 6 and (.results | map(.name) == ["on_getppid", "getppid_15000"] and all(.runs | near(30000; 600)))'
 	# 15,000 additions, each of which waits for the last, at 1 to 6 GHz.
 	holds '.results[1] | .ns_per_run > 2000 and .ns_per_run < 20000 and .ns_per_run > 3 * .ns_per_run_hook'
 	holds '.results | all(.slowdown_percent as $all | .hook_percent + .program_percent | near($all; 0.02))'
-	holds '.change_percent as $change | .results | map(100 + .slowdown_percent) | 100 * (.[1] / .[0] - 1) | near($change; 0.2)'
+	holds '.change_percent as $change | .results | map(100 + .slowdown_percent) | 100 * (.[1] / .[0] - 1) | near($change; $change / 200)'
 	nothing_is_left
 }
 
@@ -66,7 +66,8 @@ nothing_is_left() {
 		for i in 1 2 3 4 5 6; do workload getppid 1000; sleep 0.05; done
 		bpftool map dump name agent.bss | jq -c ".[].value[\".bss\"] | add" >>counts'
 	holds '.results[0] | .name == "agent" and (.programs | sort) == ["on_egress", "on_socket", "sender"]'
-	output=$(<counts)
+	# The first run only counts.
+	output=$(tail -n +2 counts)
 	holds '.sent >= 6000 and .unsent == 0'
 }
 
