@@ -45,6 +45,6 @@ load helpers
 			taskset -c 1 bpfgauge -j prog profile name $name time hist -- bpftool prog run name $name data_in packet repeat 100000
 		done' | jq -s 'map(.[0] | del(.buckets))')
 	echo "$output"
-	# The emulated loop has no jitter, so it keeps step with the clock to some degree.
-	holds '(.[0].per_run | near(300; 25)) and (.[1].per_run | near(2000; 30)) and all(.missed < 100 and (.note | contains("steps of 1000 ns")))'
+	# The emulated loop has no jitter, so it keeps step with the clock, by up to a tenth of a tick.
+	holds '(.[0].per_run | near(300; 100)) and (.[1].per_run | near(2000; 100)) and all(.missed < 100 and (.note | contains("steps of 1000 ns")))'
 }

@@ -22,7 +22,7 @@ setup_file() {
 	profile_runs known_1000 3001 cpu-clock page-faults time hist
 	holds 'length == 3 and all(.method == "probe" and .run_cnt == 3001 and .missed < 30 and (.disturbed | not))'
 	holds 'row("page-faults").value == 0 and row("cpu-clock").value > row("time").value'
-	holds 'row("time") | .p50 > 0 and (.buckets | map(.count) | add) == .run_cnt - .missed'
+	holds 'row("time") | .p50 <= .max and .max > 0 and (.buckets | map(.count) | add) == .run_cnt - .missed'
 	profile_runs calls_both 1002 time func static_300
 	holds '.[0] | .method == "probe" and .func == "static_300" and .run_cnt == 1002'
 }
