@@ -71,6 +71,7 @@ int bench_open(struct bench *bench, struct error *err)
 {
 	struct cpus one = {};
 
+	bench->opened_at = now_ns();
 	bench->cpu = sched_getcpu();
 	cpus_add(&one, bench->cpu);
 	if (sched_setaffinity(0, sizeof(one.sets), one.sets))
@@ -83,6 +84,7 @@ static bool add_round(struct bench *bench, struct round *round)
 {
 	struct estimate *first = &bench->results[0].timing.own, difference;
 	struct sample times[ARRAY_SIZE(round->runs)] = {}, own[2] = {};
+	bool precise;
 
 	for (size_t who = 0; who < ARRAY_SIZE(times); who++)
 		if (round->runs[who].len)
@@ -103,8 +105,13 @@ static bool add_round(struct bench *bench, struct round *round)
 	*vec_add(&bench->difference_rounds) = sample_minus(own[1], own[0]);
 	difference = estimate_of(&bench->difference_rounds);
 	estimates_reconcile(first, &bench->results[1].timing.own, &difference);
+	precise = is_precise_enough(&difference, first->mean, bench->resolution);
+	if (fixed_copies(bench)) {
+		*vec_add(&bench->placement_rounds) = sample_minus(times[3], times[2]);
+		estimate_add_placement(&difference, &bench->placement_rounds, fixed_copies(bench));
+	}
 	bench->change = change_of(first, &difference, bench->resolution);
-	return is_precise_enough(&difference, first->mean, bench->resolution);
+	return precise;
 }
 
 /*
@@ -119,7 +126,7 @@ static int run_copies(struct bench *bench, struct round *round, uint64_t end, st
 	while (!ret && now_ns() + TIME_FOR_A_COPY < end) {
 		uint64_t began = now_ns();
 
-		if (began + 2 * bench->code_load_ns < end) {
+		if (!fixed_copies(bench) && began + 2 * bench->code_load_ns < end) {
 			ret = load_all(bench, RELOAD_CODE, err);
 			bench->code_load_ns = now_ns() - began;
 		} else {
@@ -138,7 +145,7 @@ static int run_copies(struct bench *bench, struct round *round, uint64_t end, st
  */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {
-	uint64_t start = now_ns(), loading = 0, running = 0;
+	uint64_t loading = now_ns() - bench->opened_at, running = 0;
 	size_t fewest = FEWEST_ROUNDS;
 	bool done = false;
 	int ret = 0;
@@ -155,7 +162,7 @@ int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 		done = !ret && add_round(bench, &round) && rounds >= PRECISE_ROUNDS;
 		loading += load_time;
 		running += round.elapsed;
-		elapsed = now_ns() - start;
+		elapsed = now_ns() - bench->opened_at;
 		done |= running + round.elapsed > limit;
 		if (elapsed + elapsed / rounds <= limit || rounds < fewest)
 			continue;
@@ -183,6 +190,7 @@ void bench_close(struct bench *bench)
 		closep(fd);
 	vec_done(&bench->filler_progs);
 	vec_done(&bench->difference_rounds);
+	vec_done(&bench->placement_rounds);
 	packets_done(&bench->packets);
 	blob_done(&bench->context);
 }

@@ -46,7 +46,8 @@ static bool program_for_step(const struct bench *bench, const struct round *roun
 	static const unsigned char orders[2][4] = { { 0, 2, 1, 3 }, { 1, 2, 0, 3 } };
 
 	*who = orders[round->turns % 2][step];
-	return *who % 2 < bench->count && (*who != 3 || empty_index(bench, 1) == 3);
+	return *who % 2 < bench->count &&
+	       (*who != 3 || empty_index(bench, 1) == 3 || fixed_copies(bench));
 }
 
 static int run_as(const struct bench *bench, size_t who, size_t index,

@@ -22,6 +22,17 @@ static inline size_t empty_index(const struct bench *bench, size_t target)
 		       2;
 }
 
+/* How many of two different programs were loaded already, and so stay at one address. */
+static inline size_t fixed_copies(const struct bench *bench)
+{
+	const struct bench_target *first = &bench->results[0].target,
+				  *second = &bench->results[1].target;
+
+	if (bench->count == 1 || first->prog.info.id == second->prog.info.id)
+		return 0;
+	return !first->spec->path + !second->spec->path;
+}
+
 /* Adds runs to ROUND for at least LENGTH ns. */
 int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err);
 

@@ -33,6 +33,8 @@ struct bench {
 	uint64_t different_retvals, different_packets; /* packets on which the targets differ */
 	uint32_t first_difference;		       /* a packet's number */
 	struct samples difference_rounds;
+	struct samples placement_rounds; /* the difference of the two empty programs */
+	uint64_t opened_at;
 	VEC(int) filler_progs;
 	uint64_t code_load_ns; /* how long it takes to reload the targets' code alone */
 	struct change change;

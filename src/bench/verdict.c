@@ -65,6 +65,21 @@ void estimates_reconcile(struct estimate *first, struct estimate *second,
 		first->mean = second->mean - difference->mean;
 }
 
+/* 99% of a normal distribution is within this many standard deviations. */
+#define DEVIATIONS_99 2.576
+
+void estimate_add_placement(struct estimate *difference, const struct samples *pairs, size_t fixed)
+{
+	auto_vec VEC(double) values = {};
+	double spread;
+
+	vec_each(pair, pairs)
+		*vec_add(&values) = pair->steady;
+	spread = trimmed_mean(CONFIDENCE_99, values.at, values.len, values.len / 20).spread;
+	difference->error =
+		hypot(difference->error, DEVIATIONS_99 * spread * sqrt((double)fixed / 2));
+}
+
 static double least_change(double of_ns, double resolution)
 {
 	return fmax(resolution * of_ns, MIN_CHANGE_NS);

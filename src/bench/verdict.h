@@ -47,6 +47,13 @@ struct estimate estimate_of(const struct samples *rounds);
 void estimates_reconcile(struct estimate *first, struct estimate *second,
 			 const struct estimate *difference);
 
+/*
+ * A program that cannot be reloaded gains or loses the same time by its address in every round.
+ * This widens the interval of a DIFFERENCE for FIXED such programs. Each of the PAIRS is the
+ * difference of two new copies of an empty program, which shows how much an address can matter.
+ */
+void estimate_add_placement(struct estimate *difference, const struct samples *pairs, size_t fixed);
+
 enum verdict {
 	VERDICT_NONE,
 	VERDICT_SAME,

@@ -76,6 +76,20 @@ static void only_slow_runs_that_are_rare_and_irregular_are_stalls(void **state)
 	assert_near(with_slow_runs(20000, 1000100).doubt, 60, 1e-6);
 }
 
+static void a_fixed_address_widens_the_interval_by_its_spread(void **state)
+{
+	struct estimate two = {}, one = {};
+	struct sample pairs[19];
+
+	/* Their standard deviation is 3. */
+	for (size_t i = 0; i < 19; i++)
+		pairs[i] = (struct sample){ .steady = !i ? 0 : i % 2 ? 3 : -3 };
+	estimate_add_placement(&two, &(struct samples){ .at = pairs, .len = 19 }, 2);
+	estimate_add_placement(&one, &(struct samples){ .at = pairs, .len = 19 }, 1);
+	assert_near(two.error, 7.73, 0.01);
+	assert_near(one.error, 5.46, 0.01);
+}
+
 static void a_verdict_needs_a_change_beyond_the_noise(void **state)
 {
 	static const struct {
@@ -158,7 +172,8 @@ static void a_slowdown_is_split_into_hooks_and_programs(void **state)
 	assert_int_equal(slowdowns.change.verdict, VERDICT_SLOWER);
 }
 
-RUN_TESTS(TEST(only_slow_runs_that_are_rare_and_irregular_are_stalls),
+RUN_TESTS(TEST(a_fixed_address_widens_the_interval_by_its_spread),
+	  TEST(only_slow_runs_that_are_rare_and_irregular_are_stalls),
 	  TEST(the_faster_side_keeps_its_own_figure),
 	  TEST(a_slowdown_is_split_into_hooks_and_programs),
 	  TEST(the_interval_holds_the_truth_99_times_in_100),
