@@ -5,6 +5,8 @@ load helpers
 
 @test "each release's exit statuses, JSON fields and map output still hold" {
 	cd "$BATS_TEST_TMPDIR"
+	# The commands select by name, and the kernel frees an earlier test's programs in the background.
+	eventually sh -c '! bpftool prog show | grep -qE "name (known_|xdp_firewall)"'
 	"$BATS_TEST_DIRNAME/released/run" >now
 	for release in "$BATS_TEST_DIRNAME"/released/*.jsonl; do
 		jq -cn --slurpfile old "$release" --slurpfile new now '
