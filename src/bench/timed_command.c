@@ -4,7 +4,8 @@
 
 /*
  * Records are read on a timer. If each woke us, a program on system calls would send one for each
- * of our own calls, and keep us awake.
+ * of our own calls, and keep us awake. The timer also runs when there is nothing to read, so that
+ * its wake-ups disturb every run alike.
  */
 #define READ_PERIOD (2 * MILLISECOND)
 
@@ -101,8 +102,7 @@ int timed_command_run(struct timed_command *command, struct error *err)
 	uint64_t start = now_ns();
 	int ret = watch_release(watch, err);
 
-	while (!ret && watch_readable(watch, command->errors,
-				      command->streams.len ? now_ns() + READ_PERIOD : NEVER)) {
+	while (!ret && watch_readable(watch, command->errors, now_ns() + READ_PERIOD)) {
 		read_errors(command);
 		vec_each(stream, &command->streams)
 			ret = ret ?: event_stream_drain(*stream, err);
