@@ -41,7 +41,8 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 {
 	const struct bench_result *last = &bench->results[bench->count - 1];
 	const struct packets *packets = &bench->packets;
-	uLong sum = crc32_z(0, (const Bytef *)bench->context.data, bench->context.size);
+	uLong sum =
+		crc32_z(0, (const Bytef *)bench->packets.context.data, bench->packets.context.size);
 	struct utsname machine;
 
 	*baseline = (struct baseline){ .timing = last->timing };

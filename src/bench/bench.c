@@ -192,5 +192,4 @@ void bench_close(struct bench *bench)
 	vec_done(&bench->difference_rounds);
 	vec_done(&bench->placement_rounds);
 	packets_done(&bench->packets);
-	blob_done(&bench->context);
 }

@@ -1,13 +1,9 @@
-#include <bpf/libbpf.h>
 #include <string.h>
 
 #include "bench/bench.h"
 #include "bench/round.h"
 
 #define TIMED_PACKETS 4096
-
-/* A packet size that every kernel accepts, including the Ethernet header. */
-#define USUAL_PACKET 1514
 
 static bool output_is(const struct bpf_test_run_opts *test, const void *bytes, size_t size)
 {
@@ -23,13 +19,11 @@ static int dry_run_packet(struct bench *bench, const struct packet *packet, char
 
 	for (size_t i = 0; i < bench->count; i++) {
 		const struct prog *prog = &bench->results[i].target.prog;
-		int ret = run_packet(bench, prog, packet, outputs + i * OUTPUT_SIZE, &tests[i]);
+		int ret = packets_run(&bench->packets, prog, packet, outputs + i * OUTPUT_SIZE,
+				      &tests[i]);
 
-		if (ret == -EINVAL ||
-		    ((ret == -ENOMEM || ret == -EMSGSIZE) && packet->size > USUAL_PACKET)) {
-			++*(packet->size > USUAL_PACKET ? &bench->too_long : &bench->too_short);
+		if (packets_note_refusal(&bench->packets, packet, ret))
 			return 0;
-		}
 		if (ret)
 			return fail_test_run(prog, &tests[i], ret, err);
 	}
@@ -46,37 +40,6 @@ static int dry_run_packet(struct bench *bench, const struct packet *packet, char
 	if (!bench->first_difference && (!same_retval || !same_packet))
 		bench->first_difference = packet->number;
 	return 1;
-}
-
-static int check_input(const struct bench *bench, const struct prog *prog, struct error *err)
-{
-	bool takes_packet = test_run_kind(prog->info.type) == TEST_RUN_PACKET;
-
-	if (takes_packet && !bench->packets.all.len)
-		return fail_usage(err, "%s runs on packets: add 'data_in FILE' or 'pcap FILE'",
-				  prog->name);
-	if (!takes_packet && bench->packets.bytes.len)
-		return fail_usage(err,
-				  "%s is a %s program, which takes no packet, only 'ctx_in FILE'",
-				  prog->name, libbpf_bpf_prog_type_str(prog->info.type));
-	return 0;
-}
-
-static int fail_all_refused(const struct bench *bench, struct error *err)
-{
-	if (bench->context.size ||
-	    test_run_kind(bench->results->target.prog.info.type) != TEST_RUN_PACKET)
-		return hint(
-			err,
-			fail(err, -EINVAL,
-			     "the kernel refuses a context of %zu bytes, or every packet",
-			     bench->context.size),
-			"'ctx_in' holds the struct that the program's type takes, with only the fields that a test may set");
-	return hint(
-		err,
-		fail(err, -EINVAL, "the kernel refuses every packet: %llu too short, %llu too long",
-		     (unsigned long long)bench->too_short, (unsigned long long)bench->too_long),
-		"a packet has a whole Ethernet header of 14 bytes, and is at most about a page long");
 }
 
 /*
@@ -101,11 +64,9 @@ int bench_dry_run(struct bench *bench, struct error *err)
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < bench->count; i++)
-		ret = check_input(bench, &bench->results[i].target.prog, err);
+		ret = packets_check(&bench->packets, &bench->results[i].target.prog, err);
 	if (ret)
 		return ret;
-	if (!bench->packets.all.len)
-		packets_add(&bench->packets, 0);
 	vec_each(packet, &bench->packets.all) {
 		ret = dry_run_packet(bench, packet, outputs, err);
 		if (ret < 0)
@@ -115,5 +76,5 @@ int bench_dry_run(struct bench *bench, struct error *err)
 	}
 	bench->packets.all.len = bench->n_packets = kept;
 	thin_out(&bench->packets);
-	return kept ? 0 : fail_all_refused(bench, err);
+	return kept ? 0 : fail_all_refused(&bench->packets, err);
 }

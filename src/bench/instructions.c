@@ -17,7 +17,7 @@ static void run_passes(const struct bench *bench, const struct prog *prog)
 
 	do {
 		vec_each(packet, &bench->packets.all)
-			run_packet(bench, prog, packet, NULL, &test);
+			packets_run(&bench->packets, prog, packet, NULL, &test);
 	} while (now_ns() < end);
 }
 
@@ -60,6 +60,7 @@ void bench_count_instructions(struct bench *bench)
 
 		bench->results[i].instructions = NAN;
 		if (count(bench, &bench->results[i], &why))
-			bench->results[i].no_instructions = must(strdup(why.message));
+			bench->results[i].no_instructions =
+				xasprintf("%s; " USE_PROG_COUNT, why.message);
 	}
 }

@@ -60,7 +60,8 @@ static void put_json(struct json_writer *writer, const struct bench *bench,
 	json_write_u64(json_write_key(writer, "different_packets"), bench->different_packets);
 	json_write_u64(json_write_key(writer, "packets"),
 		       bench->packets.bytes.len ? bench->n_packets : 0);
-	json_write_u64(json_write_key(writer, "skipped"), bench->too_short + bench->too_long);
+	json_write_u64(json_write_key(writer, "skipped"),
+		       bench->packets.too_short + bench->packets.too_long);
 	json_write_u64(json_write_key(writer, "rounds"), bench->results->own_rounds.len);
 	json_write_u64(json_write_key(writer, "cpu"), bench->cpu);
 	json_write_end(writer);
@@ -153,21 +154,9 @@ static void show_plain(struct out *out, const struct bench *bench, const struct 
 
 static void warn_of_doubts(const struct bench *bench, const struct baseline *then)
 {
-	const struct packets *packets = &bench->packets;
 	struct baseline now;
 
-	if (bench->too_short || bench->too_long)
-		log_warning(
-			"packets were skipped: %llu too short for the kernel, and %llu too long",
-			(unsigned long long)bench->too_short, (unsigned long long)bench->too_long);
-	if (packets->truncated)
-		log_warning(
-			"%llu packets were truncated by the capture, and run as captured; tcpdump -s 0 keeps them whole",
-			(unsigned long long)packets->truncated);
-	if (packets->has_more)
-		log_warning(
-			"the capture is longer than %d packets or %d MB, and only that much is used",
-			MAX_PACKETS, MAX_PACKET_BYTES >> 20);
+	packets_warn(&bench->packets);
 	for (size_t i = 0; i < bench->count; i++) {
 		const struct estimate *own = &bench->results[i].timing.own;
 

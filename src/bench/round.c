@@ -10,32 +10,6 @@
  */
 #define TURN 64
 
-int run_packet(const struct bench *bench, const struct prog *prog, const struct packet *packet,
-	       void *output, struct bpf_test_run_opts *test)
-{
-	bool untimed = test_run_kind(prog->info.type) == TEST_RUN_ONCE;
-	/* What a syscall program writes to its context comes back in the same buffer. */
-	auto_free void *copy = untimed && bench->context.size ?
-				       xmemdup(bench->context.data, bench->context.size) :
-				       NULL;
-	uint64_t start = untimed ? now_ns() : 0;
-	int ret;
-
-	*test = (struct bpf_test_run_opts){ .sz = sizeof(*test),
-					    .ctx_size_in = bench->context.size };
-	test->ctx_in = copy ?: bench->context.size ? bench->context.data : NULL;
-	if (packet->size) {
-		test->data_in = bench->packets.bytes.at + packet->offset;
-		test->data_size_in = packet->size;
-		test->data_out = output;
-		test->data_size_out = output ? OUTPUT_SIZE : 0;
-	}
-	ret = test_run(prog, test);
-	if (untimed)
-		test->duration = now_ns() - start;
-	return ret;
-}
-
 /*
  * Sets *WHO to the program for this step; the order of the two targets alternates. Returns false if
  * the step has no program.
@@ -55,8 +29,8 @@ static int run_as(const struct bench *bench, size_t who, size_t index,
 {
 	const struct bench_target *target = &bench->results[who % 2].target;
 	const struct packet *packet = &bench->packets.all.at[index % bench->packets.all.len];
-	int ret = run_packet(bench, who < 2 ? &target->prog : &target->empty.prog, packet, NULL,
-			     test);
+	int ret = packets_run(&bench->packets, who < 2 ? &target->prog : &target->empty.prog,
+			      packet, NULL, test);
 
 	return ret ? fail_bpf(err, ret, "cannot run %s on packet %u", target->prog.name,
 			      packet->number) :

@@ -37,9 +37,3 @@ static inline size_t fixed_copies(const struct bench *bench)
 int round_run(const struct bench *bench, uint64_t length, struct round *round, struct error *err);
 
 void round_done(struct round *round);
-
-#define OUTPUT_SIZE (512 << 10)
-
-/* OUTPUT may be NULL. TEST gets the results, the time among them. */
-int run_packet(const struct bench *bench, const struct prog *prog, const struct packet *packet,
-	       void *output, struct bpf_test_run_opts *test);

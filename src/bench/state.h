@@ -1,10 +1,9 @@
 /* A benchmark's inputs and results, which each of its steps reads or adds to. */
 #pragma once
 
-#include "base/file.h"
-#include "bench/packets.h"
 #include "bench/target.h"
 #include "bench/verdict.h"
+#include "input/packets.h"
 #include "kernel/retval.h"
 
 struct bench_result {
@@ -24,12 +23,10 @@ struct bench {
 	size_t count;
 	const struct object_setup *setup;
 	struct packets packets; /* the dry run keeps only the packets to be timed */
-	struct blob context;
-	double resolution; /* see verdict.h */
+	double resolution;	/* see verdict.h */
 
 	int cpu;
-	uint64_t n_packets; /* packets that the kernel accepts */
-	uint64_t too_short, too_long;
+	uint64_t n_packets;			       /* packets that the kernel accepts */
 	uint64_t different_retvals, different_packets; /* packets on which the targets differ */
 	uint32_t first_difference;		       /* a packet's number */
 	struct samples difference_rounds;

@@ -2,10 +2,11 @@
 
 #include <math.h>
 
+#include "base/clock.h"
 #include "base/log.h"
-#include "bench/bench.h"
-#include "bench/timed_command.h"
+#include "input/timed_command.h"
 #include "kernel/run_stats.h"
+#include "kernel/tail_call.h"
 #include "object/attached.h"
 
 #define FEWEST_ROUNDS 6
@@ -69,6 +70,7 @@ static int trial_run(struct trial *trial, enum condition condition, struct error
 
 	if (ret != -ECHILD)
 		return ret;
+	error_hint(err, "the command is run many times, and must succeed each time");
 	if (condition == WITH_NOTHING)
 		return within(err, ret, "with nothing attached");
 	return within(err, ret, "with %s%s attached",

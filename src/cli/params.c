@@ -146,3 +146,18 @@ static int parse_command(struct parser *parser, const struct param *param, void 
 }
 
 const struct param_type param_command = { .syntax = "COMMAND...", .parse = parse_command };
+
+static int parse_percentage(struct parser *parser, const struct param *param, void *field)
+{
+	struct percentage *percentage = field;
+	const char *word;
+	int ret = parser_word(parser, "a percentage", &word);
+
+	percentage->given = true;
+	if (!ret && parse_decimal(word, "%", &percentage->percent))
+		return fail_usage(parser->err, "the %s is a percentage from 0 up, not '%s'",
+				  param->keyword, word);
+	return ret;
+}
+
+const struct param_type param_percentage = { .syntax = "PERCENT", .parse = parse_percentage };

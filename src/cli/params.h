@@ -8,15 +8,21 @@ struct optional_u32 {
 	uint32_t value;
 };
 
-extern const struct param_type param_flag;     /* bool */
-extern const struct param_type param_word;     /* const char * */
-extern const struct param_type param_path;     /* const char * */
-extern const struct param_type param_u32;      /* struct optional_u32 */
-extern const struct param_type param_count;    /* the same, and above 0 */
-extern const struct param_type param_duration; /* uint64_t: ns, and 0 if not given */
-extern const struct param_type param_choice;   /* int: 1 for the first choice, 0 if not given */
-extern const struct param_type param_device;   /* unsigned int: a network device's index */
-extern const struct param_type param_command;  /* char *const *: an argv; its keyword is "--" */
+struct percentage {
+	bool given;
+	double percent;
+};
+
+extern const struct param_type param_percentage; /* struct percentage */
+extern const struct param_type param_flag;	 /* bool */
+extern const struct param_type param_word;	 /* const char * */
+extern const struct param_type param_path;	 /* const char * */
+extern const struct param_type param_u32;	 /* struct optional_u32 */
+extern const struct param_type param_count;	 /* the same, and above 0 */
+extern const struct param_type param_duration;	 /* uint64_t: ns, and 0 if not given */
+extern const struct param_type param_choice;	 /* int: 1 for the first choice, 0 if not given */
+extern const struct param_type param_device;	 /* unsigned int: a network device's index */
+extern const struct param_type param_command;	 /* char *const *: an argv; its keyword is "--" */
 
 /* For types that hold a number. */
 int parser_u32(struct parser *parser, const char *what, uint32_t *value);

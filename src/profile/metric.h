@@ -6,6 +6,9 @@
 
 #define MAX_METRICS 32
 
+/* For the reason why "instructions" is missing. */
+#define USE_PROG_COUNT "'prog count' counts an object's BPF instructions on any machine"
+
 struct metric {
 	const char *name; /* as the user spelt it */
 	bool is_time;

@@ -4,37 +4,25 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "base/number.h"
 #include "base/text.h"
 #include "cli/params.h"
 #include "cli/parser.h"
 #include "cmd/commands.h"
+#include "cmd/input.h"
 #include "cmd/selectors.h"
 #include "cmd/setup.h"
 
 #define USUAL_LIMIT (8 * SECOND)
 #define USUAL_LIMIT_WITH_COMMAND (30 * SECOND)
-#define INPUT_LIMIT (1 << 20)
-
-struct input {
-	const char *path;
-	bool is_capture;
-};
-
-struct gate {
-	bool given;
-	double percent;
-};
 
 struct args {
 	struct bench_target_spec first, second;
-	struct input input;
-	const char *context, *save, *baseline;
+	struct input_args input;
+	const char *save, *baseline;
 	struct setup_args setup;
-	struct gate gate;
+	struct percentage gate;
 	bool strict;
 	uint64_t limit;
-	char *const *command;
 };
 
 static bool starts_target(const char *word)
@@ -61,50 +49,6 @@ static const struct param_type param_target = {
 	.starts = starts_target,
 	.parse = parse_target,
 };
-
-static int parse_input(struct parser *parser, const struct param *param, void *field)
-{
-	struct input *input = field;
-
-	input->is_capture = streq(param->keyword, "pcap");
-	return param_path.parse(parser, param, &input->path);
-}
-
-static const struct param_type param_input = { .syntax = "FILE", .parse = parse_input };
-
-static int parse_gate(struct parser *parser, const struct param *param, void *field)
-{
-	struct gate *gate = field;
-	const char *word;
-	int ret = parser_word(parser, "a percentage", &word);
-
-	gate->given = true;
-	if (!ret && parse_decimal(word, "%", &gate->percent))
-		return fail_usage(parser->err, "the gate is a percentage from 0 up, not '%s'",
-				  word);
-	return ret;
-}
-
-static const struct param_type param_gate = { .syntax = "PERCENT", .parse = parse_gate };
-
-static int read_input(struct bench *bench, const struct args *args, struct error *err)
-{
-	cleanup(blob_done) struct blob packet = {};
-	int ret = args->context ? file_read(args->context, INPUT_LIMIT, &bench->context, err) : 0;
-
-	if (ret || !args->input.path)
-		return ret;
-	if (args->input.is_capture)
-		return packets_read_capture(&bench->packets, args->input.path, err);
-	ret = file_read(args->input.path, INPUT_LIMIT, &packet, err);
-	if (!ret && looks_like_capture(packet.data, packet.size))
-		log_warning(
-			"%s starts like a capture, and is run as one packet; 'pcap' would read it",
-			args->input.path);
-	if (!ret)
-		memcpy(packets_add(&bench->packets, packet.size), packet.data, packet.size);
-	return ret;
-}
 
 static int apply_gate(const struct change *change, double percent)
 {
@@ -162,7 +106,8 @@ static int bench_test_runs(const struct args *args, const struct object_setup *s
 	ret = args->baseline ? baseline_read(&saved_baseline, args->baseline, err) : 0;
 	if (!ret && args->save)
 		ret = new_file_open(&saved, args->save, 0666, err);
-	ret = ret ?: read_input(&bench, args, err) ?: bench_open(&bench, err);
+	ret = ret ?: packets_read(&bench.packets, &args->input.source, args->input.context, err);
+	ret = ret ?: bench_open(&bench, err);
 	ret = ret ?: bench_check(&bench, err);
 	ret = ret ?: bench_dry_run(&bench, err);
 	ret = ret ?: bench_time(&bench, args->limit ?: USUAL_LIMIT, err);
@@ -191,7 +136,7 @@ static int bench_command(const struct args *args, const struct object_setup *set
 	workload.specs[1] = &args->second;
 	workload.resolution = resolution_of(args);
 	workload.setup = setup;
-	workload.command = args->command;
+	workload.command = args->input.command;
 	ret = workload_measure(&workload, args->limit ?: USUAL_LIMIT_WITH_COMMAND, ctx->err);
 	if (ret)
 		return ret;
@@ -205,17 +150,14 @@ static int check_usage(const struct args *args, struct error *err)
 		return fail_usage(
 			err,
 			"'type', 'var', 'restore' and 'maps' set up an object file, and never a loaded program's maps");
-	if (args->command && (!args->first.path || args->second.prog.by))
+	if (args->input.command && (!args->first.path || args->second.prog.by))
 		return hint(
 			err,
 			fail_usage(
 				err,
 				"a command needs object files, since their programs are attached and detached"),
 			"for programs that are loaded, use 'prog impact -- COMMAND'");
-	if (args->command && (args->input.path || args->context))
-		return fail_usage(
-			err, "the input is a command, or 'data_in', 'pcap' and 'ctx_in', not both");
-	if (args->command && (args->save || args->baseline))
+	if (args->input.command && (args->save || args->baseline))
 		return hint(
 			err,
 			fail_usage(err,
@@ -225,7 +167,7 @@ static int check_usage(const struct args *args, struct error *err)
 		return fail_usage(err, "compare with 'vs' or with 'baseline', not with both");
 	if (args->gate.given && !args->baseline && count_targets(args) == 1)
 		return fail_usage(err, "'gate' needs something to compare with: 'vs'%s",
-				  args->command ? "" : " or 'baseline'");
+				  args->input.command ? "" : " or 'baseline'");
 	return 0;
 }
 
@@ -234,28 +176,26 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(map_sources_close) struct map_sources sources = {};
 	struct object_setup setup;
-	int ret = check_usage(args, ctx->err);
+	int ret = check_usage(args, ctx->err) ?: input_check_usage(&args->input, ctx->err);
 
 	ret = ret ?: setup_from_args(&setup, &sources, &args->setup, ctx->err);
 	if (ret)
 		return ret;
-	return args->command ? bench_command(args, &setup, ctx) :
-			       bench_test_runs(args, &setup, ctx);
+	return args->input.command ? bench_command(args, &setup, ctx) :
+				     bench_test_runs(args, &setup, ctx);
 }
 
 static const struct param params[] = {
 	PARAM(NULL, param_target, first, REQUIRED, "the program"),
 	PARAM("vs", param_target, second, 0, "a second program, to compare with the first"),
-	PARAM("data_in", param_input, input, 0, "a file that contains one packet"),
-	PARAM("pcap", param_input, input, 0, "a pcap or pcapng capture, instead of data_in"),
-	PARAM("ctx_in", param_path, context, 0, "a file that contains the program's context"),
+	PACKET_PARAMS,
 	SETUP_PARAMS,
 	PARAM("save", param_path, save, 0, "save the last target's result as a baseline"),
 	PARAM("baseline", param_path, baseline, 0, "compare with a result from 'save'"),
-	PARAM("gate", param_gate, gate, 0, "exit with 3 if it is this much slower"),
+	PARAM("gate", param_percentage, gate, 0, "exit with 3 if it is this much slower"),
 	PARAM("strict", param_flag, strict, 0, "exit with 1 if the verdict is inconclusive"),
 	PARAM("duration", param_duration, limit, 0, "the time limit (8 s, or 30 s with a command)"),
-	PARAM("--", param_command, command, 0, "attach the objects, and time this command"),
+	PARAM("--", param_command, input.command, 0, "attach the objects, and time this command"),
 	{},
 };
 

@@ -1,4 +1,4 @@
-#include "bench/timed_command.h"
+#include "input/timed_command.h"
 
 #include <fcntl.h>
 
@@ -93,7 +93,7 @@ static int fail_command(struct timed_command *command, struct error *err)
 	while (read_errors(command) && now_ns() < deadline)
 		;
 	error_keep_tail(err, command->error_tail);
-	return hint(err, ret, "the command is run many times, and must succeed each time");
+	return ret;
 }
 
 int timed_command_run(struct timed_command *command, struct error *err)
@@ -112,7 +112,7 @@ int timed_command_run(struct timed_command *command, struct error *err)
 	if (ret)
 		return ret;
 	if (!watch_resume(watch))
-		return fail(err, -EINTR, "interrupted before the first round was complete");
+		return fail(err, -EINTR, "interrupted before there was a result");
 	return watch->status ? fail_command(command, err) : 0;
 }
 

@@ -1,4 +1,4 @@
-#include "bench/packets.h"
+#include "input/packets.h"
 
 #include "base/library.h"
 #include "base/text.h"
