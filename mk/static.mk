@@ -11,8 +11,9 @@ STATIC_FLAGS = -DSTATIC_BUILD -DXTERM_DESCRIPTION="\"$$(infocmp -0 -q -Q2 xterm 
 # D-Bus and RDMA, and resolving names in filters. Those need shared libraries.
 UNUSED_IN_LIBPCAP = dbus_create dbus_findalldevs rdmasniff_create rdmasniff_findalldevs \
 	getaddrinfo gethostbyname getnetbyname_r getprotobyname_r
-STATIC_LIBS = $(call pkg_config,--static --libs $(LINKED) capstone) $(call pkg_config,--libs libpcap) \
-	$(foreach name,$(UNUSED_IN_LIBPCAP),-Wl,--wrap=$(name),--defsym=__wrap_$(name)=abort) -lpfm -lm -pthread
+STATIC_LIBS = -ldw $(call pkg_config,--static --libs $(LINKED) capstone) $(call pkg_config,--libs libpcap) \
+	$(foreach name,$(UNUSED_IN_LIBPCAP),-Wl,--wrap=$(name),--defsym=__wrap_$(name)=abort) \
+	-Wl,--wrap=syscall -lpfm -lm -pthread
 
 ifneq ($(and $(CROSS_COMPILE),$(if $(SYSROOT),,yes),$(if $(call has_library,libbpf),,yes),$(shell command -v apt-get)),)
 # This machine does not have the target's libraries, so Debian's are unpacked into the cache.

@@ -6,19 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* -1, 0 or 1, as A is below, equal to or above B. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 /* Comparison functions for qsort(). */
 static inline int by_first_u64(const void *a, const void *b)
 {
 	const uint64_t *x = a, *y = b;
 
-	return (*x > *y) - (*x < *y);
+	return COMPARE(*x, *y);
 }
 
 static inline int by_double(const void *a, const void *b)
 {
 	const double *x = a, *y = b;
 
-	return (*x > *y) - (*x < *y);
+	return COMPARE(*x, *y);
 }
 
 /* Sorts a VEC. An empty one may hold a NULL pointer, which must not be passed to qsort(). */

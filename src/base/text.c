@@ -175,3 +175,13 @@ char *xasprintf(const char *format, ...)
 	va_end(args);
 	return must(text);
 }
+
+char *text_trimmed(const char *text)
+{
+	size_t length;
+
+	text += strspn(text, " \t");
+	for (length = strlen(text); length && strchr(" \t\r", text[length - 1]);)
+		length--;
+	return must(strndup(text, length));
+}

@@ -36,6 +36,9 @@ static inline const char *text_after_bom(const char *text)
 /* Formats into a new string, which the caller frees. */
 char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* A copy of a line without the white space at its ends. The caller frees it. */
+char *text_trimmed(const char *text);
+
 /* Appends to the string in BUFFER as much as fits. */
 void text_append(char *buffer, size_t size, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));

@@ -23,3 +23,6 @@ int elf_each_section(const char *path, int (*visit)(const char *name, void *cont
 
 /* Such as EM_BPF, or -1 if the file is not ELF. */
 int elf_machine(const char *path);
+
+/* The contents of the section called NAME, or NULL. */
+const Elf_Data *elf_section_data(Elf *elf, const char *name);

@@ -6,16 +6,6 @@
 #include "kernel/btf.h"
 #include "kernel/symbol_table.h"
 
-static char *trimmed(const char *text)
-{
-	size_t length;
-
-	text += strspn(text, " \t");
-	for (length = strlen(text); length && strchr(" \t\r", text[length - 1]);)
-		length--;
-	return must(strndup(text, length));
-}
-
 static int add_funcs(struct image *image, const struct prog *prog, const uint64_t *addresses,
 		     const uint32_t *sizes, struct error *err)
 {
@@ -49,8 +39,10 @@ static int add_lines(struct image *image, const struct prog *prog,
 			.insn = lines[i].insn_off,
 			.last_insn = (i + 1 < count ? lines[i + 1].insn_off : image->n_insns) - 1,
 			.number = BPF_LINE_INFO_LINE_NUM(lines[i].line_col),
-			.file = trimmed(btf__name_by_offset(btf, lines[i].file_name_off) ?: ""),
-			.source = trimmed(btf__name_by_offset(btf, lines[i].line_off) ?: ""),
+			.column = BPF_LINE_INFO_LINE_COL(lines[i].line_col),
+			.file = text_trimmed(btf__name_by_offset(btf, lines[i].file_name_off) ?:
+												""),
+			.source = text_trimmed(btf__name_by_offset(btf, lines[i].line_off) ?: ""),
 		};
 	return 0;
 }

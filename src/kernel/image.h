@@ -17,7 +17,7 @@ struct image_func {
 struct image_line {
 	uint64_t address;
 	uint32_t insn, last_insn;
-	uint32_t number;
+	uint32_t number, column;
 	char *file, *source;
 };
 

@@ -11,13 +11,7 @@
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
 #include "kernel/versions.h"
-
-/*
- * The largest verifier log that older kernels accept. They keep only the start of a log that
- * overflows, and the error is at its end.
- */
-#define LOG_SIZE ((1 << 30) - 1)
-#define SMALL_LOG_SIZE (16 << 20)
+#include "object/verifier_run.h"
 
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
 		     struct error *err)
@@ -68,12 +62,9 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 
 	*file = (struct object_file){ .path = path };
 	if (libbpf_log_debugging()) {
-		opts.kernel_log_level = 1 | 2 | 4;
+		opts.kernel_log_level = LOG_LAST_PATH | LOG_EVERY_VISIT | LOG_STATISTICS;
 	} else {
-		/* Only the pages that the kernel writes to take memory. */
-		file->log = calloc(1, LOG_SIZE);
-		opts.kernel_log_size = file->log ? LOG_SIZE : SMALL_LOG_SIZE;
-		opts.kernel_log_buf = file->log = file->log ?: xcalloc(1, SMALL_LOG_SIZE);
+		opts.kernel_log_buf = file->log = verifier_log_buffer(&opts.kernel_log_size);
 	}
 	libbpf_log_clear();
 	file->object = bpf_object__open_file(source, &opts);
@@ -84,20 +75,6 @@ int object_file_open_as(struct object_file *file, const char *source, const char
 		return ret ? within(err, ret, "the BTF of %s is damaged", path) : 0;
 	}
 	return explain_not_opened(source, path, err);
-}
-
-static bool needs_trampoline(const struct bpf_object *object)
-{
-	struct bpf_program *program;
-
-	bpf_object__for_each_program(program, object) {
-		enum bpf_prog_type type = bpf_program__type(program);
-
-		if (type == BPF_PROG_TYPE_TRACING || type == BPF_PROG_TYPE_EXT ||
-		    type == BPF_PROG_TYPE_LSM)
-			return true;
-	}
-	return false;
 }
 
 /*
@@ -120,59 +97,103 @@ static int expect_pins(const struct object_file *file, struct pinning *pinning, 
 	return 0;
 }
 
-/* Fails if the object needs a feature that is newer than this kernel. */
-static int check_kernel_age(const struct object_file *file, struct error *err)
+int fail_refused_program(const char *path, const struct bpf_program *program,
+			 const struct linked_code *code, int cause, const char *log,
+			 struct error *err)
 {
-	int ret = file->log ? kernel_check_helper(file->log, err) : 0;
-	struct bpf_program *program;
-	struct bpf_map *map;
+	enum bpf_prog_type type = bpf_program__type(program);
+	struct rejection rejection;
 
-	bpf_object__for_each_map(map, file->object)
-		ret = ret ?: kernel_check_map_type(bpf_map__type(map), err);
+	if (cause == -EPERM && !have_privilege())
+		return fail_bpf(err, cause, "cannot load %s", path);
+	if (cause == -EINVAL &&
+	    (kernel_check_helper(log, err) || kernel_check_prog_type(type, err) ||
+	     kernel_check_attach_type(bpf_program__expected_attach_type(program), err)))
+		return within(err, -EOPNOTSUPP, "cannot load %s", path);
+	if (rejection_parse(&rejection, log)) {
+		rejection_describe(&rejection, code, path, log, err);
+		return cause;
+	}
+	if (cause == -EPERM && (type == BPF_PROG_TYPE_TRACING || type == BPF_PROG_TYPE_EXT ||
+				type == BPF_PROG_TYPE_LSM))
+		return hint(
+			err,
+			fail(err, cause,
+			     "cannot load %s: this kernel's policy refuses fentry, fexit, iterator, freplace and LSM programs",
+			     path),
+			"use a tracepoint or a raw tracepoint, or another machine");
+	return fail_bpf(err, cause, "cannot load %s of %s", code->name, path);
+}
+
+struct loading {
+	struct object_file *file;
+	struct bpf_program *refused; /* by the kernel, or NULL */
+	struct linked_code code;     /* of that program */
+};
+
+static void loading_done(struct loading *loading)
+{
+	linked_code_done(&loading->code);
+}
+
+/* libbpf also loads small programs of its own, to learn what the kernel supports. */
+static int load_program(void *context, const struct load_request *request)
+{
+	struct loading *loading = context;
+	const struct object_file *file = loading->file;
+	struct bpf_program *program;
+	int fd;
+
 	bpf_object__for_each_program(program, file->object)
-		if (!ret && bpf_program__autoload(program))
-			ret = kernel_check_prog_type(bpf_program__type(program), err) ?:
-				      kernel_check_attach_type(
-					      bpf_program__expected_attach_type(program), err);
-	return ret;
+		if (bpf_program__insns(program) == request_pointer(request->attr.insns))
+			break;
+	fd = program && file->loader.load ?
+		     file->loader.load(file->loader.context, file, program, request) :
+		     load_request_send(request);
+	if (program)
+		loading->refused = fd < 0 ? program : NULL;
+	if (program && fd < 0)
+		linked_code_read(&loading->code, bpf_program__name(program), request,
+				 bpf_object__btf(file->object));
+	return fd;
+}
+
+static int explain_not_loaded(const struct loading *loading, int cause, struct error *err)
+{
+	const struct object_file *file = loading->file;
+	struct bpf_map *map;
+	int ret;
+
+	if (!have_privilege() && cause == -EPERM)
+		return fail_bpf(err, cause, "cannot load %s", file->path);
+	/* libbpf takes a feature that it could not probe for missing, and then fails for that. */
+	if (strstr(libbpf_log_warnings(), strerror(EMFILE)))
+		return fail_sys(err, -EMFILE, "cannot load %s", file->path);
+	if (loading->refused) {
+		ret = fail_refused_program(file->path, loading->refused, &loading->code, cause,
+					   file->log ?: "", err);
+	} else {
+		bpf_object__for_each_map(map, file->object)
+			if (cause == -EINVAL && kernel_check_map_type(bpf_map__type(map), err))
+				return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
+		ret = fail_bpf(err, cause, "cannot load %s", file->path);
+		error_keep_tail(err, libbpf_log_warnings());
+	}
+	return *err->hint ? ret : hint(err, ret, "--debug shows all that libbpf did");
 }
 
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err)
 {
+	cleanup(loading_done) struct loading loading = { .file = file };
 	int ret = expect_pins(file, pinning, err);
 
 	if (ret)
 		return ret;
 	libbpf_log_clear();
+	load_hook_set(load_program, &loading);
 	ret = bpf_object__load(file->object);
-	if (!ret)
-		return 0;
-	if (!have_privilege() && ret == -EPERM)
-		return fail_bpf(err, ret, "cannot load %s", file->path);
-	/* libbpf takes a feature that it could not probe for missing, and fails later for that
-	 * reason. */
-	if (strstr(libbpf_log_warnings(), strerror(EMFILE)))
-		return fail_sys(err, -EMFILE, "cannot load %s", file->path);
-	if (ret == -EINVAL && check_kernel_age(file, err))
-		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
-	/* This line alone means that the kernel refused the program before it read any code. */
-	if (file->log && starts_with(file->log, "processed 0 insns"))
-		*file->log = '\0';
-	if (file->log && *file->log && strstr(libbpf_log_warnings(), "program load failed")) {
-		ret = fail(err, ret, "the verifier rejected %s; its log ends:", file->path);
-		error_keep_tail(err, file->log);
-		return hint(err, ret, "fix the program; --debug shows the whole log");
-	}
-	if (ret == -EPERM && needs_trampoline(file->object))
-		return hint(
-			err,
-			fail(err, ret,
-			     "cannot load %s: this kernel's policy refuses fentry, fexit, iterator, freplace and LSM programs",
-			     file->path),
-			"use a tracepoint or a raw tracepoint, or another machine");
-	ret = fail_bpf(err, ret, "cannot load %s", file->path);
-	error_keep_tail(err, libbpf_log_warnings());
-	return *err->hint ? ret : hint(err, ret, "--debug shows all that libbpf did");
+	load_hook_set(NULL, NULL);
+	return ret ? explain_not_loaded(&loading, ret, err) : 0;
 }
 
 struct attachment {

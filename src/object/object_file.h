@@ -4,13 +4,24 @@
 #include <bpf/libbpf.h>
 
 #include "kernel/bpffs.h"
+#include "object/linked_code.h"
 
 DEFINE_CLEANUP(struct bpf_link *, bpf_link__destroy)
+
+struct object_file;
+
+/* Loads one program in libbpf's place. load() returns a descriptor or a negative errno. */
+struct program_loader {
+	int (*load)(void *context, const struct object_file *file, struct bpf_program *program,
+		    const struct load_request *request);
+	void *context;
+};
 
 struct object_file {
 	struct bpf_object *object;
 	const char *path;
-	char *log; /* the verifier log */
+	char *log;		      /* the verifier log */
+	struct program_loader loader; /* optional */
 };
 
 int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
@@ -25,6 +36,11 @@ int object_file_open_as(struct object_file *file, const char *source, const char
  * PINNING, which may be NULL if no map requests it.
  */
 int object_file_load(struct object_file *file, struct pinning *pinning, struct error *err);
+
+/* Explains why the kernel refused CODE with the errno CAUSE. LOG is the verifier's. */
+int fail_refused_program(const char *path, const struct bpf_program *program,
+			 const struct linked_code *code, int cause, const char *log,
+			 struct error *err);
 
 /* Attaches by section name. *LINK is NULL if the section name does not specify a hook. */
 int program_attach(const struct bpf_program *program, struct bpf_link **link, struct error *err);

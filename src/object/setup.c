@@ -70,6 +70,7 @@ int object_set_up(struct object_file *file, const struct object_setup *setup, st
 	struct bpf_map *map;
 	int ret = 0;
 
+	file->loader = setup->loader;
 	bpf_object__for_each_program(program, file->object) {
 		bpf_program__set_ifindex(program, setup->device);
 		if (gets_type(file, program, setup)) {
@@ -91,6 +92,16 @@ int object_set_up(struct object_file *file, const struct object_setup *setup, st
 		if (!ret && (ret = variable_set(file, variable->name, variable->word, err)))
 			return within(err, ret, "'%s'", variable->as_typed);
 	return ret;
+}
+
+static bool has_prog_array(const struct bpf_object *object)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, object)
+		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY)
+			return true;
+	return false;
 }
 
 int object_choose_program(struct object_file *file, const char *name, struct bpf_program **chosen,
@@ -118,7 +129,9 @@ int object_choose_program(struct object_file *file, const char *name, struct bpf
 			fail(err, -ENOENT, "%s holds no program %s", file->path, name ?: "at all"),
 			"its programs: %s", *names ? names : "none");
 	bpf_object__for_each_program(program, file->object)
-		if (program == *chosen || bpf_program__type(program) != bpf_program__type(*chosen))
+		if (program == *chosen ||
+		    bpf_program__type(program) != bpf_program__type(*chosen) ||
+		    !has_prog_array(file->object))
 			bpf_program__set_autoload(program, program == *chosen);
 	return 0;
 }
@@ -143,6 +156,21 @@ int object_load(struct object_file *file, const struct object_setup *setup, stru
 	int ret = check_types(file, setup->if_untyped, err) ?: object_file_load(file, pinning, err);
 
 	return ret || !setup->sources ? ret : map_sources_fill(setup->sources, file, err);
+}
+
+int objects_check_sources(const struct object_spec *specs, size_t count,
+			  const struct object_setup *setup, struct error *err)
+{
+	cleanup(object_file_close) struct object_file first = {};
+	cleanup(object_file_close) struct object_file second = {};
+	int ret;
+
+	if (!setup->sources->len)
+		return 0;
+	ret = object_file_open(&first, specs[0].path, false, err);
+	if (!ret && count == 2)
+		ret = object_file_open(&second, specs[1].path, false, err);
+	return ret ?: map_sources_check(setup->sources, &first, count == 2 ? &second : NULL, err);
 }
 
 int object_load_sharing(struct object_file *file, const struct object_file *loaded,

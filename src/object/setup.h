@@ -12,6 +12,12 @@
 
 #include "object/map_sources.h"
 
+/* What the user wrote as "file PATH [name NAME]". */
+struct object_spec {
+	const char *path;
+	const char *name; /* of one program, or NULL for all */
+};
+
 struct prog_type {
 	bool given;
 	enum bpf_prog_type type;
@@ -50,14 +56,14 @@ struct object_setup {
 	struct variable_settings variables;
 	struct map_sources *sources; /* may be NULL */
 	bool private_maps;	     /* ignore pinning by name, so that no map is shared */
+	struct program_loader loader;
 };
 
 int object_set_up(struct object_file *file, const struct object_setup *setup, struct error *err);
 
 /*
  * Call this between object_set_up() and object_load(). It finds the program called NAME, or the
- * only program if NAME is NULL. Programs of other types, which it cannot tail-call, are then not
- * loaded.
+ * only program if NAME is NULL. Programs that it cannot tail-call are then not loaded.
  */
 int object_choose_program(struct object_file *file, const char *name, struct bpf_program **chosen,
 			  struct error *err);
@@ -65,6 +71,10 @@ int object_choose_program(struct object_file *file, const char *name, struct bpf
 /* PINNING is as for object_file_load(). */
 int object_load(struct object_file *file, const struct object_setup *setup, struct pinning *pinning,
 		struct error *err);
+
+/* Calls map_sources_check() for one or two objects that have been loaded, and closed again. */
+int objects_check_sources(const struct object_spec *specs, size_t count,
+			  const struct object_setup *setup, struct error *err);
 
 /*
  * Instead of object_load(): loads another copy of the code of LOADED, which was opened from the
