@@ -23,18 +23,20 @@ soname_by_pkg_config = $(if $(call has_library,$(2)),$(call soname,$(1),$(call p
 NCURSES := $(call has_library,ncursesw)
 LIBPCAP := $(call soname_by_pkg_config,pcap,libpcap)
 CAPSTONE := $(call soname_by_pkg_config,capstone,capstone)
+LIBDW := $(call soname_by_pkg_config,dw,libdw)
 # libpfm4 has no .pc file.
 LIBPFM := $(call soname,pfm)
-OPTIONAL = NCURSES LIBPFM LIBPCAP CAPSTONE
+OPTIONAL = NCURSES LIBPFM LIBPCAP CAPSTONE LIBDW
 FEATURES := $(foreach name,$(OPTIONAL),$(if $($(name)),-DHAVE_$(name)=$($(name))))
 LEFT_OUT := $(strip $(if $(NCURSES),,ncursesw) $(if $(LIBPFM),,libpfm4) $(if $(LIBPCAP),,libpcap) \
-	$(if $(CAPSTONE),,capstone))
+	$(if $(CAPSTONE),,capstone) $(if $(LIBDW),,libdw))
 
 LINKED = libbpf libelf zlib json-c $(if $(NCURSES),ncursesw)
 LINKED_LIBRARIES := $(call pkg_config,--libs $(LINKED))
 # As system directories, so that our warnings do not apply to their headers.
 LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(filter-out -I$(SYSROOT)/usr/include,\
-	$(call pkg_config,--cflags-only-I $(LINKED) $(if $(LIBPCAP),libpcap) $(if $(CAPSTONE),capstone))))
+	$(call pkg_config,--cflags-only-I $(LINKED) $(if $(LIBPCAP),libpcap) $(if $(CAPSTONE),capstone) \
+	$(if $(LIBDW),libdw))))
 
 # For the BPF target, clang does not search the directory that has <asm/types.h>. So it gets the list
 # that it uses for the host, and then libbpf's directory.

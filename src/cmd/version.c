@@ -21,6 +21,9 @@ static const char *const features[] = {
 #ifdef HAVE_CAPSTONE
 	"capstone",
 #endif
+#ifdef HAVE_LIBDW
+	"libdw",
+#endif
 };
 
 static int run(const void *args, const struct context *ctx)

@@ -23,6 +23,18 @@ static uint32_t first_record_of_line(const struct frame_source *source)
 	return line - source->image->lines.at;
 }
 
+/* Likewise, an inlined function's key is its first record, wherever it was inlined. */
+static uint32_t first_record_of_inlined(const struct hotspots *hotspots, uint32_t image,
+					const char *name)
+{
+	for (uint32_t line = 0;; line++) {
+		const struct inlined_call *call = inlined_lines_at(&hotspots->inlined, image, line);
+
+		if (call && streq(call->name, name))
+			return line;
+	}
+}
+
 static struct frame key_of(const struct ranking *ranking, struct frame frame,
 			   const struct frame_source *source, uint32_t helper)
 {
@@ -30,6 +42,10 @@ static struct frame key_of(const struct ranking *ranking, struct frame frame,
 		frame.line = first_record_of_line(source);
 	if (ranking->by == HOT_BY_LINE || ranking->by == HOT_BY_INSN)
 		return frame;
+	if (ranking->by == HOT_BY_FUNC && source->inlined)
+		return (struct frame){ .image = frame.image,
+				       .line = first_record_of_inlined(ranking->hotspots,
+								       frame.image, source->func) };
 	return (struct frame){ .image = frame.image,
 			       .func = ranking->by == HOT_BY_FUNC ? frame.func : 0,
 			       .line = ranking->by == HOT_BY_HELPER ? helper : NONE,

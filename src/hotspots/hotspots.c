@@ -59,6 +59,12 @@ static int add_event(struct hotspots *hotspots, const char *name, struct error *
 	return ret ?: perf_session_add_stacks(&hotspots->session, &event, name, hotspots->hz, err);
 }
 
+static int find_inlined(struct hotspots *hotspots, struct error *err)
+{
+	return inlined_lines_update(&hotspots->inlined, &hotspots->code,
+				    hotspots->everything ? NULL : &hotspots->wanted, err);
+}
+
 int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *event, uint64_t hz,
 		   struct error *err)
 {
@@ -92,6 +98,7 @@ int hotspots_start(struct hotspots *hotspots, struct progs *progs, const char *e
 	/* In this order, no program can be loaded unseen between the two. */
 	ret = ret ?: perf_session_follow_programs(&hotspots->session, err);
 	ret = ret ?: code_map_open(&hotspots->code, true, err);
+	ret = ret ?: find_inlined(hotspots, err);
 	ret = ret ?: run_watch_start(&hotspots->runs, progs ? &hotspots->wanted : NULL, err);
 	if (ret)
 		return ret;
@@ -154,7 +161,7 @@ int hotspots_stop(struct hotspots *hotspots, struct error *err)
 	perf_session_enable(&hotspots->session, false);
 	hotspots->ended = now_ns();
 	run_watch_stop(&hotspots->runs);
-	ret = hotspots_drain(hotspots, err);
+	ret = hotspots_drain(hotspots, err) ?: find_inlined(hotspots, err);
 	vec_each(prog, &hotspots->runs.progs)
 		if (prog->ran && !has_samples(hotspots, prog->id))
 			*vec_add(&hotspots->unseen) = prog->id;
@@ -164,6 +171,7 @@ int hotspots_stop(struct hotspots *hotspots, struct error *err)
 void hotspots_close(struct hotspots *hotspots)
 {
 	perf_session_close(&hotspots->session);
+	inlined_lines_close(&hotspots->inlined);
 	code_map_close(&hotspots->code);
 	pmus_done(&hotspots->pmus);
 	cpus_watch_done(&hotspots->cpus);
@@ -178,14 +186,18 @@ void hotspots_close(struct hotspots *hotspots)
 struct frame_source hotspots_frame_source(const struct hotspots *hotspots,
 					  const struct frame *frame)
 {
+	const struct inlined_call *inlined =
+		inlined_lines_at(&hotspots->inlined, frame->image, frame->line);
 	const struct image *image;
 
 	if (frame->image == NONE)
 		return (struct frame_source){ .func = symbols_name(&hotspots->code.symbols,
 								   frame->func) };
 	image = &hotspots->code.images.at[frame->image];
-	return (struct frame_source){ .image = image,
-				      .func = image->funcs.at[frame->func].name,
-				      .line = frame->line == NONE ? NULL :
-								    &image->lines.at[frame->line] };
+	return (struct frame_source){
+		.image = image,
+		.func = inlined ? inlined->name : image->funcs.at[frame->func].name,
+		.inlined = inlined,
+		.line = frame->line == NONE ? NULL : &image->lines.at[frame->line]
+	};
 }

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "base/keyset.h"
+#include "hotspots/inlined.h"
 #include "hotspots/run_watch.h"
 #include "perf/cpus.h"
 #include "perf/session.h"
@@ -32,6 +33,7 @@ struct hotspots {
 	struct cpus_watch cpus;
 	struct perf_session session;
 	struct code_map code;
+	struct inlined_lines inlined; /* to use it, open its source before hotspots_start() */
 	const char *event;
 	uint64_t hz;
 	bool everything;
@@ -72,7 +74,8 @@ static inline const struct call *hotspots_call(const struct hotspots *hotspots, 
 /* The program, function and source line of a frame. IMAGE and LINE are NULL if it has none. */
 struct frame_source {
 	const struct image *image;
-	const char *func;
+	const char *func; /* the innermost, which may be inlined */
+	const struct inlined_call *inlined;
 	const struct image_line *line;
 };
 

@@ -202,7 +202,8 @@ static size_t add_nodes(struct call_tree *tree, const struct hotspots *hotspots,
 	const struct call *call = hotspots_call(hotspots, number);
 	struct frame_source at = hotspots_frame_source(hotspots, &call->frame);
 	struct call_label label = { .kind = at.image ? CALL_FUNCTION : CALL_KERNEL,
-				    .name = at.func };
+				    .name = at.image ? at.image->funcs.at[call->frame.func].name :
+						       at.func };
 	size_t node = CALL_TREE_ROOT;
 	auto_free char *name = NULL;
 
@@ -214,6 +215,8 @@ static size_t add_nodes(struct call_tree *tree, const struct hotspots *hotspots,
 	if (node != CALL_TREE_ROOT && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !at.image)))
 		return node;
 	node = call_tree_child(tree, node, &label);
+	if (by != HOT_BY_PROG)
+		node = inlined_add_to_tree(tree, node, at.inlined);
 	if (!at.image || (by != HOT_BY_LINE && by != HOT_BY_INSN))
 		return node;
 	name = by == HOT_BY_INSN && at.line ? xasprintf("insn %u", at.line->insn) :
@@ -227,8 +230,8 @@ static size_t add_nodes(struct call_tree *tree, const struct hotspots *hotspots,
 	return call_tree_child(tree, node, &label);
 }
 
-void hotspots_write(const struct hotspots *hotspots, enum hot_by by,
-		    void (*write)(const struct call_tree *tree, FILE *file), FILE *file)
+void hotspots_write(const struct hotspots *hotspots, enum hot_by by, call_tree_writer write,
+		    FILE *file)
 {
 	auto_free char *caveat = hotspots_caveat(hotspots);
 	auto_free char *title =

@@ -13,5 +13,5 @@ void out_hotspots(struct out *out, const struct hotspots *hotspots, const struct
 char *hotspots_caveat(const struct hotspots *hotspots);
 
 /* Writes the samples with one of call_tree.h's writers. BY sets how far down the tree goes. */
-void hotspots_write(const struct hotspots *hotspots, enum hot_by by,
-		    void (*write)(const struct call_tree *tree, FILE *file), FILE *file);
+void hotspots_write(const struct hotspots *hotspots, enum hot_by by, call_tree_writer write,
+		    FILE *file);

@@ -75,3 +75,10 @@ void call_tree_write_folded(const struct call_tree *tree, FILE *file)
 {
 	write_below(tree, CALL_TREE_ROOT, file);
 }
+
+call_tree_writer call_tree_writer_named(const char *name)
+{
+	return streq(name, "folded") ? call_tree_write_folded :
+	       streq(name, "svg")    ? call_tree_write_svg :
+				       call_tree_write_pprof;
+}

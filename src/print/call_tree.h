@@ -43,6 +43,7 @@ struct call_tree {
 	/* Set by the caller, for the writers. */
 	const char *event; /* what the weights count */
 	bool weighs_time;  /* in ns */
+	bool exact;	   /* nothing was sampled: each count of samples is just its weight again */
 	bool show_shares;
 	const char *title;
 	const char *caveat; /* may be NULL */
@@ -57,6 +58,11 @@ size_t call_tree_child(struct call_tree *tree, size_t parent, const struct call_
 void call_tree_count(struct call_tree *tree, size_t node, struct call_count count);
 void call_tree_done(struct call_tree *tree);
 
+typedef void (*call_tree_writer)(const struct call_tree *tree, FILE *file);
+
 void call_tree_write_folded(const struct call_tree *tree, FILE *file);
 void call_tree_write_svg(const struct call_tree *tree, FILE *file);
 void call_tree_write_pprof(const struct call_tree *tree, FILE *file);
+
+/* NAME is "folded", "svg" or "pprof". */
+call_tree_writer call_tree_writer_named(const char *name);

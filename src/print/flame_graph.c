@@ -52,7 +52,8 @@ static void put_box(const struct canvas *canvas, const struct call_node *node, s
 
 	fputs("<g><title>", file);
 	put_text(file, text, SIZE_MAX);
-	fprintf(file, "\n%llu samples", (unsigned long long)count->samples);
+	fprintf(file, "\n%llu %s", (unsigned long long)count->samples,
+		canvas->tree->exact ? canvas->tree->event : "samples");
 	if (canvas->tree->show_shares)
 		fprintf(file, ", %.1f%%", 100 * (double)count->weight / (double)total->weight);
 	fprintf(file,

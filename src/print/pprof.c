@@ -137,7 +137,8 @@ static void put_call(struct encoder *encoder, const struct call_tree *tree, size
 			at = nodes[at].parent;
 		program = nodes[at].label.name;
 	}
-	put_number(&outer, SAMPLE_VALUE, node->own.samples);
+	if (!tree->exact)
+		put_number(&outer, SAMPLE_VALUE, node->own.samples);
 	put_number(&outer, SAMPLE_VALUE, node->own.weight);
 	put_number(&inner, LABEL_KEY, add_string(encoder, "program"));
 	put_number(&inner, LABEL_TEXT, add_string(encoder, program));
@@ -168,7 +169,8 @@ void call_tree_write_pprof(const struct call_tree *tree, FILE *file)
 	struct encoder encoder = {};
 
 	add_string(&encoder, "");
-	put_sample_type(&encoder, "samples", "count");
+	if (!tree->exact)
+		put_sample_type(&encoder, "samples", "count");
 	put_sample_type(&encoder, tree->event, tree->weighs_time ? "nanoseconds" : "count");
 	put_number(&mapping, MAPPING_ID, 1);
 	put_number(&mapping, MAPPING_FILE, add_string(&encoder, "[bpf]"));

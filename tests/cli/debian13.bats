@@ -46,5 +46,5 @@ in_debian() {
 	run -0 in_debian 'make -s build-packages >/dev/null 2>&1; make -s -j"$(nproc)" CFLAGS="-O2 -Werror" all static 2>&1'
 	[[ -z $output ]]
 	output=$(in_debian 'bpfgauge-static -j version')
-	holds '.features | .capstone and .libpcap and .libpfm and .ncurses'
+	holds '.features | .capstone and .libdw and .libpcap and .libpfm and .ncurses'
 }

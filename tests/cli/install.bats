@@ -24,7 +24,7 @@ works() {
 }
 
 @test "make install honours PREFIX and DESTDIR, builds without the optional libraries, and uninstall undoes it" {
-	flags=(-s -C clone PREFIX=/opt/gauge DESTDIR="$PWD/a root" CFLAGS='-O0 -Werror' HARDENING=-fPIE NCURSES= LIBPFM= LIBPCAP= CAPSTONE=)
+	flags=(-s -C clone PREFIX=/opt/gauge DESTDIR="$PWD/a root" CFLAGS='-O0 -Werror' HARDENING=-fPIE NCURSES= LIBPFM= LIBPCAP= CAPSTONE= LIBDW=)
 	make -j"$(nproc)" "${flags[@]}" install
 	cp -a "a root" kept
 	make "${flags[@]}" uninstall
@@ -59,7 +59,7 @@ works() {
 	dpkg-deb -x dist/bpfgauge_*.deb root
 	works "$PWD/root/usr"
 	gauge -j version
-	holds ".version == \"$version\" and (.features | keys) == [\"capstone\", \"libmnl\", \"libpcap\", \"libpfm\", \"ncurses\", \"skeletons\"]"
+	holds ".version == \"$version\" and (.features | keys) == [\"capstone\", \"libdw\", \"libmnl\", \"libpcap\", \"libpfm\", \"ncurses\", \"skeletons\"]"
 	for binary in root/usr/sbin/bpfgauge "$TOP/build/bpfgauge"; do
 		facts=$(readelf -W --dynamic --segments --dyn-syms "$binary")
 		[[ $facts == *"FLAGS_1"*" NOW PIE"* && $facts == *GNU_RELRO* && $facts == *__stack_chk_fail* && $facts == *printf_chk* ]]

@@ -14,7 +14,7 @@
 struct args {
 	uint64_t duration;
 	struct prog_selection progs;
-	const char *event, *path;
+	const char *event, *path, *object;
 	struct optional_u32 hz;
 	int by, format;
 	char *const *command;
@@ -26,7 +26,7 @@ static const char *const format_names[] = { "folded", "svg", "pprof", NULL };
 
 static const struct format {
 	const char *ending;
-	void (*write)(const struct call_tree *tree, FILE *file);
+	call_tree_writer write;
 } formats[] = { { ".folded", call_tree_write_folded },
 		{ ".svg", call_tree_write_svg },
 		{ ".pb.gz", call_tree_write_pprof } };
@@ -62,6 +62,8 @@ static int sample(struct hotspots *hotspots, const struct args *args, struct wat
 	uint64_t end;
 
 	raise_file_limit();
+	if (!ret && args->object)
+		ret = object_source_open(&hotspots->inlined.source, args->object, err);
 	vec_each(selector, &args->progs.selectors)
 		ret = ret ?: progs_add(&progs, selector, err);
 	if (!ret)
@@ -136,6 +138,8 @@ static const struct param params[] = {
 	PARAM("format", param_choice, format, 0, "stacks, a flame graph, or a profile for pprof",
 	      .choices = format_names),
 	PARAM("file", param_path, path, 0, "write that format here, and print the table too",
+	      .syntax = "PATH"),
+	PARAM("object", param_path, object, 0, "the compiled object, to show inlined functions",
 	      .syntax = "PATH"),
 	PARAM("--", param_command, command, 0, "sample while this runs"),
 	{},
