@@ -131,6 +131,11 @@ static void add_row(struct report_group *group, const struct builder *builder,
 	else
 		row->unavailable = copy_of(
 			target->method ? why_unavailable(row, target, counter, sums) : target->why);
+	if (row->unavailable && !metric->optional && streq(metric->name, "instructions")) {
+		auto_free char *reason = row->unavailable;
+
+		row->unavailable = xasprintf("%s; " USE_PROG_COUNT, reason);
+	}
 	row->own_low = lowest_cost(row, builder, bins);
 	if (row->is_time)
 		compute_cpu_percent(row, builder, sums);
