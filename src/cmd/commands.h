@@ -17,6 +17,8 @@
 
 extern const struct command cmd_prog_attach;
 extern const struct command cmd_prog_bench;
+extern const struct command cmd_prog_count;
+extern const struct command cmd_prog_verify;
 extern const struct command cmd_prog_capture;
 extern const struct command cmd_prog_detach;
 extern const struct command cmd_prog_dump_jited;

@@ -45,6 +45,8 @@ static const struct command prog = {
 			{ .word = "hotspots", .command = &cmd_prog_hotspots },
 			{ .word = "top", .command = &cmd_prog_top },
 			{ .word = "bench", .command = &cmd_prog_bench, .flags = CHANGES },
+			{ .word = "count", .command = &cmd_prog_count, .flags = CHANGES },
+			{ .word = "verify", .command = &cmd_prog_verify },
 			{ .word = "capture", .command = &cmd_prog_capture },
 			{},
 		},

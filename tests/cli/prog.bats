@@ -15,7 +15,8 @@ teardown() {
 @test "prog show prints what bpftool prints" {
 	for name in first_of_three a_name_of_20_letters; do
 		prints_the_same -f prog show pinned "$PINS/$name"
-		prints_the_same -fp prog show name "$name"
+		bpftool -fp prog show name "$name" >"$BATS_TEST_TMPDIR/theirs"
+		bpfgauge -fp prog show name "$name" | grep -v '"verified_insns"' | diff "$BATS_TEST_TMPDIR/theirs" -
 	done
 }
 

@@ -1,5 +1,6 @@
 /* prog show */
 #include <bpf/libbpf.h>
+#include <math.h>
 
 #include "base/clock.h"
 #include "base/text.h"
@@ -36,6 +37,10 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 			  prog->info.type);
 	listing_add_cell(listing, "%s", *prog->name ? prog->name : "-");
 	listing_add_cell(listing, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
+	if (prog->info.verified_insns)
+		listing_add_cell(listing, "%u", prog->info.verified_insns);
+	else
+		listing_add_cell(listing, "-");
 	listing_add_cell(listing, "%zu", maps->len);
 	listing_end_row(listing, prog->info.id, attached);
 }
@@ -73,6 +78,8 @@ static int show(struct listing *listing, int fd)
 	else
 		out_text(out, "  not jited");
 	show_memlock(listing, fd);
+	out_real(out, "verified_insns", NULL,
+		 info->verified_insns ? (double)info->verified_insns : NAN, 0);
 	if (maps.len)
 		show_ids(out, "map_ids", &maps);
 	show_pins_and_btf(listing, info->id, info->btf_id);
@@ -92,7 +99,7 @@ static int run(const void *parsed, const struct context *ctx)
 	return list_objects(ctx, &args->prog,
 			    &(struct lister){ .kind = &prog_kind,
 					      .show = show,
-					      .columns = { "name", "insns", "maps" },
+					      .columns = { "name", "insns", "verified", "maps" },
 					      .has_attachments = true });
 }
 
