@@ -10,25 +10,6 @@ setup() {
 	printf '%064d' 0 >packet
 }
 
-little_endian() {
-	local number
-
-	for number; do
-		printf '%b' "$(printf '\\x%02x' $((number & 255)) $((number >> 8 & 255)) $((number >> 16 & 255)) $((number >> 24)))"
-	done
-}
-
-# capture LINK_TYPE SIZE...: a pcap of packets of "0" characters, whose protocol is thus 0x3030.
-capture() {
-	local size
-
-	little_endian 0xa1b2c3d4 0x40002 0 0 262144 "$1"
-	for size in "${@:2}"; do
-		little_endian 0 0 "$size" "$size"
-		printf "%0${size}d" 0
-	done
-}
-
 # bench NAME ARG...: briefly, on that program of the object.
 bench() {
 	gauge -j prog bench file "$RIVALS" name "$1" "${@:2}" duration 1
@@ -109,7 +90,7 @@ bench() {
 	} >new.pcapng
 	bench by_protocol pcap new.pcapng
 	holds '.results[0].retvals[0] | .retval == 12336 and .count == 1'
-	capture 1 64 5 200000 13 1500 >mixed.pcap
+	pcap_of 1 64 5 200000 13 1500 >mixed.pcap
 	bench work_300 pcap mixed.pcap
 	holds '.packets == 2 and .skipped == 3'
 	[[ $stderr == *"2 too short for the kernel, and 1 too long"* ]]
@@ -119,13 +100,13 @@ bench() {
 	target=(prog bench file "$RIVALS" name work_300)
 	: >nothing.pcap
 	fails 1 "is empty" "${target[@]}" pcap nothing.pcap
-	capture 1 >empty.pcap
+	pcap_of 1 >empty.pcap
 	fails 1 "holds no packets" "${target[@]}" pcap empty.pcap
-	capture 1 64 64 | head -c 150 >cut.pcap
+	pcap_of 1 64 64 | head -c 150 >cut.pcap
 	fails 1 "cut short or damaged after 1 packets" "${target[@]}" pcap cut.pcap
 	little_endian 0x0a0d0d0a 28 0x1a2b3c4d 1 0xffffffff 0xffffffff 28 1 20 1 0 20 1 20 101 0 20 >two.pcapng
 	fails 1 "differ in link type or snapshot length" "${target[@]}" pcap two.pcapng
-	capture 105 64 >radio.pcap
+	pcap_of 105 64 >radio.pcap
 	fails 1 "link type 802.11" "${target[@]}" pcap radio.pcap
 	fails 1 "1 too short" "${target[@]}" data_in nothing.pcap
 	fails 2 "runs on packets" "${target[@]}"

@@ -240,3 +240,43 @@ attach_only() {
 only_one_link() {
 	(($(bpftool -j link show | jq length) == 1))
 }
+
+# extract_object TOOL: writes TOOL.o, the object inside one of Debian's libbpf-tools. What follows it does no harm.
+extract_object() {
+	local tool offset
+
+	tool=$(command -v "$1")
+	offset=$(LC_ALL=C grep -aboP -m1 '\x7fELF(?=\x02\x01\x01\x00{9}\x01\x00\xf7)' "$tool" | cut -d: -f1)
+	tail -c +$((offset + 1)) "$tool" >"$1.o"
+}
+
+# line_in NAME TEXT: the number of the line of tests/bpf/NAME.bpf.c whose comment ends with TEXT.
+line_in() {
+	grep -n " $2 \*/" "$BATS_TEST_DIRNAME/../bpf/$1.bpf.c" | cut -d: -f1
+}
+
+# compile OUTPUT [FLAG]...: builds the C source on standard input, which is saved as OUTPUT's .c file.
+compile() {
+	cat >"${1%.o}.c"
+	clang -target bpf -mcpu=v3 -O2 -g -I"/usr/include/$(uname -m)-linux-gnu" -include linux/bpf.h -include bpf/bpf_helpers.h \
+		"${@:2}" -c "${1%.o}.c" -o "$1"
+}
+
+little_endian() {
+	local number
+
+	for number; do
+		printf '%b' "$(printf '\\x%02x' $((number & 255)) $((number >> 8 & 255)) $((number >> 16 & 255)) $((number >> 24)))"
+	done
+}
+
+# pcap_of LINK_TYPE SIZE...: a pcap of packets of "0" characters, whose protocol is thus 0x3030.
+pcap_of() {
+	local size
+
+	little_endian 0xa1b2c3d4 0x40002 0 0 262144 "$1"
+	for size in "${@:2}"; do
+		little_endian 0 0 "$size" "$size"
+		printf "%0${size}d" 0
+	done
+}

@@ -120,3 +120,21 @@ sampled() {
 	holds '.[0] | .method == "sample" and .estimate and .run_cnt == 5000000 and .per_run_error > 0
 		and (. as $r | .per_run | near($r.value / 5000000; 0.001))'
 }
+
+@test "with the object, inlined functions have their own rows and frames" {
+	bpftool prog load "$OBJECTS/inlined.bpf.o" "$PINS/inlines"
+	sampled inlines 1000000 by func -j
+	holds '.rows | map(.func) == ["inlines"]'
+	sampled inlines 1000000 by func object "$OBJECTS/inlined.bpf.o" -j
+	holds '.rows | map(.func)[:2] == ["inner", "outer"] and (.[0].percent | near(82; 12))'
+	sampled inlines 1000000 by func object "$OBJECTS/inlined.bpf.o" format folded
+	[[ $output == *$'inlines;inner '*$'\ninlines;outer;inner '* ]]
+}
+
+@test "another program's object, or another version's, is refused before sampling" {
+	cd "$BATS_TEST_TMPDIR"
+	fails 1 "is not the object of any program" prog hotspots pinned "$PINS/two_lines" object "$OBJECTS/inlined.bpf.o"
+	sed 's/INSTRUCTIONS(1500); /INSTRUCTIONS(1501); /' "$BATS_TEST_DIRNAME/../bpf/hot.bpf.c" | compile edited.o -I"$BATS_TEST_DIRNAME/../.."
+	fails 1 "its two_lines differs at hot.bpf.c:$(line_of 'three quarters')" prog hotspots pinned "$PINS/two_lines" object edited.o
+	fails 1 "has no DWARF" prog hotspots pinned "$PINS/two_lines" object "$OBJECTS/no_btf.bpf.o"
+}

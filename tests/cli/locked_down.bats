@@ -11,6 +11,7 @@ setup_file() {
 	profile_runs known_100 1000 cycles instructions
 	holds 'map(.metric) == ["cycles", "instructions", "time"] and row("time").value > 0'
 	holds '.[:2] | all(.value == null and (.unavailable | contains("no PMU")))'
+	holds 'row("instructions").unavailable | contains("prog count")'
 	gauge -j prog profile 10ms pinned "$PINS/empty"
 	holds 'map(.metric) == ["time"]'
 }
