@@ -1,9 +1,7 @@
 #include "record/filter.h"
 
-#include <ctype.h>
-#include <sys/param.h>
-
 #include "base/alloc.h"
+#include "base/filter_reader.h"
 #include "base/number.h"
 #include "base/text.h"
 
@@ -80,58 +78,22 @@ static const struct filter_term {
 		{ "hops2", PERF_MEM_HOPS_2 }, { "hops3", PERF_MEM_HOPS_3 }) },
 };
 
-/* Longer operators come first, so that "<=" is not parsed as "<". */
-static const struct named operators[] = {
-	{ .name = "==", .value = IS },	       { .name = "!=", .value = IS_NOT },
-	{ .name = "<=", .value = AT_MOST },    { .name = ">=", .value = AT_LEAST },
-	{ .name = "<", .value = BELOW },       { .name = ">", .value = ABOVE },
-	{ .name = "&", .value = SHARES_BITS },
+static const enum comparison comparisons[] = {
+	[FILTER_IS] = IS,
+	[FILTER_IS_NOT] = IS_NOT,
+	[FILTER_BELOW] = BELOW,
+	[FILTER_AT_MOST] = AT_MOST,
+	[FILTER_ABOVE] = ABOVE,
+	[FILTER_AT_LEAST] = AT_LEAST,
+	[FILTER_SHARES_BITS] = SHARES_BITS,
 };
 
-struct reader {
-	const char *text, *at;
-	const char *token; /* the start of the last one */
-	char word[32];
-	struct error *err;
-};
-
-static void start_token(struct reader *reader)
+/* The caller frees it. */
+static char *take_word(struct filter_reader *reader)
 {
-	while (isspace((unsigned char)*reader->at))
-		reader->at++;
-	reader->token = reader->at;
-}
+	size_t length = filter_take_word(reader, "");
 
-static bool take_mark(struct reader *reader, const char *mark)
-{
-	start_token(reader);
-	if (!starts_with(reader->at, mark))
-		return false;
-	reader->at += strlen(mark);
-	return true;
-}
-
-static const char *take_word(struct reader *reader)
-{
-	start_token(reader);
-	while (isalnum((unsigned char)*reader->at) || *reader->at == '_')
-		reader->at++;
-	snprintf(reader->word, sizeof(reader->word), "%.*s", (int)(reader->at - reader->token),
-		 reader->token);
-	return reader->word;
-}
-
-static int fail_here(const struct reader *reader, const char *fault, const char *remedy)
-{
-	const char *from = reader->token - MIN(reader->token - reader->text, 100);
-	struct error *err = reader->err;
-	int ret = hint(err, fail_usage(err, "in the filter, %s:", fault), "%s", remedy);
-
-	TEXT_APPEND(err->detail, "  %.200s", from);
-	for (char *space = err->detail; (space = strpbrk(space, "\t\n\r"));)
-		*space = ' ';
-	TEXT_APPEND(err->detail, "\n  %*s^", (int)(reader->token - from), "");
-	return ret;
+	return must(strndup(reader->token, length));
 }
 
 /* Returns false if VALUE has more bits than MASK. */
@@ -143,9 +105,9 @@ static bool deposit(uint64_t value, uint64_t mask, __u64 *placed)
 	return !value;
 }
 
-static int parse_value(struct reader *reader, const struct filter_term *term, __u64 *placed)
+static int parse_value(struct filter_reader *reader, const struct filter_term *term, __u64 *placed)
 {
-	const char *word = take_word(reader);
+	auto_free char *word = take_word(reader);
 	char expected[256] = "a number such as 42 or 0x2a";
 	uint64_t value;
 	int ret = parse_u64(word, strncasecmp(word, "0x", 2) ? 10 : 16, UINT64_MAX, &value);
@@ -156,37 +118,37 @@ static int parse_value(struct reader *reader, const struct filter_term *term, __
 		TEXT_LIST(expected, named->name);
 	}
 	if (ret == -EINVAL)
-		return fail_here(reader, "a value is expected", expected);
-	if (ret || reader->at - reader->token >= (ptrdiff_t)sizeof(reader->word) ||
-	    !deposit(value, term->mask, placed))
-		return fail_here(reader, "the value is too large for its term", "");
+		return fail_in_filter(reader, "a value is expected", expected);
+	if (ret || !deposit(value, term->mask, placed))
+		return fail_in_filter(reader, "the value is too large for its term", "");
 	return 0;
 }
 
-static int parse_condition(struct reader *reader, struct filter *filter)
+static int parse_condition(struct filter_reader *reader, struct filter *filter)
 {
 	struct condition *condition = &filter->conditions[filter->count];
-	const struct named *operator= operators;
 	const struct filter_term *term = terms;
+	auto_free char *word = take_word(reader);
 	char known[512] = "";
+	int comparison;
 
-	for (take_word(reader); strcasecmp(reader->word, term->name) != 0;) {
+	while (strcasecmp(word, term->name) != 0) {
 		TEXT_LIST(known, term->name);
 		if (++term == terms + ARRAY_SIZE(terms))
-			return fail_here(reader,
-					 *reader->word ? "the term is unknown" :
-							 "a term is expected",
-					 known);
+			return fail_in_filter(reader,
+					      *word ? "the term is unknown" : "a term is expected",
+					      known);
 	}
 	if (filter->count == MAX_CONDITIONS)
-		return fail_here(reader, "there are over 32 conditions", "write ranges instead");
-	while (!take_mark(reader, operator->name))
-		if (++operator== operators + ARRAY_SIZE(operators))
-			return fail_here(reader, "an operator is expected", "== != < <= > >= &");
+		return fail_in_filter(reader, "there are over 32 conditions",
+				      "write ranges instead");
+	comparison = filter_take_operator(reader);
+	if (comparison < 0)
+		return comparison;
 	*condition = (struct condition){ .mask = term->mask,
 					 .value = 0,
 					 .field = term->field,
-					 .comparison = operator->value };
+					 .comparison = comparisons[comparison] };
 	filter->count++;
 	filter->needs |= term->needs;
 	return parse_value(reader, term, &condition->value);
@@ -194,21 +156,18 @@ static int parse_condition(struct reader *reader, struct filter *filter)
 
 int filter_parse(struct filter *filter, const char *text, struct error *err)
 {
-	struct reader reader = { .text = text, .at = text, .err = err };
-	bool more = true;
+	struct filter_reader reader = {
+		.noun = "the filter", .text = text, .at = text, .err = err
+	};
+	bool or_next;
+	int ret;
 
-	while (more) {
-		int ret = parse_condition(&reader, filter);
-
+	do {
+		ret = parse_condition(&reader, filter);
 		if (ret)
 			return ret;
-		more = take_mark(&reader, "||");
-		filter->conditions[filter->count - 1].or_next = more;
-		more = more || take_mark(&reader, ",");
-	}
-	if (*reader.at)
-		return fail_here(
-			&reader, "',' or '||' is expected",
-			"',' is \"and\": 'a, b || c' keeps a sample if a holds, and b or c does");
-	return 0;
+		ret = filter_take_joint(&reader, &or_next);
+		filter->conditions[filter->count - 1].or_next = or_next;
+	} while (ret > 0);
+	return ret;
 }
