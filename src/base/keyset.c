@@ -8,10 +8,8 @@
 /* A prefix length, and at most 256 bytes. */
 #define LONGEST_PREFIX_KEY 260
 
-struct keyset_slot {
-	uint32_t hash;
-	uint32_t number; /* the key's number plus 1, or 0 if the slot is free */
-};
+/* Keys are numbered in 32 bits. */
+#define MOST_SLOTS (UINT64_C(1) << 32)
 
 static const void *mask_to_prefix(const struct keyset *set, const void *key, unsigned char *buffer)
 {
@@ -51,40 +49,51 @@ static uint32_t hash_of(const struct keyset *set, const unsigned char *key)
 	return (hash * 0x9e3779b97f4a7c15) >> 32;
 }
 
+/*
+ * A slot is 0 if it is free. Otherwise its low bits hold the key's number plus 1, which is below
+ * the number of slots. The bits above those come from the key's hash, and spare most comparisons.
+ */
+static uint32_t number_bits(const struct keyset *set)
+{
+	return set->n_slots - 1;
+}
+
 /* Returns the slot that holds KEY, or else the free slot where it would be inserted. */
-static struct keyset_slot *slot_for(const struct keyset *set, const void *key, uint32_t *hash)
+static uint32_t *slot_for(const struct keyset *set, const void *key, uint32_t *hash)
 {
 	unsigned char ours[LONGEST_PREFIX_KEY], theirs[LONGEST_PREFIX_KEY];
+	uint32_t low = number_bits(set);
 
 	key = mask_to_prefix(set, key, ours);
 	*hash = hash_of(set, key);
 	for (size_t i = *hash;; i++) {
-		struct keyset_slot *slot = &set->slots[i & (set->n_slots - 1)];
+		uint32_t *slot = &set->slots[i & low];
 
-		if (!slot->number ||
-		    (slot->hash == *hash &&
-		     !memcmp(key, mask_to_prefix(set, keyset_key(set, slot->number - 1), theirs),
+		if (!*slot ||
+		    (!((*slot ^ *hash) & ~low) &&
+		     !memcmp(key, mask_to_prefix(set, keyset_key(set, (*slot & low) - 1), theirs),
 			     set->key_size)))
 			return slot;
 	}
 }
 
+/* The slots are rebuilt from the keys, so that the old and the new are never in memory together. */
 static void grow(struct keyset *set)
 {
-	auto_free struct keyset_slot *old = set->slots;
-	size_t n_old = set->n_slots;
+	unsigned char buffer[LONGEST_PREFIX_KEY];
 
 	set->seed = set->seed ?: now_ns() * 0x9e3779b97f4a7c15;
-	set->n_slots = MAX(2 * n_old, 64);
-	set->slots = xcalloc(set->n_slots, sizeof(*set->slots));
-	for (size_t i = 0; i < n_old; i++) {
-		size_t at = old[i].hash & (set->n_slots - 1);
+	set->n_slots = MAX(2 * set->n_slots, 64);
+	free(set->slots);
+	set->slots = must(set->n_slots <= MOST_SLOTS ? xcalloc(set->n_slots, sizeof(*set->slots)) :
+						       NULL);
+	for (size_t i = 0; i < set->count; i++) {
+		uint32_t hash = hash_of(set, mask_to_prefix(set, keyset_key(set, i), buffer)),
+			 at = hash;
 
-		if (!old[i].number)
-			continue;
-		while (set->slots[at].number)
-			at = (at + 1) & (set->n_slots - 1);
-		set->slots[at] = old[i];
+		while (set->slots[at & number_bits(set)])
+			at++;
+		set->slots[at & number_bits(set)] = (hash & ~number_bits(set)) | (i + 1);
 	}
 }
 
@@ -92,22 +101,22 @@ size_t keyset_find(const struct keyset *set, const void *key)
 {
 	uint32_t hash;
 
-	return set->count ? (size_t)slot_for(set, key, &hash)->number - 1 : KEY_ABSENT;
+	return set->count ? (size_t)(*slot_for(set, key, &hash) & number_bits(set)) - 1 :
+			    KEY_ABSENT;
 }
 
 size_t keyset_add(struct keyset *set, const void *key)
 {
-	struct keyset_slot *slot;
-	uint32_t hash;
+	uint32_t *slot, hash;
 
-	if (2 * set->count >= set->n_slots)
+	if (4 * set->count >= 3 * set->n_slots)
 		grow(set);
 	slot = slot_for(set, key, &hash);
-	if (!slot->number) {
+	if (!*slot) {
 		memcpy(vec_add_many(&set->keys, set->key_size), key, set->key_size);
-		*slot = (struct keyset_slot){ .hash = hash, .number = ++set->count };
+		*slot = (hash & ~number_bits(set)) | ++set->count;
 	}
-	return slot->number - 1;
+	return (*slot & number_bits(set)) - 1;
 }
 
 void keyset_done(struct keyset *set)

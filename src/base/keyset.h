@@ -1,6 +1,6 @@
 /*
  * A hash set of fixed-size keys, which numbers them in insertion order. For a million keys it needs
- * 16 MB in addition to the keys, where the handles of a general hash table would need 56 MB.
+ * 8 MB in addition to the keys, where the handles of a general hash table would need 56 MB.
  */
 #pragma once
 
@@ -17,7 +17,7 @@ struct keyset {
 	size_t count;
 	VEC(unsigned char) keys;
 
-	struct keyset_slot *slots;
+	uint32_t *slots;
 	size_t n_slots;
 	uint64_t seed;
 };
