@@ -11,7 +11,7 @@ static uint64_t precision(const struct field *field)
 	return field->type->size == sizeof(float) ? 24 : 53;
 }
 
-static int check_field(const struct field *from, const struct field *to, struct error *err)
+int convert_check_field(const struct field *from, const struct field *to, struct error *err)
 {
 	const struct type *old = from->type, *new = to->type;
 	struct field a, b;
@@ -32,13 +32,13 @@ static int check_field(const struct field *from, const struct field *to, struct 
 	if (old->kind == KIND_ARRAY && new->kind == KIND_ARRAY && old->form != FORM_ADDRESS) {
 		a = (struct field){ .name = from->name, .type = old->element };
 		b = (struct field){ .name = to->name, .type = new->element };
-		return check_field(&a, &b, err);
+		return convert_check_field(&a, &b, err);
 	}
 	for (size_t i = 0; !ret && readable_has_fields(old) && i < old->n_fields; i++) {
 		const struct field *new_field =
 			type_field(new, old->fields[i].name, strlen(old->fields[i].name), i);
 
-		ret = new_field ? check_field(&old->fields[i], new_field, err) : 0;
+		ret = new_field ? convert_check_field(&old->fields[i], new_field, err) : 0;
 	}
 	return ret;
 }
@@ -59,8 +59,33 @@ int convert_check(const struct layout *from, const struct layout *to, struct err
 		return fail(
 			err, -EINVAL,
 			"the fields of the trie's key have changed, and with them what each prefix matches");
-	return check_field(&(struct field){ .name = "(all of it)", .type = from->type },
-			   &(struct field){ .name = "(all of it)", .type = to->type }, err);
+	return convert_check_field(&(struct field){ .name = "(all of it)", .type = from->type },
+				   &(struct field){ .name = "(all of it)", .type = to->type }, err);
+}
+
+/* The field goes through its readable form, so whatever does not fit is refused. */
+int convert_field(struct patch *patch, const struct field *to, const struct layout *layout,
+		  const struct field *from, const unsigned char *bytes, struct error *err)
+{
+	cleanup(json_reader_done) struct json_reader json = { .err = err };
+	auto_free char *text = NULL;
+	struct json_writer writer = {};
+	size_t size;
+
+	if (!readable_field_is_exact(bytes, from))
+		return fail(
+			err, -EINVAL,
+			"its bytes have no readable form, so they cannot be converted to another layout");
+	if (from->type->kind == KIND_STRUCT && from->type->form == FORM_PLAIN &&
+	    !from->type->n_fields)
+		return 0;
+	writer.file = must(open_memstream(&text, &size));
+	readable_put_field(&writer, &(struct datum){ .layout = layout, .bytes = bytes }, from);
+	fclose(writer.file);
+	json.at = text;
+	json.end = text + size;
+	return to->type == patch->layout->type ? encode_json(patch, &json) :
+						 encode_json_field(patch, to, &json);
 }
 
 int convert(struct patch *patch, const struct layout *from, const unsigned char *bytes,
@@ -68,24 +93,11 @@ int convert(struct patch *patch, const struct layout *from, const unsigned char 
 {
 	const struct layout *to = patch->layout;
 	bool untyped = from->type->kind == KIND_BYTES || to->type->kind == KIND_BYTES;
-	cleanup(json_reader_done) struct json_reader json = { .err = err };
-	struct field all = whole(from->type);
-	auto_free char *text = NULL;
-	struct json_writer writer = {};
-	size_t size;
+	struct field old = whole(from->type), new = whole(to->type);
 
 	if (untyped && from->size != to->size)
 		return fail(err, -EINVAL, "expected %u bytes, not %u", to->size, from->size);
 	if (untyped || types_equal(from->type, to->type))
 		return patch_set_bytes(patch, 0, bytes, to->size, err);
-	if (!readable_is_exact(from, bytes, true))
-		return fail(
-			err, -EINVAL,
-			"its bytes have no readable form, so they cannot be converted to another layout");
-	writer.file = must(open_memstream(&text, &size));
-	readable_put_field(&writer, &(struct datum){ .layout = from, .bytes = bytes }, &all);
-	fclose(writer.file);
-	json.at = text;
-	json.end = text + size;
-	return encode_json(patch, &json);
+	return convert_field(patch, &new, from, &old, bytes, err);
 }

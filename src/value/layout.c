@@ -157,6 +157,14 @@ void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size)
 	layout_set_type(layout, type);
 }
 
+struct layout layout_borrow(const struct layout *model)
+{
+	struct layout layout = *model;
+
+	memset(&layout.owned, 0, sizeof(layout.owned));
+	return layout;
+}
+
 void layout_done(struct layout *layout)
 {
 	vec_each(block, &layout->owned)

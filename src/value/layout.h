@@ -67,6 +67,8 @@ struct type {
 	bool is_signed;
 	bool either_sign;    /* signedness is unknown, so both ranges are accepted */
 	bool is_char;	     /* plain char, with no typedef: bpftool takes only that for text */
+	bool in_hex;	     /* an integer that is shown in hexadecimal */
+	bool form_given;     /* by the user, so it is not guessed */
 	const char *section; /* the section's name, if this is a DATASEC */
 
 	const struct type *element;
@@ -112,6 +114,9 @@ void layout_set_type(struct layout *layout, const struct type *type);
 
 /* A layout of one KIND_BYTES, or one unsigned KIND_INT. */
 void layout_set_simple(struct layout *layout, enum kind kind, uint32_t size);
+
+/* A layout that shares the types of MODEL, which must outlive it, and can be changed on its own. */
+struct layout layout_borrow(const struct layout *model);
 
 void layout_done(struct layout *layout);
 

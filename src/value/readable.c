@@ -1,11 +1,12 @@
 #include "value/readable.h"
 
 #include <arpa/inet.h>
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/text.h"
 
-static bool field_is_exact(const unsigned char *bytes, const struct field *field)
+bool readable_field_is_exact(const unsigned char *bytes, const struct field *field)
 {
 	const struct type *type = field->type;
 
@@ -22,20 +23,20 @@ static bool field_is_exact(const unsigned char *bytes, const struct field *field
 		struct field part =
 			type->n_fields ? field_in(field, &type->fields[i]) : element_of(field, i);
 
-		if (!field_is_exact(bytes, &part))
+		if (!readable_field_is_exact(bytes, &part))
 			return false;
 	}
 	return !type->ambiguous;
 }
 
-bool readable_is_exact(const struct layout *layout, const unsigned char *bytes, bool ignore_padding)
+bool readable_is_exact(const struct layout *layout, const unsigned char *bytes)
 {
 	struct field all = whole(layout->type);
 
-	for (size_t i = 0; layout->padding && !ignore_padding && i < layout->size; i++)
+	for (size_t i = 0; layout->padding && i < layout->size; i++)
 		if (bytes[i] & layout->padding[i])
 			return false;
-	return field_is_exact(bytes, &all);
+	return readable_field_is_exact(bytes, &all);
 }
 
 /* A PREFIX_LENGTH that is negative is left out. */
@@ -83,6 +84,16 @@ static bool put_text(struct json_writer *writer, const unsigned char *bytes, siz
 	return true;
 }
 
+static void put_hex(struct json_writer *writer, u128 value, bool negative)
+{
+	u128 size = negative ? -value : value;
+	char text[40] = "";
+
+	TEXT_APPEND(text, "%s0x%.0" PRIx64 "%0*" PRIx64, negative ? "-" : "",
+		    (uint64_t)(size >> 64), size >> 64 ? 16 : 1, (uint64_t)size);
+	json_write_string(writer, text);
+}
+
 static void put_integer(struct json_writer *writer, const struct datum *datum,
 			const struct field *field)
 {
@@ -92,6 +103,8 @@ static void put_integer(struct json_writer *writer, const struct datum *datum,
 
 	if (name)
 		json_write_string(writer, name);
+	else if (field->type->in_hex)
+		put_hex(writer, value, is_signed && (s128)value < 0);
 	else if (field->type->kind == KIND_BOOL && value <= 1)
 		json_write_bool(writer, value);
 	else
@@ -105,7 +118,7 @@ void readable_put_field(struct json_writer *writer, const struct datum *datum,
 	const unsigned char *bytes = datum->bytes + field->offset / 8;
 	const struct type *type = field->type;
 
-	if (is_simple_number(datum, field) && type->form != FORM_ADDRESS &&
+	if (is_simple_number(datum, field) && type->form != FORM_ADDRESS && !type->in_hex &&
 	    field_load(datum->bytes, field) <= LARGEST_BARE) {
 		json_write_u64(writer, field_load(datum->bytes, field));
 	} else if (type->form == FORM_ADDRESS) {
@@ -146,7 +159,7 @@ void readable_put(struct json_writer *writer, const struct datum *datum)
 {
 	struct field all = whole(datum->layout->type);
 
-	if (datum->n_parts || readable_is_exact(datum->layout, datum->bytes, false))
+	if (datum->n_parts || readable_is_exact(datum->layout, datum->bytes))
 		readable_put_field(writer, datum, &all);
 	else
 		json_write_hex_bytes(writer, datum->bytes, datum->layout->size);

@@ -12,12 +12,11 @@
  */
 #define LARGEST_BARE (UINT64_C(1) << 53)
 
-/*
- * True if encoding the readable form gives back exactly these bytes. With IGNORE_PADDING, only the
- * bits that belong to fields must match.
- */
-bool readable_is_exact(const struct layout *layout, const unsigned char *bytes,
-		       bool ignore_padding);
+/* True if encoding the readable form gives back exactly these bytes. */
+bool readable_is_exact(const struct layout *layout, const unsigned char *bytes);
+
+/* The same for the bits of one field, which leaves out padding. */
+bool readable_field_is_exact(const unsigned char *bytes, const struct field *field);
 
 /* Writes the readable form, or an array of bytes where that would not be exact. */
 void readable_put(struct json_writer *writer, const struct datum *datum);

@@ -2,7 +2,6 @@
 
 #include <sys/param.h>
 
-#include "kernel/btf.h"
 #include "value/layout_btf.h"
 #include "value/readable.h"
 
@@ -94,6 +93,39 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 	schema_finish(schema);
 	mark_prefix(&schema->key);
 	return 0;
+}
+
+int schema_set_types(struct schema *schema, const struct map *map, const struct btf *btf,
+		     uint32_t key_type, uint32_t value_type, struct error *err)
+{
+	const struct bpf_map_info *info = &map->info;
+
+	schema_done(schema);
+	schema->key = schema->value = (struct layout){};
+	schema->key_has_btf =
+		make_layout(&schema->key, btf, key_type, info->key_size, map_is(map, MAP_INDEXED));
+	schema->value_has_btf = make_layout(&schema->value, btf, value_type, info->value_size,
+					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
+	schema_finish(schema);
+	mark_prefix(&schema->key);
+	if ((key_type && !schema->key_has_btf) || (value_type && !schema->value_has_btf))
+		return fail(
+			err, -EINVAL,
+			"%s has keys of %u bytes and values of %u, and those types have %lld and %lld",
+			map->name, info->key_size, info->value_size,
+			key_type ? (long long)btf__resolve_size(btf, key_type) : info->key_size,
+			value_type ? (long long)btf__resolve_size(btf, value_type) :
+				     info->value_size);
+	return 0;
+}
+
+struct schema schema_borrow(const struct schema *model)
+{
+	struct schema schema = *model;
+
+	schema.key = layout_borrow(&model->key);
+	schema.value = layout_borrow(&model->value);
+	return schema;
 }
 
 void schema_done(struct schema *schema)

@@ -1,6 +1,7 @@
 /* The format of a map's entries: the key and value layouts, and the number of per-CPU values. */
 #pragma once
 
+#include "kernel/btf.h"
 #include "kernel/map.h"
 #include "value/datum.h"
 
@@ -17,6 +18,16 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 
 /* Computes the derived fields. The map type, the layouts and n_cpus must be set already. */
 void schema_finish(struct schema *schema);
+
+/*
+ * Gives SCHEMA, which is that of MAP, the types with these ids in BTF. Fails, and leaves the schema
+ * unusable, unless they have the map's sizes. An id of 0 leaves that side untyped.
+ */
+int schema_set_types(struct schema *schema, const struct map *map, const struct btf *btf,
+		     uint32_t key_type, uint32_t value_type, struct error *err);
+
+/* Like layout_borrow(). */
+struct schema schema_borrow(const struct schema *model);
 
 void schema_done(struct schema *schema);
 
