@@ -9,6 +9,7 @@ static int parse_and_run(const struct command *root, const struct context *ctx)
 {
 	static char *const version[] = { "version", NULL };
 	cleanup(parser_done) struct parser parser = {};
+	bool human = ctx->out->human;
 	int ret;
 
 	parser_init(&parser, ctx->options, ctx->err);
@@ -24,6 +25,7 @@ static int parse_and_run(const struct command *root, const struct context *ctx)
 		return 0;
 	}
 	ret = parser.command->run(parser.args, ctx);
+	ctx->out->human = human; /* a command may imply -H, which must not last in a batch */
 	if (ret < 0 && ctx->err->usage && !*ctx->err->hint)
 		error_hint(ctx->err, "see '%s help'", parser.path);
 	return ret;

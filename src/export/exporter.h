@@ -10,8 +10,8 @@
  */
 #pragma once
 
-#include "export/map_levels.h"
 #include "export/prog_totals.h"
+#include "maps/map_levels.h"
 #include "profile/profile.h"
 
 struct exporter {

@@ -44,7 +44,7 @@ static int surely_fits(const struct map *from, const struct map *to, struct prog
 }
 
 int copy_entries(const struct typed_map *from, const struct typed_map *to,
-		 struct progress *progress, struct error *err)
+		 const struct field_edits *edits, struct progress *progress, struct error *err)
 {
 	const struct map *source = &from->map, *target = &to->map;
 	bool same_objects = (map_is(source, MAP_OF_PROGS) && map_is(target, MAP_OF_PROGS)) ||
@@ -56,12 +56,13 @@ int copy_entries(const struct typed_map *from, const struct typed_map *to,
 
 	if (ret)
 		return ret;
-	ret = schemas_agree(&from->schema, &to->schema) ?
+	ret = !edits && schemas_agree(&from->schema, &to->schema) ?
 		      surely_fits(source, target, progress, err) :
 		      0;
 	if (ret)
 		return ret < 0 ? ret : copy_directly(source, target, progress, err);
 	entry_set_init(&entries, &to->schema, target, progress);
+	entries.edits = edits;
 	return entry_set_add_map(&entries, from, err) ?:
 							store_entries(target, &entries, false, err);
 }

@@ -5,9 +5,9 @@
 #include "base/log.h"
 #include "kernel/cursor.h"
 #include "kernel/entry.h"
-#include "value/convert.h"
 
 #define PROGRESS_STEP 4096
+#define CHUNK_BYTES (128 << 10)
 
 void entry_set_init(struct entry_set *entries, const struct schema *schema,
 		    const struct map *destination, struct progress *progress)
@@ -42,16 +42,41 @@ static void warn_of_spare_bits(struct entry_set *entries, const void *key)
 		text);
 }
 
+static bool edits_drop_from_key(const struct field_edits *edits)
+{
+	for (size_t i = 0; edits && i < edits->len; i++)
+		if (!edits->at[i].to && starts_with(edits->at[i].from, "key"))
+			return true;
+	return false;
+}
+
+static int fail_merged_keys(const struct entry_set *entries, const void *key, struct error *err)
+{
+	auto_free char *text = schema_key_text(entries->schema, key);
+
+	return hint(err,
+		    fail(err, -EEXIST,
+			 "after 'drop', two entries have the key %s, so one would be lost", text),
+		    "choose the entries to keep first, as with 'map save ... where'");
+}
+
 int entry_set_add(struct entry_set *entries, const void *key, unsigned char **values,
 		  struct error *err)
 {
 	const struct map *map = entries->destination;
-	size_t span = entries->schema->span, known = entries->keys.count, index;
+	size_t span = entries->schema->span, known, index;
 	int ret = map ? entry_check_key(map, key, err) : 0;
 
 	if (ret)
 		return ret;
+	if (entries->consume && entries->values.len + entries->keys.keys.len >= CHUNK_BYTES) {
+		entries->consume(entries->context, entries);
+		entry_set_done(entries);
+	}
+	known = entries->keys.count;
 	index = keyset_add(&entries->keys, key);
+	if (index < known && edits_drop_from_key(entries->edits))
+		return fail_merged_keys(entries, key, err);
 	/*
 	 * Keys with values, as in a snapshot, came from the kernel. For those, warn only if two
 	 * keys have the same prefix.
@@ -88,19 +113,15 @@ bool schemas_agree(const struct schema *a, const struct schema *b)
 	       layouts_agree(&a->value, &b->value);
 }
 
-int schemas_check(const struct schema *from, const struct schema *to, struct error *err)
-{
-	return convert_check(&from->key, &to->key, err) ?:
-		       convert_check(&from->value, &to->value, err);
-}
-
 struct converter {
 	const struct schema *from;
+	struct reshape reshape;
 	struct patch key, value;
 };
 
 static void converter_done(struct converter *converter)
 {
+	reshape_done(&converter->reshape);
 	patch_done(&converter->key);
 	patch_done(&converter->value);
 }
@@ -113,12 +134,12 @@ static int add_converted(struct entry_set *entries, struct converter *converter,
 	int ret;
 
 	patch_reset(&converter->key);
-	ret = convert(&converter->key, &from->key, key, err);
+	ret = reshape_convert(&converter->reshape, true, &converter->key, key, err);
 	ret = ret ?: entry_set_add(entries, converter->key.bytes, &room, err);
 	for (uint32_t cpu = 0; !ret && cpu < MAX(from->n_cpus, 1); cpu++) {
 		patch_reset(&converter->value);
-		ret = convert(&converter->value, &from->value,
-			      schema_value(from, values, cpu).bytes, err);
+		ret = reshape_convert(&converter->reshape, false, &converter->value,
+				      schema_value(from, values, cpu).bytes, err);
 		memcpy(room + cpu * entries->schema->stride, converter->value.bytes,
 		       entries->schema->value.size);
 	}
@@ -134,7 +155,7 @@ int entry_set_add_map(struct entry_set *entries, const struct typed_map *source,
 {
 	cleanup(converter_done) struct converter converter = { .from = &source->schema };
 	cleanup(cursor_close) struct cursor cursor = {};
-	bool as_they_are = schemas_agree(entries->schema, &source->schema);
+	bool as_they_are = !entries->edits && schemas_agree(entries->schema, &source->schema);
 	int ret = cursor_open(&cursor, &source->map, err);
 
 	if (ret)
@@ -143,7 +164,8 @@ int entry_set_add_map(struct entry_set *entries, const struct typed_map *source,
 		return fail(err, -EINVAL, "%s has %u values in an entry, and the other side %u",
 			    source->map.name, MAX(source->schema.n_cpus, 1),
 			    MAX(entries->schema->n_cpus, 1));
-	ret = schemas_check(&source->schema, entries->schema, err);
+	ret = reshape_init(&converter.reshape, &source->schema, entries->schema, entries->edits,
+			   err);
 	if (ret)
 		return ret;
 	patch_init(&converter.key, &entries->schema->key);

@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "maps/typed_map.h"
 #include "value/encode_json.h"
+#include "value/reshape.h"
 
 struct entry_set {
 	const struct schema *schema;
@@ -15,6 +16,14 @@ struct entry_set {
 	struct keyset keys;
 	struct bytes values;
 	bool warned_of_spare_bits;
+
+	/* Optional: what "rename" and "drop" ask for, as entries are converted for this set. */
+	const struct field_edits *edits;
+
+	/* If this is set, it is given the entries every few thousand, and the set is then emptied.
+	 */
+	void (*consume)(void *context, const struct entry_set *entries);
+	void *context;
 };
 
 void entry_set_init(struct entry_set *entries, const struct schema *schema,
@@ -38,6 +47,3 @@ int entry_set_add_map(struct entry_set *entries, const struct typed_map *source,
 
 /* True if entries can be copied between the two schemas without conversion. */
 bool schemas_agree(const struct schema *a, const struct schema *b);
-
-/* Fails if entries cannot be converted from FROM to TO. An individual value may still not fit. */
-int schemas_check(const struct schema *from, const struct schema *to, struct error *err);

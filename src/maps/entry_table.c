@@ -1,8 +1,8 @@
 #include "maps/entry_table.h"
 
-#include <ctype.h>
-
 #include "base/text.h"
+#include "value/forms.h"
+#include "value/literal.h"
 #include "value/readable.h"
 
 enum part {
@@ -42,6 +42,16 @@ static void put_hex_words(struct entry_table *table, const char *lead, const uns
 	put_text(table, table->text);
 }
 
+/* True if this text, without its quotes, would be read back as something else. */
+static bool needs_quotes(const struct type *type, const char *text, size_t length)
+{
+	struct token token = { .text = text, .length = length };
+	struct address address;
+
+	return strchr("0123456789+-.[{", *text) || parse_address(&token, &address) ||
+	       (!type->element->is_char && memchr(text, ':', length));
+}
+
 /* A cell shows the value as the user would type it. A string is quoted only if necessary. */
 static void put_cell(struct entry_table *table, const struct datum *datum,
 		     const struct field *field)
@@ -58,13 +68,46 @@ static void put_cell(struct entry_table *table, const struct datum *datum,
 	fflush(table->cell.file);
 	bare = *table->text == '"' && table->size > 2 && !memchr(table->text, ' ', table->size) &&
 	       !memchr(table->text, '\\', table->size) &&
-	       (field->type->form != FORM_TEXT || !isdigit((unsigned char)table->text[1]));
+	       (field->type->form != FORM_TEXT ||
+		!needs_quotes(field->type, table->text + 1, table->size - 2));
 	table->text[table->size - bare] = '\0';
 	put_text(table, table->text + bare);
 }
 
+static const struct field *address_at(const struct type *type, uint64_t offset, uint32_t size)
+{
+	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
+	     field++)
+		if (field->offset == offset && field->type->size == size &&
+		    field->type->form == FORM_ADDRESS)
+			return field;
+	return NULL;
+}
+
+/*
+ * True for the members of a union of IPv4 and IPv6 that are not in use. It holds IPv4 if all but
+ * its first four bytes are zero.
+ */
+static bool is_unused(const struct datum *datum, const struct field *outer,
+		      const struct field *member)
+{
+	const struct type *type = outer->type;
+
+	for (const struct field *wide = type->fields; wide < type->fields + type->n_fields;
+	     wide++) {
+		if (wide->type->form != FORM_ADDRESS || wide->type->size != 16 ||
+		    member->offset - wide->offset >= field_width(wide) ||
+		    !address_at(type, wide->offset, 4))
+			continue;
+		return bytes_are_zero(datum->bytes + (outer->offset + wide->offset) / 8 + 4, 12) ?
+			       member->type->size == 16 :
+			       member != wide;
+	}
+	return false;
+}
+
 static void put_fields(struct entry_table *table, enum part part, const struct datum *datum,
-		       const struct field *field, const char *path)
+		       const struct field *field, const char *path, bool unused)
 {
 	const struct type *type = field->type;
 
@@ -74,7 +117,9 @@ static void put_fields(struct entry_table *table, enum part part, const struct d
 						       xasprintf("%s%s%s", path ?: "",
 								 path ? "." : "", inner.name);
 
-		put_fields(table, part, datum, &inner, name);
+		put_fields(table, part, datum, &inner, name,
+			   unused ||
+				   (part != HEADINGS && is_unused(datum, field, &type->fields[i])));
 	}
 	if (readable_has_fields(type))
 		return;
@@ -86,7 +131,10 @@ static void put_fields(struct entry_table *table, enum part part, const struct d
 		start_row(table);
 		put_text(table, path ?: field->name);
 	}
-	put_cell(table, datum, field);
+	if (unused)
+		put_text(table, NULL);
+	else
+		put_cell(table, datum, field);
 }
 
 static void put_side(struct entry_table *table, enum part part, const struct datum *datum,
@@ -96,13 +144,16 @@ static void put_side(struct entry_table *table, enum part part, const struct dat
 
 	all.name = name;
 	if (datum->layout->size)
-		put_fields(table, part, datum, &all, NULL);
+		put_fields(table, part, datum, &all, NULL, false);
 }
 
-void entry_table_open(struct entry_table *table, struct out *out, const struct schema *schema,
+void entry_table_open(struct entry_table *table, struct out *out, const struct schema *stated,
 		      bool by_cpu)
 {
-	*table = (struct entry_table){ .schema = schema, .by_cpu = by_cpu };
+	const struct schema *schema = &table->schema;
+
+	*table = (struct entry_table){ .schema = schema_borrow(stated), .by_cpu = by_cpu };
+	schema_guess_forms(&table->schema);
 	table_init(&table->rows, out, NULL, 0);
 	table->rows.streams = true;
 	table->cell.file = must(open_memstream(&table->text, &table->size));
@@ -121,11 +172,15 @@ void entry_table_open(struct entry_table *table, struct out *out, const struct s
 }
 
 void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
-		     const struct datum *value)
+		     const struct datum *stated)
 {
-	const struct layout *key_layout = &table->schema->key;
+	const struct layout *key_layout = &table->schema.key;
+	struct datum guessed = *stated;
+	const struct datum *value = &guessed;
 	char number[16] = "";
 
+	if (stated->layout->type->n_fields)
+		guessed.layout = &table->schema.value;
 	if (value->layout->type->section) {
 		put_side(table, ROWS, value, "value");
 		return;
@@ -137,9 +192,9 @@ void entry_table_row(struct entry_table *table, const void *key, uint32_t cpu,
 		put_text(table, number);
 	put_side(table, CELLS, value, "value");
 	/* Two keys that differ only in their padding would look the same. */
-	if (key_layout->size && !readable_is_exact(key_layout, key, false))
+	if (key_layout->size && !readable_is_exact(key_layout, key))
 		put_hex_words(table, "# exactly: key hex", key, key_layout->size);
-	if (!value->n_parts && !readable_is_exact(value->layout, value->bytes, false))
+	if (!value->n_parts && !readable_is_exact(value->layout, value->bytes))
 		put_hex_words(table, "# exactly: value hex", value->bytes, value->layout->size);
 }
 
@@ -149,6 +204,7 @@ void entry_table_close(struct entry_table *table)
 		table_print(&table->rows, NULL);
 	table_done(&table->rows);
 	strings_done(&table->headings);
+	schema_done(&table->schema);
 	if (table->cell.file)
 		fclose(take_ptr(table->cell.file));
 	free(take_ptr(table->text));

@@ -22,7 +22,9 @@ int map_writer_stopped(const struct map_writer *writer, int code, struct error *
 		TEXT_APPEND(state, "%s%" PRIu64 " of %" PRIu64 " entries written",
 			    *state ? " and " : "", writer->written, writer->to_write);
 	if (!*state)
-		TEXT_APPEND(state, "%" PRIu64 " entries written", writer->written);
+		TEXT_APPEND(state, "%" PRIu64 " entries %s",
+			    writer->only_removes ? writer->removed : writer->written,
+			    writer->only_removes ? "removed" : "written");
 	if (!*err->hint)
 		error_hint(
 			err,

@@ -11,6 +11,7 @@ struct map_writer {
 	const struct map *map;
 	struct progress *progress;    /* may be NULL */
 	uint64_t to_remove, to_write; /* 0 if none, or if it is not known */
+	bool only_removes;
 	uint64_t removed, written;
 };
 

@@ -7,13 +7,13 @@
 #define SNAPSHOT_FORMAT "bpfgauge-map-snapshot"
 #define SNAPSHOT_VERSION 1
 
-/* "-" is standard output. */
-int snapshot_save(const struct typed_map *typed, const char *path, struct progress *progress,
-		  struct error *err);
+/* WHERE may be NULL. A PATH of "-" is standard output. */
+int snapshot_save(const struct typed_map *typed, const char *where, const char *path,
+		  struct progress *progress, struct error *err);
 
-/* Checks the whole file, and then writes its entries as store_entries() does. */
+/* Checks the whole file, and then writes its entries as store_entries() does. EDITS may be NULL. */
 int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
-		     struct progress *progress, struct error *err);
+		     const struct field_edits *edits, struct progress *progress, struct error *err);
 
 /*
  * Reads a snapshot for a private map, the destination of ENTRIES. It may be from a machine with

@@ -72,7 +72,7 @@ static int save_map(const char *folder, uint32_t id, struct strings *taken, stru
 	/* A file that is replaced would keep its mode. */
 	if (fchmodat(AT_FDCWD, path, S_IRUSR | S_IWUSR, AT_SYMLINK_NOFOLLOW) && errno == EPERM)
 		return fail_sys(err, -errno, "cannot make %s private", path);
-	return snapshot_save(&typed, path, NULL, err);
+	return snapshot_save(&typed, NULL, path, NULL, err);
 }
 
 static int warn_of_others(const char *folder, const struct strings *saved, struct error *err)

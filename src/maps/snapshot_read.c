@@ -6,7 +6,6 @@
 #include "maps/snapshot.h"
 #include "maps/store.h"
 #include "perf/cpus.h"
-#include "value/convert.h"
 #include "value/layout_json.h"
 
 /*
@@ -19,11 +18,13 @@
 struct side {
 	struct patch target;
 	struct patch saved; /* has a layout only if the snapshot's layout differs */
+	bool is_reshaped;
 };
 
 struct snapshot_reader {
 	const struct schema *schema;
 	struct side key, value;
+	struct reshape reshape;
 	struct bytes raw;
 	unsigned char *values;
 	bool ended;
@@ -92,10 +93,12 @@ void snapshot_close(struct snapshot *snapshot)
 	schema_done(&snapshot->schema);
 }
 
-static void side_init(struct side *side, const struct layout *target, const struct layout *saved)
+static void side_init(struct side *side, const struct layout *target, const struct layout *saved,
+		      bool is_reshaped)
 {
+	side->is_reshaped = is_reshaped;
 	patch_init(&side->target, target);
-	if (saved && !types_equal(target->type, saved->type))
+	if (saved && (is_reshaped || !types_equal(target->type, saved->type)))
 		patch_init(&side->saved, saved);
 	side->target.from_file = side->saved.from_file = true;
 }
@@ -106,20 +109,22 @@ static void reader_done(struct snapshot_reader *reader)
 	patch_done(&reader->key.saved);
 	patch_done(&reader->value.target);
 	patch_done(&reader->value.saved);
+	reshape_done(&reader->reshape);
 	vec_done(&reader->raw);
 	free(reader->values);
 }
 
 /*
- * Named fields are encoded directly in the target layout. Raw bytes, and all input for a map
- * without field names, are encoded in the snapshot's layout and then converted.
+ * Named fields are encoded directly in the target layout. Raw bytes, renamed fields, and all
+ * input for a map without field names, are encoded in the snapshot's layout and then converted.
  */
 static int read_side(struct snapshot_reader *reader, struct side *side, const char *what,
 		     struct json_reader *json)
 {
 	const char *start = json->at;
-	bool by_old = side->saved.layout && (side->target.layout->type->kind == KIND_BYTES ||
-					     read_hex_bytes(json, &reader->raw));
+	bool by_old = side->saved.layout &&
+		      (side->is_reshaped || side->target.layout->type->kind == KIND_BYTES ||
+		       read_hex_bytes(json, &reader->raw));
 	int ret;
 
 	json->at = start;
@@ -128,8 +133,8 @@ static int read_side(struct snapshot_reader *reader, struct side *side, const ch
 		patch_reset(&side->saved);
 		ret = encode_json(&side->saved, json);
 		if (!ret)
-			ret = convert(&side->target, side->saved.layout, side->saved.bytes,
-				      json->err);
+			ret = reshape_convert(&reader->reshape, side == &reader->key, &side->target,
+					      side->saved.bytes, json->err);
 	} else {
 		ret = encode_json(&side->target, json);
 	}
@@ -241,13 +246,22 @@ int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct e
 	size_t size = snapshot->pending_size;
 	int ret = json.at ? 1 : text_reader_object(input, &json.at, &size, err);
 
-	side_init(&reader.key, &entries->schema->key, saved ? &saved->key : NULL);
-	side_init(&reader.value, &entries->schema->value, saved ? &saved->value : NULL);
+	if (ret >= 0 && !saved && entries->edits)
+		return hint(err,
+			    fail(err, -EINVAL,
+				 "%s has no header, so 'rename' and 'drop' do not know its fields",
+				 input->name),
+			    "use a file from 'map save', or change its fields with jq");
+	if (ret >= 0 && saved &&
+	    reshape_init(&reader.reshape, saved, entries->schema, entries->edits, err))
+		return -EINVAL;
+	side_init(&reader.key, &entries->schema->key, saved ? &saved->key : NULL,
+		  reader.reshape.changes_key);
+	side_init(&reader.value, &entries->schema->value, saved ? &saved->value : NULL,
+		  reader.reshape.changes_value);
 	reader.values = xcalloc(1, entries->schema->span);
 	reader.key.target.maybe_raw = reader.value.target.maybe_raw =
 		snapshot->pending && starts_with(snapshot->pending, PLAIN_DUMP_START);
-	if (ret >= 0 && saved && schemas_check(saved, entries->schema, err))
-		return -EINVAL;
 	for (; ret > 0; ret = text_reader_object(input, &json.at, &size, err)) {
 		json.end = json.at + size;
 		ret = read_entry(&reader, entries, &json);
@@ -279,13 +293,14 @@ static int open_for(struct snapshot *snapshot, const char *path, const struct ma
 }
 
 int snapshot_restore(const struct typed_map *typed, const char *path, bool replace,
-		     struct progress *progress, struct error *err)
+		     const struct field_edits *edits, struct progress *progress, struct error *err)
 {
 	cleanup(snapshot_close) struct snapshot snapshot = {};
 	cleanup(entry_set_done) struct entry_set entries = {};
 	int ret = open_for(&snapshot, path, &typed->map, err);
 
 	entry_set_init(&entries, &typed->schema, &typed->map, progress);
+	entries.edits = edits;
 	ret = ret ?: snapshot_read(&snapshot, &entries, err);
 	return ret ?: store_entries(&typed->map, &entries, replace, err);
 }

@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "kernel/cursor.h"
+#include "maps/query.h"
 #include "maps/snapshot.h"
 #include "value/layout_json.h"
 
@@ -65,18 +65,18 @@ static void put_header(struct json_writer *writer, const struct typed_map *typed
 	json_write_newline(writer);
 }
 
-static int put_entries(struct json_writer *writer, const struct sink *sink, struct cursor *cursor,
+static int put_entries(struct json_writer *writer, const struct sink *sink, struct query *query,
 		       const struct schema *schema, struct error *err)
 {
 	int ret = 0;
 
-	while (!sink->failure && (ret = cursor_step(cursor, err)) > 0) {
-		for (uint32_t i = 0; i < cursor->batch.count; i++) {
+	while (!sink->failure && (ret = query_step(query, err)) > 0) {
+		for (uint32_t i = 0; i < query->batch.count; i++) {
 			uint64_t before = sink->written;
 
 			json_write_object(writer);
-			schema_put_entry(writer, schema, cursor_key(cursor, i),
-					 cursor_value(cursor, i));
+			schema_put_entry(writer, schema, query_key(query, i),
+					 query_value(query, i));
 			json_write_end(writer);
 			json_write_newline(writer);
 			if (sink->written - before > TEXT_READER_MAX_RECORD - 2 * BUFFER_SIZE)
@@ -89,7 +89,7 @@ static int put_entries(struct json_writer *writer, const struct sink *sink, stru
 }
 
 static int write_to(FILE *file, const char *path, const struct typed_map *typed,
-		    struct cursor *cursor, struct error *err)
+		    struct query *query, struct error *err)
 {
 	auto_free char *buffer = xcalloc(1, BUFFER_SIZE);
 	struct sink sink = { .file = file };
@@ -107,26 +107,26 @@ static int write_to(FILE *file, const char *path, const struct typed_map *typed,
 		&sink, "w", (cookie_io_functions_t){ .write = sink_write, .close = sink_close }));
 	setvbuf(writer.file, buffer, _IOFBF, BUFFER_SIZE);
 	put_header(&writer, typed);
-	ret = put_entries(&writer, &sink, cursor, &typed->schema, err);
+	ret = put_entries(&writer, &sink, query, &typed->schema, err);
 	if (!ret)
 		fputs("{\"end\":true}\n", writer.file);
 	fclose(writer.file);
 	return ret || !sink.failure ? ret : fail_sys(err, sink.failure, "cannot write %s", path);
 }
 
-int snapshot_save(const struct typed_map *typed, const char *path, struct progress *progress,
-		  struct error *err)
+int snapshot_save(const struct typed_map *typed, const char *where, const char *path,
+		  struct progress *progress, struct error *err)
 {
 	cleanup(new_file_close) struct new_file file = {};
-	cleanup(cursor_close) struct cursor cursor = {};
-	int ret = cursor_open(&cursor, &typed->map, err);
+	cleanup(query_close) struct query query = {};
+	int ret = query_open(&query, typed, &(struct query_spec){ .where = where }, err);
 
 	if (ret)
 		return ret;
-	cursor.progress = progress;
+	query.cursor.progress = progress;
 	if (streq(path, "-"))
-		return write_to(stdout, "to standard output", typed, &cursor, err);
+		return write_to(stdout, "to standard output", typed, &query, err);
 	ret = new_file_open(&file, path, OWNER_ONLY, err);
-	ret = ret ?: write_to(file.stream, path, typed, &cursor, err);
+	ret = ret ?: write_to(file.stream, path, typed, &query, err);
 	return ret ?: new_file_commit(&file, err);
 }

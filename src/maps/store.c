@@ -6,6 +6,7 @@
 #include "kernel/cursor.h"
 #include "kernel/entry.h"
 #include "maps/lru.h"
+#include "maps/query.h"
 
 /* The result of comparing an entry set with the map's current contents. */
 struct comparison {
@@ -171,21 +172,57 @@ int store_entries(const struct map *map, const struct entry_set *entries, bool r
 	return ret ?: apply(map, entries, &comparison, BPF_ANY, err);
 }
 
+static int check_deletable(const struct map *map, struct error *err)
+{
+	if (!map_is(map, MAP_ALWAYS_FULL))
+		return 0;
+	return hint(
+		err,
+		fail(err, -EINVAL, "%s is an array, whose entries cannot be deleted", map->name),
+		"'map update' sets one to zero, and 'map clear' all of them");
+}
+
 int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *deleted,
 		 struct error *err)
 {
 	struct map_writer writer = { .map = map,
 				     .progress = keys->progress,
 				     .to_remove = keys->keys.count };
-	int ret;
+	int ret = check_deletable(map, err) ?:
+			  map_writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
 
-	if (map_is(map, MAP_ALWAYS_FULL))
-		return hint(err,
-			    fail(err, -EINVAL, "%s is an array, whose entries cannot be deleted",
-				 map->name),
-			    "'map update' sets one to zero, and 'map clear' all of them");
-	ret = map_writer_remove(&writer, keys->keys.keys.at, keys->keys.count, err);
 	*deleted += writer.removed;
+	return ret;
+}
+
+/* Deleting the current key would restart the walk of most maps, so there the keys wait to the end.
+ */
+int store_delete_where(const struct typed_map *typed, const char *where, struct progress *progress,
+		       uint64_t *deleted, struct error *err)
+{
+	const struct map *map = &typed->map;
+	cleanup(query_close) struct query query = {};
+	struct map_writer writer = { .map = map, .only_removes = true };
+	size_t key_size = map->info.key_size;
+	auto_vec struct bytes later = {};
+	int ret = check_deletable(map, err) ?:
+			  query_open(&query, typed, &(struct query_spec){ .where = where }, err);
+
+	query.cursor.progress = progress;
+	while (!ret && (ret = query_step(&query, err)) > 0) {
+		size_t size = query.batch.count * key_size;
+
+		ret = 0;
+		if (!map_is(map, MAP_BUCKETS))
+			memcpy(vec_add_many(&later, size), query.batch.keys, size);
+		else if ((ret = map_writer_remove(&writer, query.batch.keys, query.batch.count,
+						  err)))
+			return ret;
+	}
+	if (ret)
+		return writer.removed ? map_writer_stopped(&writer, ret, err) : ret;
+	ret = map_writer_remove(&writer, later.at, later.len / key_size, err);
+	*deleted = writer.removed;
 	return ret;
 }
 

@@ -39,5 +39,9 @@ int store_entries(const struct map *map, const struct entry_set *entries, bool r
 int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *deleted,
 		 struct error *err);
 
+/* Deletes the entries that WHERE selects, and sets *DELETED to their number. */
+int store_delete_where(const struct typed_map *typed, const char *where, struct progress *progress,
+		       uint64_t *deleted, struct error *err);
+
 /* Fails if the map cannot be iterated, or if its values refer to live kernel objects. */
 int store_check_portable(const struct map *map, struct error *err);

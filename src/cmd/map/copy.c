@@ -1,12 +1,13 @@
 /* map copy */
 #include "maps/copy.h"
 #include "cmd/commands.h"
-#include "cmd/selectors.h"
-#include "maps/typed_map.h"
+#include "cmd/map/fields.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct selector from, to;
+	struct typed_args map;
+	struct selector to;
+	struct field_edits edits;
 };
 
 static int run(const void *parsed, const struct context *ctx)
@@ -14,20 +15,28 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(typed_map_close) struct typed_map from = TYPED_MAP_INIT, to = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
-	int ret = typed_map_open(&from, &args->from, ctx->err) ?:
+	int ret = typed_map_open(&from, &args->map.selector, ctx->err) ?:
 			  typed_map_open_to_write(&to, &args->to, ctx->err);
 
+	if (!ret && !from.schema.value_has_btf)
+		ret = typed_args_lend(&from, &args->map, ctx->err);
+	if (!ret && !to.schema.value_has_btf)
+		ret = typed_args_lend(&to, &args->map, ctx->err);
+	ret = ret ?: typed_args_give_forms(&from.schema, &to.schema, &args->map, ctx);
 	if (ret)
 		return ret;
 	if (from.map.info.id == to.map.info.id)
 		return hint(ctx->err, fail(ctx->err, -EINVAL, "both sides are %s", to.map.name),
 			    "to tell two maps of one name apart, use their ids");
-	return copy_entries(&from, &to, progress_start(&line, false), ctx->err);
+	return copy_entries(&from, &to, args->edits.len ? &args->edits : NULL,
+			    progress_start(&line, false), ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, from, REQUIRED, "the map to read"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map to read"),
 	PARAM("to", param_map, to, REQUIRED, "the map to write; its other entries stay"),
+	EDIT_PARAMS,
+	TYPING_PARAMS,
 	{},
 };
 

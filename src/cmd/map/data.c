@@ -1,7 +1,7 @@
 #include "cmd/map/data.h"
 
 #include "cli/parser.h"
-#include "maps/typed_map.h"
+#include "cmd/map/typing.h"
 #include "value/encode_words.h"
 #include "value/readable.h"
 
@@ -59,8 +59,7 @@ static void offer_data(struct parser *parser, bool is_key, bool is_first)
 	const struct layout *layout = is_key ? &typed.schema.key : &typed.schema.value;
 	struct selector ignored;
 
-	if (!parser_at_cursor(parser) || typed_map_open(&typed, parser->args, parser->err) ||
-	    !layout->size)
+	if (!parser_at_cursor(parser) || !typed_args_open_so_far(&typed, parser) || !layout->size)
 		return;
 	if (!is_key && map_is(&typed.map, MAP_OF_PROGS | MAP_OF_MAPS)) {
 		(void)parser_selector(parser, map_value_kind(&typed.map), &ignored);
@@ -114,7 +113,9 @@ static bool argument_follows(const struct parser *parser)
 	const char *word = parser_peek(parser);
 
 	return parser->next + 1 < parser->count &&
-	       (word_matches(word, "key", SHORTENS) || streq(word, "keys") || streq(word, "cpu")) &&
+	       (word_matches(word, "key", SHORTENS) ||
+		word_index(word, (const char *const[]){ "keys", "cpu", "as", "types", NULL }, 0) >=
+			0) &&
 	       word_index(parser->words[parser->next + 1], update_flag_words, SHORTENS) < 0;
 }
 
@@ -130,7 +131,7 @@ static int parse_value(struct parser *parser, const struct param *param, void *f
 		cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 		struct selector ignored;
 
-		if (typed_map_open(&typed, parser->args, parser->err) ||
+		if (!typed_args_open_so_far(&typed, parser) ||
 		    !map_is(&typed.map, MAP_OF_PROGS | MAP_OF_MAPS))
 			return 0;
 		parser->next--;

@@ -2,8 +2,7 @@
  * DATA as an argument. The parser only finds which words belong to it. The command then opens the
  * map, and encodes them with entry_data_encode().
  *
- * Completion offers the map's fields, so a command that has DATA puts the map's selector first in
- * its arguments.
+ * A command that has DATA also has the arguments of typing.h.
  */
 #pragma once
 

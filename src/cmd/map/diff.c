@@ -2,7 +2,8 @@
 #include "base/text.h"
 #include "cli/parser.h"
 #include "cmd/commands.h"
-#include "cmd/selectors.h"
+#include "cmd/map/typing.h"
+#include "maps/comparer.h"
 #include "maps/difference.h"
 #include "maps/snapshot.h"
 #include "print/progress_line.h"
@@ -13,6 +14,7 @@ struct side_arg {
 };
 
 struct args {
+	struct typed_args map; /* with no selector */
 	struct side_arg old, new;
 };
 
@@ -53,22 +55,23 @@ static void side_close(struct side *side)
 	typed_map_close(&side->typed);
 }
 
-static int side_open(struct side *side, const struct side_arg *arg, struct error *err)
+static int side_open(struct side *side, const struct side_arg *arg, const struct typed_args *typing,
+		     struct error *err)
 {
 	int ret = arg->path ? snapshot_open(&side->snapshot, arg->path, err) :
 			      typed_map_open(&side->typed, &arg->map, err);
 
 	side->is_map = !arg->path;
+	if (!ret && side->is_map && !side->typed.schema.value_has_btf)
+		ret = typed_args_lend(&side->typed, typing, err);
 	side->schema = side->is_map		 ? &side->typed.schema :
 		       side->snapshot.has_header ? &side->snapshot.schema :
 						   NULL;
 	return ret;
 }
 
-static int side_read(struct side *side, const struct schema *schema, struct progress *progress,
-		     struct error *err)
+static int side_read(struct side *side, struct error *err)
 {
-	entry_set_init(&side->entries, schema, NULL, progress);
 	return side->is_map ? entry_set_add_map(&side->entries, &side->typed, err) :
 			      snapshot_read(&side->snapshot, &side->entries, err);
 }
@@ -84,41 +87,57 @@ static int layout_rank(const struct side *side)
 		       0;
 }
 
-static bool values_equal(const struct schema *schema, const void *a, const void *b)
+struct printer {
+	struct out *out;
+	struct schema schema; /* with the forms of "as" */
+	bool any;
+};
+
+static void printer_done(struct printer *printer)
 {
-	for (uint32_t cpu = 0; cpu < (schema->n_cpus ?: 1); cpu++)
-		if (memcmp(schema_value(schema, a, cpu).bytes, schema_value(schema, b, cpu).bytes,
-			   schema->value.size) != 0)
-			return false;
-	return true;
+	schema_done(&printer->schema);
 }
 
-static bool show_differences(struct out *out, const struct entry_set *old,
-			     const struct entry_set *new)
+static void print_difference(void *context, const void *key, const void *old, const void *new)
 {
-	bool any = false;
+	struct printer *printer = context;
 
-	out_array(out, NULL);
-	for (size_t i = 0; i < old->keys.count; i++) {
-		const void *key = keyset_key(&old->keys, i);
-		size_t new_index = keyset_find(&new->keys, key);
-		const void *values =
-			new_index == KEY_ABSENT ? NULL : entry_set_values(new, new_index);
+	if (!printer->any)
+		out_array(printer->out, NULL);
+	printer->any = true;
+	out_difference(printer->out, &printer->schema, key, old, new);
+}
 
-		if (values && values_equal(old->schema, entry_set_values(old, i), values))
-			continue;
-		out_difference(out, old->schema, key, entry_set_values(old, i), values);
-		any = true;
-	}
-	for (size_t i = 0; i < new->keys.count; i++) {
-		if (keyset_find(&old->keys, keyset_key(&new->keys, i)) != KEY_ABSENT)
-			continue;
-		out_difference(out, new->schema, keyset_key(&new->keys, i), NULL,
-			       entry_set_values(new, i));
-		any = true;
-	}
-	out_end(out);
-	return any;
+/* Only the old side is held in memory. */
+static int compare(struct side *old, struct side *new, const struct schema *schema,
+		   const struct args *args, const struct context *ctx)
+{
+	cleanup(printer_done) struct printer printer = { .out = ctx->out,
+							 .schema = schema_borrow(schema) };
+	cleanup(comparer_done) struct comparer comparer = { .old = &old->entries,
+							    .report = print_difference,
+							    .context = &printer };
+	cleanup(progress_end) struct progress_line line = {};
+	int ret = typed_args_give_forms(&printer.schema, NULL, &args->map, ctx);
+
+	entry_set_init(&old->entries, schema, NULL, progress_start(&line, false));
+	ret = ret ?: side_read(old, ctx->err);
+	progress_end(&line);
+	if (ret)
+		return ret;
+	comparer_start(&comparer);
+	entry_set_init(&new->entries, schema, NULL, NULL);
+	new->entries.consume = comparer_add;
+	new->entries.context = &comparer;
+	ret = side_read(new, ctx->err);
+	if (ret)
+		return ret;
+	comparer_add(&comparer, &new->entries);
+	comparer_finish(&comparer);
+	if (!printer.any)
+		out_array(ctx->out, NULL);
+	out_end(ctx->out);
+	return printer.any ? STATUS_DIFFERENT : 0;
 }
 
 static int run(const void *parsed, const struct context *ctx)
@@ -126,14 +145,13 @@ static int run(const void *parsed, const struct context *ctx)
 	const struct args *args = parsed;
 	cleanup(side_close) struct side old = { .typed = TYPED_MAP_INIT },
 					new = { .typed = TYPED_MAP_INIT };
-	cleanup(progress_end) struct progress_line line = {};
-	struct progress *progress = progress_start(&line, false);
 	const struct schema *schema;
 	int ret;
 
 	if (streq(args->old.path ?: "", "-") && streq(args->new.path ?: "", "-"))
 		return fail_usage(ctx->err, "only one side can be standard input");
-	ret = side_open(&old, &args->old, ctx->err) ?: side_open(&new, &args->new, ctx->err);
+	ret = side_open(&old, &args->old, &args->map, ctx->err) ?:
+		      side_open(&new, &args->new, &args->map, ctx->err);
 	if (ret)
 		return ret;
 	schema = layout_rank(&old) > layout_rank(&new) ? old.schema : new.schema;
@@ -141,15 +159,13 @@ static int run(const void *parsed, const struct context *ctx)
 		return hint(ctx->err,
 			    fail(ctx->err, -EINVAL, "neither file has a header to give the types"),
 			    "make one side a map, or a file from 'map save'");
-	ret = side_read(&old, schema, progress, ctx->err) ?:
-		      side_read(&new, schema, progress, ctx->err);
-	progress_end(&line);
-	return ret ?: show_differences(ctx->out, &old.entries, &new.entries) ? STATUS_DIFFERENT : 0;
+	return compare(&old, &new, schema, args, ctx);
 }
 
 static const struct param params[] = {
 	PARAM(NULL, param_side, old, REQUIRED, "the old side"),
 	PARAM(NULL, param_side, new, REQUIRED, "the new side"),
+	TYPING_PARAMS,
 	{},
 };
 

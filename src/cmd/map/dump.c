@@ -4,19 +4,22 @@
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
-#include "cmd/selectors.h"
-#include "kernel/cursor.h"
+#include "cmd/map/fields.h"
 #include "maps/entry_output.h"
-#include "maps/typed_map.h"
+#include "maps/query.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	bool sum, inner;
+	char *where;
+	const char *sort;
+	struct optional_u32 limit;
 };
 
 struct dump {
 	const struct args *args;
+	const struct context *ctx;
 	struct out *out;
 	struct error *err;
 	struct progress *progress;
@@ -32,6 +35,20 @@ static int open_by_id(struct typed_map *typed, uint32_t id, struct error *err)
 		typed, object_open(&map_kind, &(struct selector){ .by = BY_ID }, id, err), err);
 }
 
+/* With "inner", the keywords that name fields are for the inner maps, and not for the outer one. */
+static bool shows_inner(const struct dump *dump, const struct typed_map *typed)
+{
+	return dump->args->inner && map_is(&typed->map, MAP_OF_MAPS);
+}
+
+static int give_types(struct typed_map *typed, const struct dump *dump)
+{
+	if (shows_inner(dump, typed))
+		return 0;
+	return typed_args_lend(typed, &dump->args->map, dump->err) ?:
+		       typed_args_give_forms(&typed->schema, NULL, &dump->args->map, dump->ctx);
+}
+
 /* In plain text each inner map is a block of its own, in the style that suits it. */
 static int dump_inner(const struct dump *outer, struct entry_output *entries, const void *key,
 		      const void *value)
@@ -42,6 +59,9 @@ static int dump_inner(const struct dump *outer, struct entry_output *entries, co
 
 	if (ret)
 		return ret == -ENOENT ? 0 : ret;
+	ret = give_types(&inner, outer);
+	if (ret)
+		return ret;
 	if (dump.writer) {
 		entry_output_start(entries, key, value);
 		json_write_key(dump.writer, "inner");
@@ -68,13 +88,13 @@ static int dump_inner(const struct dump *outer, struct entry_output *entries, co
 }
 
 static int dump_batch(const struct dump *dump, struct entry_output *entries,
-		      const struct cursor *cursor, bool inner)
+		      const struct query *query, bool inner)
 {
-	for (uint32_t i = 0; i < cursor->batch.count; i++) {
-		const void *key = cursor_key(cursor, i), *values = cursor_value(cursor, i);
+	for (uint32_t i = 0; i < query->batch.count; i++) {
+		const void *key = query_key(query, i), *values = query_value(query, i);
 
-		if (cursor->batch.unreadable) {
-			entry_output_unreadable(entries, key, cursor->batch.unreadable);
+		if (query->batch.unreadable) {
+			entry_output_unreadable(entries, key, query->batch.unreadable);
 		} else if (inner) {
 			int ret = dump_inner(dump, entries, key, values);
 
@@ -90,10 +110,13 @@ static int dump_batch(const struct dump *dump, struct entry_output *entries,
 
 static int dump_entries(const struct dump *dump, const struct typed_map *typed)
 {
-	bool inner = dump->args->inner && map_is(&typed->map, MAP_OF_MAPS);
+	bool inner = shows_inner(dump, typed);
+	struct query_spec spec = { .where = inner ? NULL : dump->args->where,
+				   .sort = inner ? NULL : dump->args->sort,
+				   .limit = inner ? 0 : dump->args->limit.value };
 	cleanup(entry_output_close) struct entry_output entries = {};
-	cleanup(cursor_close) struct cursor cursor = {};
-	int ret = cursor_open(&cursor, &typed->map, dump->err);
+	cleanup(query_close) struct query query = {};
+	int ret = query_open(&query, typed, &spec, dump->err);
 
 	if (!ret)
 		ret = entry_output_open(&entries, dump->out,
@@ -101,12 +124,12 @@ static int dump_entries(const struct dump *dump, const struct typed_map *typed)
 					&typed->schema, dump->args->sum, dump->err);
 	if (ret)
 		return ret;
-	cursor.progress = dump->progress;
-	cursor.with_unreadable = !dump->out->human;
+	query.cursor.progress = dump->progress;
+	query.cursor.with_unreadable = !dump->out->human && !spec.where && !spec.sort;
 	if (dump->writer)
 		json_write_array(dump->writer);
-	while (!ret && (ret = cursor_step(&cursor, dump->err)) > 0)
-		ret = dump_batch(dump, &entries, &cursor, inner);
+	while (!ret && (ret = query_step(&query, dump->err)) > 0)
+		ret = dump_batch(dump, &entries, &query, inner);
 	if (!ret && dump->writer)
 		json_write_end(dump->writer);
 	if (!ret && dump->style == STYLE_HEX && !inner)
@@ -148,9 +171,10 @@ static void typed_maps_close(struct typed_maps *maps)
 	vec_done(maps);
 }
 
-static int open_matches(struct typed_maps *maps, const struct selector *selector,
-			bool *all_have_btf, struct error *err)
+static int open_matches(struct typed_maps *maps, const struct dump *dump, bool *all_have_btf,
+			struct error *err)
 {
+	const struct selector *selector = &dump->args->map.selector;
 	auto_vec struct ids ids = {};
 	int ret = object_find(&map_kind, selector, &ids, err);
 
@@ -159,6 +183,7 @@ static int open_matches(struct typed_maps *maps, const struct selector *selector
 		struct typed_map *typed = vec_add(maps);
 
 		ret = typed_map_adopt(typed, object_open(&map_kind, selector, ids.at[i], err), err);
+		ret = ret ?: give_types(typed, dump);
 		*all_have_btf &= typed->schema.value_has_btf;
 	}
 	return ret;
@@ -170,12 +195,14 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(typed_maps_close) struct typed_maps maps = {};
 	cleanup(progress_end) struct progress_line line = {};
 	struct dump dump = { .args = args,
+			     .ctx = ctx,
 			     .out = ctx->out,
 			     .err = ctx->err,
 			     .progress = progress_start(&line, true) };
 	bool has_btf;
-	int ret = open_matches(&maps, &args->map, &has_btf, ctx->err);
+	int ret = open_matches(&maps, &dump, &has_btf, ctx->err);
 
+	ctx->out->human |= args->map.forms.len > 0;
 	if (ret)
 		return ret;
 	dump.style = entry_style(ctx->out, has_btf);
@@ -194,9 +221,13 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map; a name may match several"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map; a name may match several"),
 	PARAM("sum", param_flag, sum, 0, "add up each entry's per-CPU values"),
 	PARAM("inner", param_flag, inner, 0, "show the entries of the maps that it holds"),
+	PARAM("where", param_where, where, 0, "only the entries for which this holds"),
+	PARAM("sort", param_field, sort, 0, "by this field, the largest first"),
+	PARAM("limit", param_count, limit, 0, "at most this many entries"),
+	TYPING_PARAMS,
 	{},
 };
 
@@ -205,7 +236,9 @@ const struct command cmd_map_dump = {
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,
-	.examples = "bpfgauge -H map dump name flows\n"
-		    "bpfgauge -H map dump name verdicts sum\n"
-		    "bpfgauge -jH map dump name flows | jq '.[].key.saddr'",
+	.examples =
+		"bpfgauge -H map dump name flows\n"
+		"bpfgauge -H map dump name verdicts sum\n"
+		"bpfgauge -H map dump name flows where 'key.dport == 443' sort value.bytes limit 10\n"
+		"bpfgauge -jH map dump name flows | jq '.[].key.saddr'",
 };

@@ -1,10 +1,11 @@
 /* map getnext */
 #include "cmd/commands.h"
 #include "cmd/map/entry_data.h"
+#include "cmd/map/typing.h"
 #include "maps/entry_output.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	struct data_words key;
 };
 
@@ -14,7 +15,7 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(entry_data_done) struct entry_data data = ENTRY_DATA_INIT;
 	auto_free void *next = NULL;
-	int ret = typed_map_open(&typed, &args->map, ctx->err);
+	int ret = typed_args_open(&typed, &args->map, ctx);
 
 	ret = ret ?: entry_data_encode(&data, &typed, &args->key, NULL, ctx->err);
 	ret = ret ?: map_check_walkable(&typed.map, ctx->err);
@@ -35,8 +36,9 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS, "print the key that follows this one"),
+	TYPING_PARAMS,
 	{},
 };
 

@@ -2,10 +2,11 @@
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/map/entry_data.h"
+#include "cmd/map/typing.h"
 #include "maps/entry_output.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	struct data_words key;
 	struct data_words value;
 	bool sum;
@@ -56,7 +57,7 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(entry_data_done) struct entry_data data = ENTRY_DATA_INIT;
 	const struct map *map = &typed.map;
 	auto_free void *values = NULL;
-	int ret = typed_map_open(&typed, &args->map, ctx->err);
+	int ret = typed_args_open(&typed, &args->map, ctx);
 
 	ret = ret ?: entry_data_encode(&data, &typed, &args->key, &args->value, ctx->err);
 	ret = ret ?: check_given(map, &data, ctx->err);
@@ -76,7 +77,7 @@ static int run_pop(const void *parsed, const struct context *ctx)
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	const struct map *map = &typed.map;
 	auto_free void *values = NULL;
-	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
+	int ret = typed_args_open_to_write(&typed, &args->map, ctx);
 
 	if (ret)
 		return ret;
@@ -95,16 +96,18 @@ static int run_pop(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS,
 	      "the key; an LPM trie finds the longest matching prefix"),
 	PARAM("value", param_value, value, SHORTENS, "for a bloom filter: what to test it for"),
 	PARAM("sum", param_flag, sum, 0, "add up the per-CPU values"),
+	TYPING_PARAMS,
 	{},
 };
 
 static const struct param pop_params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
+	TYPING_PARAMS,
 	{},
 };
 

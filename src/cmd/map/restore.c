@@ -1,15 +1,15 @@
 /* map restore */
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/selectors.h"
+#include "cmd/map/fields.h"
 #include "maps/snapshot.h"
-#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	const char *path;
 	bool replace;
+	struct field_edits edits;
 };
 
 static int run(const void *parsed, const struct context *ctx)
@@ -18,16 +18,19 @@ static int run(const void *parsed, const struct context *ctx)
 	cleanup(typed_map_close) struct typed_map typed = TYPED_MAP_INIT;
 	cleanup(progress_end) struct progress_line line = {};
 
-	return typed_map_open_to_write(&typed, &args->map, ctx->err) ?:
+	return typed_args_open_to_write(&typed, &args->map, ctx) ?:
 		       snapshot_restore(&typed, args->path, args->replace,
+					args->edits.len ? &args->edits : NULL,
 					progress_start(&line, false), ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("file", param_path, path, REQUIRED,
 	      "a snapshot, or a dump in JSON; - is standard input", .syntax = "PATH"),
 	PARAM("replace", param_flag, replace, 0, "also remove the keys that the file lacks"),
+	EDIT_PARAMS,
+	TYPING_PARAMS,
 	{},
 };
 

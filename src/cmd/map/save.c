@@ -2,14 +2,14 @@
 #include "base/text.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/selectors.h"
+#include "cmd/map/fields.h"
 #include "maps/snapshot.h"
-#include "maps/typed_map.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	const char *path;
+	char *where;
 };
 
 static int run(const void *parsed, const struct context *ctx)
@@ -21,15 +21,17 @@ static int run(const void *parsed, const struct context *ctx)
 
 	if (to_stdout)
 		out_start_lines(ctx->out);
-	return typed_map_open(&typed, &args->map, ctx->err) ?:
-		       snapshot_save(&typed, args->path, progress_start(&line, to_stdout),
-				     ctx->err);
+	return typed_args_open(&typed, &args->map, ctx) ?:
+		       snapshot_save(&typed, args->where, args->path,
+				     progress_start(&line, to_stdout), ctx->err);
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("file", param_path, path, REQUIRED, "- is standard output; a .gz suffix compresses",
 	      .syntax = "PATH"),
+	PARAM("where", param_where, where, 0, "only the entries for which this holds"),
+	TYPING_PARAMS,
 	{},
 };
 

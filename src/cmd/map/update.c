@@ -3,11 +3,12 @@
 #include "cli/parser.h"
 #include "cmd/commands.h"
 #include "cmd/map/entry_data.h"
+#include "cmd/map/typing.h"
 #include "kernel/tail_call.h"
 #include "print/progress_line.h"
 
 struct args {
-	struct selector map;
+	struct typed_args map;
 	struct data_words key;
 	struct data_words value;
 	struct optional_u32 cpu;
@@ -52,7 +53,7 @@ static int run(const void *parsed, const struct context *ctx)
 				 .flags = args->flags };
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set keys = {};
-	int ret = typed_map_open_to_write(&typed, &args->map, ctx->err);
+	int ret = typed_args_open_to_write(&typed, &args->map, ctx);
 
 	data.takes_flags = true;
 	ret = ret ?: entry_data_encode(&data, &typed, &args->key, &args->value, ctx->err);
@@ -74,21 +75,23 @@ static int run(const void *parsed, const struct context *ctx)
 }
 
 static const struct param params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("key", param_key, key, SHORTENS, "fields that are not named are zero"),
 	PARAM("keys", param_keys_file, key, 0, "a key on each line; - is standard input"),
 	PARAM("value", param_value, value, REQUIRED | SHORTENS,
 	      "fields that are not named keep their value", .syntax = "{DATA | MAP | PROG}"),
 	PARAM("cpu", param_u32, cpu, 0, "change only this CPU's value, not every CPU's"),
 	PARAM(NULL, param_flags, flags, 0, "only if the key exists, or only if it does not"),
+	TYPING_PARAMS,
 	{},
 };
 
 static const struct param push_params[] = {
-	PARAM(NULL, param_map, map, REQUIRED, "the map"),
+	PARAM(NULL, param_map, map.selector, REQUIRED, "the map"),
 	PARAM("value", param_value, value, REQUIRED | SHORTENS,
 	      "fields that are not named are zero"),
 	PARAM(NULL, param_flags, flags, 0, "with exist, a full map drops its oldest value"),
+	TYPING_PARAMS,
 	{},
 };
 

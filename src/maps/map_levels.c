@@ -1,4 +1,4 @@
-#include "export/map_levels.h"
+#include "maps/map_levels.h"
 
 #include <sys/param.h>
 
