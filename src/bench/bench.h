@@ -21,6 +21,8 @@ int bench_open(struct bench *bench, struct error *err);
 /* Fails if a map that is to be restored does not exist, and warns of what the timing will miss. */
 int bench_check(const struct bench *bench, struct error *err);
 
+int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err);
+
 /*
  * Runs each packet once, records the return values and outputs, and drops packets that the kernel
  * refuses.

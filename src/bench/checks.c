@@ -2,7 +2,7 @@
 #include "bench/bench.h"
 
 #include "base/log.h"
-#include "kernel/tail_call.h"
+#include "kernel/cursor.h"
 #include "profile/blind_spots.h"
 
 static int check_maps(const struct bench *bench, struct error *err)
@@ -19,6 +19,26 @@ static int check_maps(const struct bench *bench, struct error *err)
 			log_warning("%s is loaded, so these runs read and change its live maps",
 				    bench->results[i].target.prog.name);
 	return 0;
+}
+
+int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err)
+{
+	auto_vec struct ids ids = {};
+	int ret = prog_map_ids(prog, &ids, err);
+
+	vec_each(id, &ids) {
+		cleanup(map_close) struct map map = MAP_INIT;
+		uint64_t count = 1;
+
+		ret = ret ?: map_adopt(&map, object_open_id(&map_kind, *id, err), err);
+		if (!ret && map_is(&map, MAP_OF_PROGS))
+			ret = map_count(&map, NULL, &count, err);
+		if (!ret && !count)
+			log_warning(
+				"the program array %s is empty, so the tail calls of %s do nothing, and only its own code is timed",
+				map.info.name, prog->name);
+	}
+	return ret;
 }
 
 static int warn_of_blind_spots(const struct bench *bench, struct error *err)

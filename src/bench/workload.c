@@ -4,9 +4,9 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "bench/bench.h"
 #include "input/timed_command.h"
 #include "kernel/run_stats.h"
-#include "kernel/tail_call.h"
 #include "object/attached.h"
 
 #define FEWEST_ROUNDS 6

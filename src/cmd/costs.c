@@ -50,19 +50,21 @@ int cost_args_check(const struct cost_args *args, const char *format, const stru
 int costs_apply_gate(const struct costs *costs, const struct cost_args *args, const char *unit,
 		     struct error *err)
 {
-	const struct program_cost *worst = costs_worst(costs);
+	const struct program_cost *worst = costs_worst(costs), *lost = costs_lost(costs);
 
 	if (!args->gate.given)
 		return 0;
-	if (!worst)
-		return hint(
-			err,
-			fail(err, -ENODATA,
-			     "the gate cannot be checked, since no program has a figure in both objects"),
-			"programs are paired by name; to pair two others, add 'name NAME' to each object");
-	if (program_cost_change(worst) <= args->gate.percent + ROUNDING)
+	if (worst && program_cost_change(worst) > args->gate.percent + ROUNDING) {
+		log_warning("%s takes %.2f%% more %s, which is beyond the gate of %g%%",
+			    worst->name, program_cost_change(worst), unit, args->gate.percent);
+		return STATUS_DIFFERENT;
+	}
+	if (worst && !lost)
 		return 0;
-	log_warning("%s takes %.2f%% more %s, which is beyond the gate of %g%%", worst->name,
-		    program_cost_change(worst), unit, args->gate.percent);
-	return STATUS_DIFFERENT;
+	return hint(
+		err,
+		fail(err, -ENODATA,
+		     "the gate cannot be checked, since %s%s a figure in both objects",
+		     lost ? lost->name : "no program", lost ? " does not have" : " has"),
+		"programs are paired by name; to pair two others, add 'name NAME' to each object");
 }

@@ -22,7 +22,9 @@ double program_cost_change(const struct program_cost *program)
 {
 	double old = program->other ? program_cost_value(program->other) : NAN;
 
-	return old > 0 ? 100 * (program_cost_value(program) - old) / old : NAN;
+	return old > 0 && !program->is_partial && !program->other->is_partial ?
+		       100 * (program_cost_value(program) - old) / old :
+		       NAN;
 }
 
 void costs_compare(struct costs *costs)
@@ -48,6 +50,19 @@ void costs_compare(struct costs *costs)
 		log_warning(
 			"these programs have a figure in only one object, and are not compared: %s",
 			names);
+}
+
+const struct program_cost *costs_lost(const struct costs *costs)
+{
+	bool any_is_new = false;
+
+	vec_each(program, &costs->objects[1].programs)
+		any_is_new |= program->runs && !program->other && !program->is_tail_called;
+	vec_each(old, &costs->objects[0].programs)
+		if (old->runs && !old->is_tail_called &&
+		    (old->other ? !old->other->runs : any_is_new))
+			return old;
+	return NULL;
 }
 
 const struct program_cost *costs_worst(const struct costs *costs)

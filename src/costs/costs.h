@@ -20,7 +20,9 @@ struct cost_part {
 
 struct program_cost {
 	const char *name;
-	uint64_t runs; /* the totals are divided by this; with 0 the cost is unknown */
+	uint64_t runs;	     /* the totals are divided by this; with 0 the cost is unknown */
+	bool is_partial;     /* it was cut short, so it is not compared */
+	bool is_tail_called; /* it is also a part of other programs, which have its rows */
 	VEC(struct cost_part) parts;
 	const struct program_cost *other; /* its partner in the other object, or NULL */
 };
@@ -50,6 +52,12 @@ double program_cost_change(const struct program_cost *program);
  * that cannot be compared.
  */
 void costs_compare(struct costs *costs);
+
+/*
+ * An old program whose cost cannot be followed into the new object, or NULL. Either its partner has
+ * no figure, or it has no partner and may have been renamed.
+ */
+const struct program_cost *costs_lost(const struct costs *costs);
 
 /* The program that grew most, or NULL if none could be compared. */
 const struct program_cost *costs_worst(const struct costs *costs);

@@ -187,6 +187,8 @@ void costs_write_tree(const struct costs *costs, enum cost_by by, const char *un
 	tree.title = title;
 	tree.caveat = caveat;
 	vec_each(program, &object->programs) {
+		if (program->is_tail_called)
+			continue;
 		vec_each(part, &program->parts) {
 			size_t node =
 				call_tree_child(&tree, CALL_TREE_ROOT,

@@ -196,7 +196,7 @@ void cost_rows_build(struct cost_rows *rows, const struct costs *costs, enum cos
 		auto_vec struct items old = {};
 		auto_vec struct items new = {};
 
-		if (!program->runs)
+		if (!program->runs || program->is_tail_called)
 			continue;
 		add_program(&new, object, program, by);
 		if (program->other && program->other->runs) {

@@ -1,11 +1,10 @@
 #include "count/count.h"
 
 #include <fcntl.h>
+#include <sys/param.h>
 
 #include "base/log.h"
-#include "base/search.h"
 #include "input/timed_command.h"
-#include "kernel/tail_call.h"
 #include "kernel/test_run.h"
 #include "object/attached.h"
 
@@ -15,154 +14,126 @@ struct counting {
 	const struct object_spec *spec;
 	struct object_setup setup;
 	struct count_side *side;
-	struct object_costs *costs;
 };
 
-static void add_call(struct count_result *result, const struct call_site *site, uint64_t count)
+/* Programs whose sections start with "?" are for their loader to choose. */
+static void warn_of_optional_programs(const struct counting *counting,
+				      const struct object_file *file)
 {
-	vec_each(call, &result->calls) {
-		if (streq(call->helper, site->helper) && streq_or_null(call->map, site->map)) {
-			call->count += count;
-			return;
-		}
-	}
-	*vec_add(&result->calls) =
-		(struct helper_count){ .helper = site->helper, .map = site->map, .count = count };
+	struct bpf_program *program;
+	char names[768] = "";
+
+	bpf_object__for_each_program(program, file->object)
+		if (!bpf_program__autoload(program))
+			TEXT_LIST(names, bpf_program__name(program));
+	if (*names && !counting->spec->name)
+		log_warning(
+			"these programs of %s are optional, and are counted only if 'name' chooses them: %s",
+			file->path, names);
 }
 
-static int most_frequent_first(const void *a, const void *b)
+/* Keeps the largest numbers of packets that any program's runs had to skip. */
+static int run_packets(struct packets *packets, const struct prog *prog, struct error *err)
 {
-	const struct helper_count *x = a, *y = b;
-
-	return COMPARE(y->count, x->count)	    ?:
-		       strcmp(x->helper, y->helper) ?:
-						      strcmp(x->map ?: "", y->map ?: "");
-}
-
-/* Returns true if the program made a tail call. */
-static bool add_part(struct program_cost *cost, struct count_result *result,
-		     const struct counted_program *program)
-{
-	struct cost_part *part = vec_add(&cost->parts);
-	bool tail_called = false;
-
-	*part = (struct cost_part){ .code = &program->code, .each = counted_insns(program, false) };
-	for (size_t at = 0; at < program->code.insns.len; at++)
-		part->total += part->each[at];
-	vec_each(site, &program->calls) {
-		if (!part->each[site->at])
-			continue;
-		add_call(result, site, part->each[site->at]);
-		tail_called |=
-			insn_calls_helper(&program->code.insns.at[site->at], BPF_FUNC_tail_call);
-	}
-	return tail_called;
-}
-
-static struct count_result *add_empty_result(const struct counting *counting,
-					     const struct counted_program *entry)
-{
-	vec_add(&counting->costs->programs)->name = entry->code.name;
-	return vec_add(&counting->side->results);
-}
-
-/*
- * Adds the result of ENTRY from the last reading. With WHOLE_CHAIN nothing else was started, so
- * whatever other programs ran were tail-called, and are part of it. RUNS leaves out the times that
- * it tail-called itself.
- */
-static void add_result(const struct counting *counting, const struct counted_program *entry,
-		       uint64_t runs, bool whole_chain)
-{
-	struct count_result *result = add_empty_result(counting, entry);
-	struct program_cost *cost = &counting->costs->programs.at[counting->side->results.len - 1];
-	const struct counted_program *uncounted = entry->refusal ? entry : NULL;
-	bool tail_called = !uncounted && add_part(cost, result, entry);
-
-	vec_each(other, &counting->side->object.programs) {
-		if (!whole_chain || !tail_called || *other == entry)
-			continue;
-		if (counted_runs(*other))
-			add_part(cost, result, *other);
-		if ((*other)->refusal && (*other)->type == entry->type)
-			uncounted = *other;
-	}
-	vec_sort(&result->calls, most_frequent_first);
-	cost->runs = uncounted ? 0 : runs;
-	result->refused = uncounted;
-	if (uncounted == entry)
-		result->unavailable = xasprintf("%s", entry->refusal);
-	else if (uncounted)
-		result->unavailable = xasprintf("it may tail-call %s, which cannot be counted: %s",
-						uncounted->code.name, uncounted->refusal);
-	else if (!runs)
-		result->unavailable = xasprintf("it did not run");
-}
-
-/* Returns how many packets the kernel ran. */
-static int64_t run_packets(struct packets *packets, const struct prog *prog, struct error *err)
-{
+	uint64_t too_short = packets->too_short, too_long = packets->too_long;
 	struct bpf_test_run_opts test;
-	int64_t runs = 0;
+	bool any_ran = false;
+	int ret = 0;
 
 	packets->too_short = packets->too_long = 0;
 	vec_each(packet, &packets->all) {
-		int ret = packets_run(packets, prog, packet, NULL, &test);
-
+		ret = packets_run(packets, prog, packet, NULL, &test);
 		if (ret && !packets_note_refusal(packets, packet, ret))
 			return fail_test_run(prog, &test, ret, err);
-		runs += !ret;
+		any_ran |= !ret;
 	}
-	return runs ?: fail_all_refused(packets, err);
+	ret = any_ran ? 0 : fail_all_refused(packets, err);
+	packets->too_short = MAX(too_short, any_ran ? packets->too_short : 0);
+	packets->too_long = MAX(too_long, any_ran ? packets->too_long : 0);
+	return ret;
 }
 
-static int count_entry(const struct counting *counting, const struct counted_program *entry,
+static int count_entry(const struct counting *counting, struct counted_program *entry,
 		       struct error *err)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
 	int ret =
 		prog_adopt(&prog, fcntl(bpf_program__fd(entry->program), F_DUPFD_CLOEXEC, 0), err);
-	int64_t runs;
 
 	if (!ret && !test_run_kind(entry->type))
 		return hint(err, fail_no_test_run(prog.name, entry->type, err),
 			    "add '-- COMMAND' to attach it and count it under a workload");
 	ret = ret ?: packets_check(&counting->count->packets, &prog, err);
-	ret = ret ?: warn_of_empty_prog_arrays(&prog, err);
-	runs = ret ?: run_packets(&counting->count->packets, &prog, err);
-	ret = runs < 0 ? (int)runs : counted_object_read(&counting->side->object, err);
+	ret = ret ?: run_packets(&counting->count->packets, &prog, err);
+	ret = ret ?: counted_object_read(&counting->side->object, err);
+	entry->is_entry = true;
 	if (!ret)
-		add_result(counting, entry, runs, true);
+		count_side_add_entry(counting->side, entry);
+	entry->is_entry = false;
 	return ret;
 }
 
+/* A program that the object puts in a program array is not started directly, unless all are. */
+static bool is_only_tail_called(const struct counted_object *object,
+				const struct counted_program *program)
+{
+	vec_each(other, &object->programs)
+		if (!(*other)->in_prog_array && (*other)->type == program->type)
+			return program->in_prog_array;
+	return false;
+}
+
 /* In an object of several kinds of program, those that take another input are passed over. */
+static int count_entries(const struct counting *counting, struct error *err)
+{
+	struct count_side *side = counting->side;
+	const char *name = counting->spec->name;
+	bool counted = false;
+	int ret = 0;
+
+	vec_each(entry, &side->object.programs) {
+		if (name ? !streq(name, (*entry)->code.name) :
+			   is_only_tail_called(&side->object, *entry))
+			continue;
+		ret = count_entry(counting, *entry, err);
+		if (ret && ret != -EINVAL && ret != -EOPNOTSUPP)
+			return ret;
+		if (ret)
+			count_side_add_missing(side, (*entry)->code.name, err->message);
+		counted |= !ret;
+	}
+	vec_each(target, &side->object.programs)
+		if (!name && is_only_tail_called(&side->object, *target))
+			count_side_add_target(side, *target);
+	return counted ? 0 : ret;
+}
+
 static int count_packets(const struct counting *counting, struct error *err)
 {
 	cleanup(object_file_close) struct object_file file = {};
 	const struct object_setup *setup = &counting->setup;
-	struct bpf_program *chosen = NULL;
-	int ret = object_file_open(&file, counting->spec->path, false, err), last = 0;
-	bool counted = false;
+	struct bpf_program *chosen;
+	int ret = object_file_open(&file, counting->spec->path, false, err);
 
 	ret = ret ?: object_set_up(&file, setup, err);
 	if (!ret && (counting->spec->name || !bpf_object__next_program(file.object, NULL)))
 		ret = object_choose_program(&file, counting->spec->name, &chosen, err);
 	ret = ret ?: object_load(&file, setup, NULL, err);
+	ret = ret ?: counted_object_find_targets(&counting->side->object, &file, err);
 	if (ret)
 		return ret;
-	vec_each(entry, &counting->side->object.programs) {
-		if (chosen && (*entry)->program != chosen)
-			continue;
-		last = count_entry(counting, *entry, err);
-		if (last && last != -EINVAL && last != -EOPNOTSUPP)
-			return last;
-		if (last)
-			add_empty_result(counting, *entry)->unavailable =
-				xasprintf("%s", err->message);
-		counted |= !last;
+	warn_of_optional_programs(counting, &file);
+	return count_entries(counting, err);
+}
+
+static void add_attached_results(const struct counting *counting)
+{
+	vec_each(program, &counting->side->object.programs) {
+		if ((*program)->is_entry)
+			count_side_add_entry(counting->side, *program);
+		else if (!counting->spec->name)
+			count_side_add_target(counting->side, *program);
 	}
-	return counted ? 0 : last;
 }
 
 /* The counters are read when the kernel has freed the programs, so that no run is half counted. */
@@ -171,24 +142,31 @@ static int count_command(const struct counting *counting, struct watch *watch, s
 	cleanup(private_cgroup_close) struct private_cgroup cgroup = PRIVATE_CGROUP_INIT;
 	cleanup(attached_close) struct attached_object object = {};
 	cleanup(timed_command_close) struct timed_command command = TIMED_COMMAND_INIT;
+	struct counted_object *counted = &counting->side->object;
 	const struct object_spec *spec = counting->spec;
 	struct waiter waiter = watch_waiter(watch);
 	int ret = attached_load(&object, spec->path, spec->name, &counting->setup, err);
 
-	if (!ret && attached_needs_cgroup(&object))
+	ret = ret ?: counted_object_find_targets(counted, &object.file, err);
+	if (ret)
+		return ret;
+	warn_of_optional_programs(counting, &object.file);
+	if (attached_needs_cgroup(&object))
 		ret = private_cgroup_open(&cgroup, err);
 	if (!ret && watch->signals < 0)
 		ret = watch_open(watch, err);
 	ret = ret ?: timed_command_prepare(&command, watch, counting->count->command, &cgroup, err);
 	ret = ret ?: timed_command_read_events(&command, &object.file, err);
 	ret = ret ?: attached_attach(&object, cgroup.fd, err);
+	vec_each(attached, &object.programs)
+		vec_each(program, &counted->programs)
+			(*program)->is_entry |= (*program)->id == attached->id;
 	ret = ret ?: timed_command_run(&command, err);
 	timed_command_close(&command);
 	ret = ret ?: attached_remove(&object, &waiter, err);
-	ret = ret ?: counted_object_read(&counting->side->object, err);
-	vec_each(entry, &counting->side->object.programs)
-		if (!ret && (!spec->name || streq(spec->name, (*entry)->code.name)))
-			add_result(counting, *entry, counted_runs(*entry), spec->name);
+	ret = ret ?: counted_object_read(counted, err);
+	if (!ret)
+		add_attached_results(counting);
 	return ret;
 }
 
@@ -201,11 +179,11 @@ int count_run(struct count *count, struct error *err)
 		struct counting counting = { .count = count,
 					     .spec = &count->specs[i],
 					     .setup = *count->setup,
-					     .side = &count->sides[i],
-					     .costs = &count->costs.objects[i] };
+					     .side = &count->sides[i] };
 
 		counting.setup.loader = counted_object_loader(&counting.side->object);
-		counting.costs->path = counting.spec->path;
+		counting.side->costs = &count->costs.objects[i];
+		counting.side->costs->path = counting.spec->path;
 		ret = count->command ? count_command(&counting, &watch, err) :
 				       count_packets(&counting, err);
 	}
@@ -233,12 +211,6 @@ void count_close(struct count *count)
 {
 	costs_done(&count->costs);
 	packets_done(&count->packets);
-	for (size_t i = 0; i < ARRAY_SIZE(count->sides); i++) {
-		vec_each(result, &count->sides[i].results) {
-			vec_done(&result->calls);
-			free(result->unavailable);
-		}
-		vec_done(&count->sides[i].results);
-		counted_object_close(&count->sides[i].object);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(count->sides); i++)
+		count_side_close(&count->sides[i]);
 }

@@ -4,28 +4,15 @@
  * As libbpf loads each program, counted_object.h puts a copy in its place that has a counter in
  * every basic block. blocks.h finds the blocks, registers.h the registers that a counter may use,
  * and rewrite.h makes the copy. count_run() then runs the copies on packets or under a command, and
- * multiplies the counters out into costs (costs/costs.h), which output.h prints.
+ * results.h multiplies the counters out into costs (costs/costs.h), which output.h prints.
  *
  * Set the first fields of a zeroed struct count, call count_run(), and at the end count_close().
  */
 #pragma once
 
-#include "costs/costs.h"
-#include "count/counted_object.h"
+#include "count/results.h"
 #include "input/packets.h"
 #include "object/setup.h"
-
-struct helper_count {
-	const char *helper, *map; /* MAP may be NULL */
-	uint64_t count;
-};
-
-/* What a program has besides its struct program_cost, which has the same index. */
-struct count_result {
-	VEC(struct helper_count) calls; /* the most frequent first */
-	char *unavailable;		/* why it has no figure, or NULL */
-	bool refused;			/* and that is because it could not be counted */
-};
 
 struct count {
 	struct object_spec specs[2];
@@ -34,10 +21,7 @@ struct count {
 	char *const *command; /* instead of the packets, or NULL */
 	struct costs costs;   /* set its count */
 
-	struct count_side {
-		struct counted_object object;
-		VEC(struct count_result) results;
-	} sides[2];
+	struct count_side sides[2];
 };
 
 int count_run(struct count *count, struct error *err);

@@ -1,7 +1,9 @@
 #include "count/counted_object.h"
 
+#include "base/log.h"
 #include "code/insn.h"
 #include "count/rewrite.h"
+#include "kernel/cursor.h"
 #include "kernel/prog.h"
 #include "object/verifier_run.h"
 
@@ -147,6 +149,46 @@ struct program_loader counted_object_loader(struct counted_object *object)
 	return (struct program_loader){ .load = load, .context = object };
 }
 
+static int mark_targets(struct counted_object *object, const struct object_file *file,
+			const char *name, struct error *err)
+{
+	cleanup(map_close) struct map map = MAP_INIT;
+	cleanup(cursor_close) struct cursor cursor = {};
+	int ret = map_adopt(&map, object_file_map_fd(file, name, err), err) ?:
+			  cursor_open(&cursor, &map, err);
+
+	while (ret >= 0 && (ret = cursor_step(&cursor, err)) > 0)
+		for (uint32_t i = 0; i < cursor.batch.count; i++)
+			vec_each(program, &object->programs)
+				(*program)->in_prog_array |=
+					!memcmp(cursor_value(&cursor, i), &(*program)->id,
+						sizeof(uint32_t));
+	if (!ret && !cursor.total)
+		log_warning(
+			"the program array %s of %s is empty, so tail calls through it do nothing, and their targets are not counted",
+			name, file->path);
+	return ret;
+}
+
+int counted_object_find_targets(struct counted_object *object, const struct object_file *file,
+				struct error *err)
+{
+	struct bpf_prog_info info;
+	struct bpf_map *map;
+	int ret = 0;
+
+	vec_each(program, &object->programs) {
+		ret = prog_read_info(bpf_program__fd((*program)->program), &info);
+		if (ret)
+			return fail_bpf(err, ret, "cannot read %s", (*program)->code.name);
+		(*program)->id = info.id;
+	}
+	bpf_object__for_each_map(map, file->object)
+		if (!ret && bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY)
+			ret = mark_targets(object, file, bpf_map__name(map), err);
+	return ret;
+}
+
 int counted_object_read(struct counted_object *object, struct error *err)
 {
 	vec_each(each, &object->programs) {
@@ -164,10 +206,28 @@ int counted_object_read(struct counted_object *object, struct error *err)
 	return 0;
 }
 
-uint64_t counted_runs(const struct counted_program *program)
+static uint64_t counter_of(const struct counted_program *program, size_t counter, bool since_load)
 {
-	return program->refusal ? 0 :
-				  program->now.at[RUN_COUNTER] - program->before.at[RUN_COUNTER];
+	return program->refusal ?
+		       0 :
+		       program->now.at[counter] - (since_load ? 0 : program->before.at[counter]);
+}
+
+uint64_t counted_runs(const struct counted_program *program, bool since_load)
+{
+	return counter_of(program, RUN_COUNTER, since_load);
+}
+
+/* A tail call is the last instruction of its block. */
+uint64_t counted_tail_calls(const struct counted_program *program)
+{
+	uint64_t tried = 0;
+
+	for (size_t i = 0; i < program->blocks.len; i++)
+		if (insn_calls_helper(&program->code.insns.at[program->blocks.at[i].end - 1],
+				      BPF_FUNC_tail_call))
+			tried += counter_of(program, FIRST_BLOCK_COUNTER + i, false);
+	return tried - counter_of(program, FAILED_TAIL_CALL_COUNTER, false);
 }
 
 uint64_t *counted_insns(const struct counted_program *program, bool since_load)
@@ -177,12 +237,10 @@ uint64_t *counted_insns(const struct counted_program *program, bool since_load)
 
 	for (size_t i = 0; i < program->blocks.len; i++) {
 		const struct block *block = &program->blocks.at[i];
-		size_t counter = FIRST_BLOCK_COUNTER + i;
 
 		for (size_t at = block->first; at < block->end;
 		     at += insn_slots(&code->insns.at[at]))
-			each[at] = program->now.at[counter] -
-				   (since_load ? 0 : program->before.at[counter]);
+			each[at] = counter_of(program, FIRST_BLOCK_COUNTER + i, since_load);
 	}
 	return each;
 }

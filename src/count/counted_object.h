@@ -15,6 +15,9 @@
 struct counted_program {
 	const struct bpf_program *program; /* only while the object is open */
 	enum bpf_prog_type type;
+	uint32_t id;
+	bool in_prog_array; /* set by counted_object_find_targets() */
+	bool is_entry;	    /* for the caller: it is attached, or run directly */
 	struct linked_code code;
 	struct blocks blocks;
 	VEC(struct call_site {
@@ -36,13 +39,20 @@ struct counted_object {
 
 struct program_loader counted_object_loader(struct counted_object *object);
 
+/* Once FILE is loaded, this marks the programs that its program arrays hold. */
+int counted_object_find_targets(struct counted_object *object, const struct object_file *file,
+				struct error *err);
+
 /* Reads every counter, and keeps the previous reading. */
 int counted_object_read(struct counted_object *object, struct error *err);
 
-/* The runs between the last two readings. */
-uint64_t counted_runs(const struct counted_program *program);
+/* The next three give what happened between the last two readings, or else SINCE_LOAD. */
+uint64_t counted_runs(const struct counted_program *program, bool since_load);
 
-/* How often each instruction ran, by position: in that time, or SINCE_LOAD. The caller frees it. */
+/* The tail calls that reached another program. */
+uint64_t counted_tail_calls(const struct counted_program *program);
+
+/* How often each instruction ran, by position. The caller frees it. */
 uint64_t *counted_insns(const struct counted_program *program, bool since_load);
 
 void counted_object_close(struct counted_object *object);

@@ -4,6 +4,7 @@
 
 #include "code/insn.h"
 #include "count/far_jumps.h"
+#include "object/callees.h"
 
 #define SLOT_BYTES 8
 
@@ -75,13 +76,14 @@ static void emit_original(struct draft *draft, const struct linked_code *code, s
 int rewrite(struct rewritten *copy, const struct linked_code *code, const struct blocks *blocks,
 	    const struct rewrite_opts *opts, struct error *err)
 {
+	/* These are free at the start of a program, and after a call. */
+	static const struct block unset_arguments = { .scratch = { BPF_REG_2, BPF_REG_3 } };
 	size_t *positions = vec_add_many(&copy->positions, code->insns.len);
 	auto_vec struct draft draft = {};
 	int stack = 0, ret;
 
 	/* The first block may be a loop's, so the runs have a counter of their own. */
-	emit_counter(&draft, &(struct block){ .scratch = { BPF_REG_2, BPF_REG_3 } }, opts->counters,
-		     RUN_COUNTER, 0);
+	emit_counter(&draft, &unset_arguments, opts->counters, RUN_COUNTER, 0);
 	vec_each(block, blocks) {
 		size_t func = linked_func_at(code, block->first);
 
@@ -93,6 +95,9 @@ int rewrite(struct rewritten *copy, const struct linked_code *code, const struct
 				emit_counter(&draft, block, opts->counters,
 					     FIRST_BLOCK_COUNTER + (block - blocks->at), stack);
 			emit_original(&draft, code, at);
+			if (insn_calls_helper(&code->insns.at[at], BPF_FUNC_tail_call))
+				emit_counter(&draft, &unset_arguments, opts->counters,
+					     FAILED_TAIL_CALL_COUNTER, 0);
 		}
 	}
 	vec_each(each, &draft)

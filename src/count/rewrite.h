@@ -1,14 +1,16 @@
 /*
  * Makes the counted copy of a program: its own instructions in their order, with a counter in each
  * block. The counters are 64-bit numbers in the single value of an array map, and are increased
- * atomically. The first counts the program's runs, and the others follow in the blocks' order.
+ * atomically. Two count the program's runs and its tail calls that failed, and the others follow in
+ * the blocks' order.
  */
 #pragma once
 
 #include "count/blocks.h"
 
 #define RUN_COUNTER 0
-#define FIRST_BLOCK_COUNTER 1
+#define FAILED_TAIL_CALL_COUNTER 1
+#define FIRST_BLOCK_COUNTER 2
 
 struct rewrite_opts {
 	int counters; /* the map's descriptor */

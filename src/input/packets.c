@@ -122,7 +122,7 @@ int fail_all_refused(const struct packets *packets, struct error *err)
 		err,
 		fail(err, -EINVAL, "the kernel refuses every packet: %llu too short, %llu too long",
 		     (unsigned long long)packets->too_short, (unsigned long long)packets->too_long),
-		"a packet has a whole Ethernet header of 14 bytes, and is at most about a page long");
+		"a packet has a whole Ethernet header of 14 bytes, and is at most about a page long; an XDP program for a device map or a CPU map takes none");
 }
 
 void packets_warn(const struct packets *packets)

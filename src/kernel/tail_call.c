@@ -1,7 +1,5 @@
 #include "kernel/tail_call.h"
 
-#include "base/log.h"
-#include "kernel/cursor.h"
 #include "kernel/map.h"
 #include "kernel/owners.h"
 #include "kernel/pins.h"
@@ -100,24 +98,4 @@ bool prog_array_empties_on_exit(int fd)
 		if (pin->id == info.id)
 			return false;
 	return targets.len && !owners_of(&search, info.id).len;
-}
-
-int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err)
-{
-	auto_vec struct ids ids = {};
-	int ret = prog_map_ids(prog, &ids, err);
-
-	vec_each(id, &ids) {
-		cleanup(map_close) struct map map = MAP_INIT;
-		uint64_t count = 1;
-
-		ret = ret ?: map_adopt(&map, object_open_id(&map_kind, *id, err), err);
-		if (!ret && map_is(&map, MAP_OF_PROGS))
-			ret = map_count(&map, NULL, &count, err);
-		if (!ret && !count)
-			log_warning(
-				"the program array %s is empty, so the tail calls of %s do nothing, and only its own code is measured",
-				map.info.name, prog->name);
-	}
-	return ret;
 }

@@ -20,5 +20,3 @@ int prog_makes_tail_calls(const struct prog *prog, struct error *err);
  * entries, and we find no pin and no other process that holds it.
  */
 bool prog_array_empties_on_exit(int fd);
-
-int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err);

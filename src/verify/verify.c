@@ -51,6 +51,7 @@ static struct program_cost *add_cost(const struct verifying *verifying,
 
 	cost->name = result->code.name;
 	cost->runs = result->insns > 0;
+	cost->is_partial = !result->accepted;
 	if (cost->runs)
 		*vec_add(&cost->parts) = (struct cost_part){ .code = &result->code,
 							     .total = (uint64_t)result->insns };

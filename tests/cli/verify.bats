@@ -96,6 +96,8 @@ rejects() {
 	gauge_status 3 prog verify "${large[@]}" limit 0.1
 	[[ $stderr == *"known_1000 takes 0.1002% of the verifier's limit"* ]]
 	gauge prog verify "${large[@]}" limit 0.11%
+	gauge -j prog verify file "$MISTAKES" name unchecked_null vs "${small[@]}" limit 80
+	holds '.change_percent == null and (.results | map(.accepted)) == [false, true]'
 	fails 2 "the limit is a percentage" prog verify "${large[@]}" limit high
 }
 

@@ -12,26 +12,25 @@ struct args {
 
 static const char *const formats[] = { "folded", "svg", "pprof", NULL };
 
+/* Here and for the limit only the last object counts, so that a change which mends it passes. */
 static int check_accepted(const struct verify *verify, bool reasons_shown, struct error *err)
 {
-	for (size_t i = 0; i < verify->costs.count; i++) {
-		vec_each(each, &verify->results[i]) {
-			const struct verify_result *result = *each;
-			int ret;
+	size_t last = verify->costs.count - 1;
 
-			if (result->accepted)
-				continue;
-			ret = fail(err, -EACCES, "%s of %s does not load: %s", result->code.name,
-				   verify->specs[i].path, result->reason);
-			return result->advice && !reasons_shown ?
-				       hint(err, ret, "%s", result->advice) :
-				       ret;
-		}
+	vec_each(each, &verify->results[last]) {
+		const struct verify_result *result = *each;
+		int ret;
+
+		if (result->accepted)
+			continue;
+		ret = fail(err, -EACCES, "%s of %s does not load: %s", result->code.name,
+			   verify->specs[last].path, result->reason);
+		return result->advice && !reasons_shown ? hint(err, ret, "%s", result->advice) :
+							  ret;
 	}
 	return 0;
 }
 
-/* Only the last object counts, so that a change which comes back under the limit passes. */
 static int apply_limit(const struct verify *verify, const struct percentage *limit)
 {
 	int status = 0;
