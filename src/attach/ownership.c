@@ -15,7 +15,7 @@
 /* The pause between searches, at the least and as a multiple of the time that one takes. */
 #define USUAL_PAUSE (5 * SECOND)
 #define USUAL_PAUSE_FACTOR 1000
-#define PAUSE_FACTOR_FOR_NEW_PROGRAMS 50
+#define PAUSE_FACTOR_FOR_NEW_OBJECTS 50
 
 static struct ownership *find(const struct ownership_list *list, uint64_t id)
 {
@@ -182,12 +182,14 @@ int ownerships_update(struct ownerships *set, struct error *err)
 	uint32_t next;
 	int ret;
 
-	if (!prog_kind.next_id(set->newest_prog, &next))
-		pause = PAUSE_FACTOR_FOR_NEW_PROGRAMS * set->search_time;
+	if (!prog_kind.next_id(set->newest_prog, &next) ||
+	    (set->with_maps && !map_kind.next_id(set->newest_map, &next)))
+		pause = PAUSE_FACTOR_FOR_NEW_OBJECTS * set->search_time;
 	if (set->found_at && began < set->found_at + pause)
 		return 0;
 	ret = search(set, err);
 	set->newest_prog = set->progs.len ? set->progs.at[set->progs.len - 1].id : 0;
+	set->newest_map = set->maps.len ? set->maps.at[set->maps.len - 1].id : 0;
 	set->found_at = now_ns();
 	set->search_time = set->found_at - began;
 	return ret;

@@ -30,13 +30,13 @@ struct ownerships {
 	struct attachments attachments;
 
 	uint64_t found_at, search_time; /* in ns */
-	uint32_t newest_prog;
+	uint32_t newest_prog, newest_map;
 	bool warned;
 };
 
 /*
- * Searches again if the last search is old, or if a program has been loaded since. Searching is
- * slow, so it is held to a small share of the time.
+ * Searches again if the last search is old, or if a program or map has been made since. Searching
+ * is slow, so it is held to a small share of the time.
  */
 int ownerships_update(struct ownerships *set, struct error *err);
 

@@ -17,6 +17,13 @@ static inline int by_first_u64(const void *a, const void *b)
 	return COMPARE(*x, *y);
 }
 
+static inline int by_u32(const void *a, const void *b)
+{
+	const uint32_t *x = a, *y = b;
+
+	return COMPARE(*x, *y);
+}
+
 static inline int by_double(const void *a, const void *b)
 {
 	const double *x = a, *y = b;
