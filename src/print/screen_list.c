@@ -159,7 +159,8 @@ static long rows_to_move(int key, long page, long all)
 static void open_row(struct screen_list *list, uint64_t id)
 {
 	list->opened = id;
-	list->opts.on_open(list->opts.context, id);
+	if (list->opts.on_open)
+		list->opts.on_open(list->opts.context, id);
 }
 
 static void press_in_list(struct screen_list *list, int key)
@@ -201,6 +202,8 @@ static void press(struct screen_list *list, int key)
 
 bool screen_list_wait(struct screen_list *list, struct watch *watch, uint64_t deadline)
 {
+	if (!list->is_open)
+		return watch_until(watch, deadline);
 	do {
 		if (now_ns() >= list->next_draw)
 			draw(list);

@@ -24,7 +24,7 @@ struct screen_list_opts {
 	/* Initialises TABLE, and adds the rows. Each row has an id above 0. */
 	void (*fill)(void *context, struct table *table);
 
-	/* Called with a row's id when its page opens, and with 0 when it closes. */
+	/* Optional. It is called with a row's id when its page opens, and with 0 when it closes. */
 	void (*on_open)(void *context, uint64_t id);
 	void (*draw_details)(void *context, uint64_t id, bool paused);
 
@@ -52,7 +52,10 @@ bool screen_list_open(struct screen_list *list, const struct screen_list_opts *o
 /* Call this when the rows have changed. The next screen_list_wait() redraws them. */
 void screen_list_refresh(struct screen_list *list);
 
-/* Draws and handles keys until DEADLINE. Returns false if the user quits or the watch ends. */
+/*
+ * Draws and handles keys until DEADLINE, or just waits if the list is not open. Returns false if
+ * the user quits or the watch ends.
+ */
 bool screen_list_wait(struct screen_list *list, struct watch *watch, uint64_t deadline);
 
 void screen_list_close(struct screen_list *list);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "print/units.h"
+
 #define HELD_ROWS 2000
 #define HELD_BYTES (4 << 20)
 #define WIDEST 48
@@ -104,7 +106,9 @@ void table_put_number(struct table *table, size_t index, double number)
 		table_put_text(table, index, NULL);
 		return;
 	}
-	if (!prints_json(table))
+	if (!prints_json(table) && column->in_bytes)
+		TEXT_APPEND(text, "%s", bytes_text(number).text);
+	else if (!prints_json(table))
 		TEXT_APPEND(text, "%.*f%s", column->decimals, number, column->unit ?: "");
 	put_cell(table, index, (struct cell){ .kind = CELL_NUMBER, .number = number }, text);
 }

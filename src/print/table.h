@@ -19,6 +19,7 @@ struct column {
 	const char *missing; /* shown for null, instead of "-" */
 	size_t width;	     /* the minimum, in characters; it grows to fit the cells */
 	bool right;	     /* aligned to the right */
+	bool in_bytes;	     /* a number is shown as a size, such as 79.0M */
 	bool shrinks;	     /* table_fit() may cut it */
 	bool searched;	     /* by table_filter() */
 };

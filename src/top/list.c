@@ -2,8 +2,8 @@
 
 #include <bpf/libbpf.h>
 #include <math.h>
-#include <time.h>
 
+#include "print/units.h"
 #include "profile/blind_spots.h"
 #include "top/groups.h"
 
@@ -195,16 +195,12 @@ static void print_footnotes(struct out *out, const struct prog_monitor *monitor)
 void top_print(struct out *out, const struct prog_monitor *monitor, enum top_by by)
 {
 	auto_free char *total = top_total(monitor);
-	time_t seconds = (time_t)monitor->timestamp;
 	cleanup(table_done) struct table table;
-	struct tm local;
-	char clock[32];
 
 	top_table_make(&table, out, monitor, by);
 	table_sort(&table, top_orders->first, top_orders->second);
-	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
-	out_text(out, "%s  %zu program%s, %s\n", clock, monitor->progs.len,
-		 monitor->progs.len == 1 ? "" : "s", total);
+	out_text(out, "%s  %zu program%s, %s\n", time_of_day(monitor->timestamp).text,
+		 monitor->progs.len, monitor->progs.len == 1 ? "" : "s", total);
 	table_print(&table, NULL);
 	print_footnotes(out, monitor);
 	out_text(out, "\n");

@@ -67,8 +67,7 @@ static bool wait_until(void *context, uint64_t deadline)
 {
 	struct top *top = context;
 
-	return top->view.is_open ? screen_list_wait(&top->view, &top->watch, deadline) :
-				   watch_until(&top->watch, deadline);
+	return screen_list_wait(&top->view, &top->watch, deadline);
 }
 
 static int start(struct top *top, const struct top_opts *opts, bool may_use_screen,
