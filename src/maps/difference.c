@@ -2,8 +2,8 @@
 
 #include "value/readable.h"
 
-static void put_side(struct out *out, const struct schema *schema, const char *name, char sign,
-		     const void *key, const void *values)
+static void put_side(struct out *out, const struct schema *schema, const char *name,
+		     const char *lead, char sign, const void *key, const void *values)
 {
 	struct json_writer *writer = &out->writer;
 
@@ -14,20 +14,18 @@ static void put_side(struct out *out, const struct schema *schema, const char *n
 	} else if (values) {
 		auto_free char *text = schema_key_text(schema, key);
 
-		out_text(out, "%c %s  ", sign, text);
+		out_text(out, "%s%s%c %s  ", lead, *lead ? " " : "", sign, text);
 		schema_put_values(writer, schema, values);
 		json_write_newline(writer);
 	}
 }
 
-void out_difference(struct out *out, const struct schema *schema, const void *key, const void *old,
-		    const void *new)
+void out_difference(struct out *out, const struct schema *schema, const char *lead, const void *key,
+		    const void *old, const void *new)
 {
-	out_object(out, NULL);
 	if (out->json)
 		readable_put(json_write_key(&out->writer, "key"),
 			     &(struct datum){ .layout = &schema->key, .bytes = key });
-	put_side(out, schema, "old", '-', key, old);
-	put_side(out, schema, "new", '+', key, new);
-	out_end(out);
+	put_side(out, schema, "old", lead, '-', key, old);
+	put_side(out, schema, "new", lead, '+', key, new);
 }

@@ -184,3 +184,14 @@ char *schema_key_text(const struct schema *schema, const void *key)
 	fclose(writer.file);
 	return text;
 }
+
+char *schema_values_text(const struct schema *schema, const void *values)
+{
+	char *text;
+	size_t size;
+	struct json_writer writer = { .file = must(open_memstream(&text, &size)) };
+
+	schema_put_values(&writer, schema, values);
+	fclose(writer.file);
+	return text;
+}

@@ -51,3 +51,6 @@ void schema_put_entry(struct json_writer *writer, const struct schema *schema, c
 
 /* A key in readable form, for a message. The caller frees it. */
 char *schema_key_text(const struct schema *schema, const void *key);
+
+/* The same for what schema_put_values() writes. */
+char *schema_values_text(const struct schema *schema, const void *values);

@@ -105,7 +105,9 @@ static void print_difference(void *context, const void *key, const void *old, co
 	if (!printer->any)
 		out_array(printer->out, NULL);
 	printer->any = true;
-	out_difference(printer->out, &printer->schema, key, old, new);
+	out_object(printer->out, NULL);
+	out_difference(printer->out, &printer->schema, "", key, old, new);
+	out_end(printer->out);
 }
 
 /* Only the old side is held in memory. */
