@@ -50,3 +50,7 @@ struct sk_buff {
 	unsigned char *data;
 	unsigned int len, data_len;
 } relocated;
+
+struct bpf_map {
+	unsigned int id;
+} relocated;

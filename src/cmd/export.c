@@ -10,7 +10,7 @@
 #include "export/prometheus.h"
 
 struct args {
-	struct prog_selection progs;
+	struct selection progs;
 	struct metric_names metrics;
 	uint64_t interval;
 	struct optional_u32 count;

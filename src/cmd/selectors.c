@@ -124,25 +124,39 @@ static bool starts_progs(const char *word)
 	return streq(word, "all") || starts_prog(word);
 }
 
-static int parse_progs(struct parser *parser, const struct param *param, void *field)
+static int parse_selection(struct parser *parser, const struct param *param, void *field)
 {
-	struct prog_selection *selection = field;
+	const struct object_kind *kind = param->type == &param_maps ? &map_kind : &prog_kind;
+	struct selection *selection = field;
 
 	if (!parser_take(parser, "all"))
-		return parser_selector(parser, &prog_kind, vec_add(&selection->selectors));
+		return parser_selector(parser, kind, vec_add(&selection->selectors));
 	selection->all = true;
 	return 0;
 }
 
-static void release_progs(void *field)
+static void release_selection(void *field)
 {
-	vec_done(&((struct prog_selection *)field)->selectors);
+	vec_done(&((struct selection *)field)->selectors);
 }
 
 const struct param_type param_progs = {
 	.syntax = "{PROG... | all}",
 	.grammar = PROG_GRAMMAR,
 	.starts = starts_progs,
-	.parse = parse_progs,
-	.release = release_progs,
+	.parse = parse_selection,
+	.release = release_selection,
+};
+
+static bool starts_maps(const char *word)
+{
+	return streq(word, "all") || param_map.starts(word);
+}
+
+const struct param_type param_maps = {
+	.syntax = "{MAP... | all}",
+	.grammar = MAP_GRAMMAR,
+	.starts = starts_maps,
+	.parse = parse_selection,
+	.release = release_selection,
 };

@@ -7,13 +7,14 @@
 #define PROG_GRAMMAR "PROG := id N | name NAME | tag HEX | pinned PATH"
 #define MAP_GRAMMAR "MAP := id N | name NAME | pinned PATH"
 
-struct prog_selection {
+struct selection {
 	VEC(struct selector) selectors;
 	bool all;
 };
 
 extern const struct param_type param_prog;  /* struct selector */
-extern const struct param_type param_progs; /* struct prog_selection */
+extern const struct param_type param_progs; /* struct selection */
+extern const struct param_type param_maps;  /* the same */
 extern const struct param_type param_map;   /* struct selector */
 extern const struct param_type param_link;  /* the same */
 extern const struct param_type param_btf;   /* the same */

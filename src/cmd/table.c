@@ -93,6 +93,9 @@ static const struct command map = {
 			{ .word = "restore", .command = &cmd_map_restore, .flags = CHANGES },
 			{ .word = "copy", .command = &cmd_map_copy, .flags = CHANGES },
 			{ .word = "diff", .command = &cmd_map_diff },
+			{ .word = "top", .command = &cmd_map_top },
+			{ .word = "watch", .command = &cmd_map_watch },
+			{ .word = "errors", .command = &cmd_map_errors },
 			{},
 		},
 	.examples = "bpfgauge -H map dump name rules\n"

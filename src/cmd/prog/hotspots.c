@@ -13,7 +13,7 @@
 
 struct args {
 	uint64_t duration;
-	struct prog_selection progs;
+	struct selection progs;
 	const char *event, *path, *object;
 	struct optional_u32 hz;
 	int by, format;

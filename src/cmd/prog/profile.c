@@ -12,7 +12,7 @@
 
 struct args {
 	uint64_t duration, interval;
-	struct prog_selection progs;
+	struct selection progs;
 	struct metric_names metrics;
 	int method, by;
 	const char *func;
