@@ -42,7 +42,7 @@ load helpers
 }
 
 @test "a suggestion is never a command that changes something" {
-	fails 2 "has no command 'top'" map top
+	fails 2 "has no command 'pap'" map pap
 	[[ $stderr != *pop* ]]
 	for words in "map delte" "map claer" "prog loadal1" "link detcah" "recrod"; do
 		# shellcheck disable=SC2086
