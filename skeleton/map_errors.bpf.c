@@ -36,6 +36,12 @@ const volatile __u32 watches_all;
  */
 volatile __u32 own_map_id;
 
+/* The compiler's own atomic additions may need Linux 5.12. */
+static __always_inline void add_one(__u64 *counter)
+{
+	asm volatile("lock *(u64 *)(%0 + 0) += %1" : : "r"(counter), "r"(1L) : "memory");
+}
+
 /* The first argument of each probed function is the map, or a struct that starts with it. */
 static __always_inline int note(__u64 *ctx, int failed, __u32 error, int is_on_hashes)
 {
@@ -61,10 +67,11 @@ static __always_inline int note(__u64 *ctx, int failed, __u32 error, int is_on_h
 	count = bpf_map_lookup_elem(&bpfgauge_sites, &site);
 	if (!count) {
 		bpf_map_update_elem(&bpfgauge_sites, &site, &(__u64){ 0 }, BPF_NOEXIST);
-		__sync_fetch_and_add(&totals->own_misses, is_on_hashes);
+		if (is_on_hashes)
+			add_one(&totals->own_misses);
 		count = bpf_map_lookup_elem(&bpfgauge_sites, &site);
 	}
-	__sync_fetch_and_add(count ?: &totals->lost, 1);
+	add_one(count ?: &totals->lost);
 	totals->noting_ns += bpf_ktime_get_ns() - began;
 	return 0;
 }

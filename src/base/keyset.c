@@ -8,6 +8,8 @@
 /* A prefix length, and at most 256 bytes. */
 #define LONGEST_PREFIX_KEY 260
 
+#define PREFETCH_DISTANCE 16
+
 /* Keys are numbered in 32 bits. */
 #define MOST_SLOTS (UINT64_C(1) << 32)
 
@@ -42,7 +44,11 @@ static uint32_t hash_of(const struct keyset *set, const unsigned char *key)
 		unsigned __int128 product;
 		uint64_t word = 0;
 
-		memcpy(&word, key + i, MIN(sizeof(word), set->key_size - i));
+		/* A constant size, which the compiler turns into one load. */
+		if (set->key_size - i >= sizeof(word))
+			memcpy(&word, key + i, sizeof(word));
+		else
+			memcpy(&word, key + i, set->key_size - i);
 		product = (unsigned __int128)(hash ^ word) * 0x9e3779b97f4a7c15;
 		hash = (uint64_t)product ^ (uint64_t)(product >> 64);
 	}
@@ -90,6 +96,12 @@ static void grow(struct keyset *set)
 	for (size_t i = 0; i < set->count; i++) {
 		uint32_t hash = hash_of(set, mask_to_prefix(set, keyset_key(set, i), buffer)),
 			 at = hash;
+
+		if (i + PREFETCH_DISTANCE < set->count)
+			__builtin_prefetch(
+				&set->slots[hash_of(set, keyset_key(set, i + PREFETCH_DISTANCE)) &
+					    number_bits(set)],
+				1);
 
 		while (set->slots[at & number_bits(set)])
 			at++;

@@ -4,7 +4,11 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+#include "base/thread.h"
 #include "kernel/prog.h"
+
+/* For fewer entries, a second thread is not worth starting. */
+#define FEWEST_TO_SHARE 10000
 
 #define FIRST_PAUSE_US 20
 #define LONGEST_PAUSE_US 500000
@@ -84,32 +88,69 @@ static int delete_one(const struct map *map, const void *key)
 	return ret;
 }
 
-int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
-		  uint64_t flags, uint64_t *done, struct error *err)
+/* Entries for one batch call. */
+struct part {
+	const struct map *map;
+	const char *keys, *values;
+	size_t count, written;
+};
+
+static void *write_batch(void *context)
 {
-	LIBBPF_OPTS(bpf_map_batch_opts, opts, .elem_flags = map_lock_flag(map));
-	size_t next = 0;
+	struct part *part = context;
+	LIBBPF_OPTS(bpf_map_batch_opts, opts, .elem_flags = map_lock_flag(part->map));
+	uint32_t written = part->count;
+	int ret = bpf_map_update_batch(part->map->fd, part->keys, part->values, &written, &opts);
 
-	if (count > 1 && flags == BPF_ANY && map_is(map, MAP_PORTABLE)) {
-		uint32_t written = count;
-		int ret = bpf_map_update_batch(map->fd, keys, values, &written, &opts);
+	/* If the kernel rejects the whole call, it does not update the count. */
+	part->written = ret && written == part->count ? 0 : written;
+	return NULL;
+}
 
-		/* If the kernel rejects the whole call, it does not update the count. */
-		next = ret && written == count ? 0 : written;
-		*done += next;
-	}
-	/*
-	 * Write the rest one by one. This works without batch support, and shows why a batch
-	 * stopped.
-	 */
-	for (; next < count; next++, ++*done) {
-		int ret = write_one(map, (const char *)keys + next * map->info.key_size,
-				    (const char *)values + next * map->span, flags);
+/* This works without batch support, and shows why a batch stopped. */
+static int write_rest(const struct part *part, uint64_t flags, uint64_t *done, struct error *err)
+{
+	const struct map *map = part->map;
+
+	for (size_t next = part->written; next < part->count; next++, ++*done) {
+		int ret = write_one(map, part->keys + next * map->info.key_size,
+				    part->values + next * map->span, flags);
 
 		if (ret)
 			return explain_write(map, ret, flags, err);
 	}
 	return 0;
+}
+
+/*
+ * Two CPUs fill a hash nearly twice as fast as one. An LRU map is left to one, since each CPU that
+ * writes to it keeps some free entries for itself.
+ */
+int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
+		  uint64_t flags, uint64_t *done, struct error *err)
+{
+	bool by_batch = count > 1 && flags == BPF_ANY && map_is(map, MAP_PORTABLE);
+	size_t half = count / 2;
+	struct part first = { .map = map, .keys = keys, .values = values, .count = count };
+	struct part second = { .map = map,
+			       .keys = first.keys + half * map->info.key_size,
+			       .values = first.values + half * map->span,
+			       .count = count - half };
+	pthread_t thread;
+	bool is_shared = by_batch && count >= FEWEST_TO_SHARE && map_is(map, MAP_BUCKETS) &&
+			 !map_is(map, MAP_EVICTS) &&
+			 thread_start_on_other_cpu(&thread, write_batch, &second);
+
+	if (is_shared)
+		first.count = half;
+	if (by_batch)
+		write_batch(&first);
+	if (is_shared)
+		pthread_join(thread, NULL);
+	*done += first.written + second.written;
+	return write_rest(&first, flags, done, err) ?:
+		       is_shared		    ? write_rest(&second, flags, done, err) :
+						      0;
 }
 
 int entries_delete(const struct map *map, const void *keys, size_t count, uint64_t *done,

@@ -4,8 +4,8 @@
 #include "kernel/map.h"
 
 /*
- * FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. Stops at the first entry that the kernel rejects, and
- * adds the number of entries written to *DONE.
+ * FLAGS is BPF_ANY, BPF_EXIST or BPF_NOEXIST. The keys must differ, since they may be written in
+ * any order. It stops when the kernel rejects one, and adds the number of entries written to *DONE.
  */
 int entries_write(const struct map *map, const void *keys, const void *values, size_t count,
 		  uint64_t flags, uint64_t *done, struct error *err);

@@ -47,6 +47,15 @@ static int choose_maps(struct map_errors *errors, struct error *err)
 	return ret;
 }
 
+static int check_sees_any(const struct map_errors *errors, struct error *err)
+{
+	if (probe_plan_sees_some(&errors->plan) & errors->plan.wanted)
+		return 0;
+	return fail(
+		err, -EOPNOTSUPP,
+		"this kernel does not allow fentry or fexit probes on the functions that update these maps");
+}
+
 /* The least time of one update of the hash FD, in ns. */
 static double time_updates(int fd)
 {
@@ -80,10 +89,9 @@ static int calibrate(struct map_errors *errors, struct error *err)
 	plan.wanted = MAP_TYPE_BIT(BPF_MAP_TYPE_HASH);
 	ret = failure_probes_open(&probes, &plan, err);
 	if (!ret && !(probe_plan_sees_all(&plan) & plan.wanted))
-		return hint(
-			err,
-			fail(err, -EOPNOTSUPP, "the cost of the probes cannot be measured here"),
-			"leave out 'budget'");
+		return fail(
+			err, -EOPNOTSUPP,
+			"'budget' needs a probe on hashes to measure the probes' cost, and this kernel refuses it");
 	errors->call_ns = fmax(time_updates(fd) - bare, 1);
 	return ret;
 }
@@ -148,6 +156,8 @@ static int watch_window(struct map_errors *errors, uint64_t *began, struct error
 	uint64_t switch_time = clock_ns(CLOCK_PROCESS_CPUTIME_ID) - window.cpu_time, check_time = 0;
 	bool goes_on = true;
 
+	if (!ret && !*began)
+		ret = check_sees_any(errors, err);
 	failures_start_window(&errors->failures);
 	ret = ret ?: failures_read(&errors->failures, &window.probes, err);
 	window.began = window.checked_at = now_ns();
@@ -222,14 +232,10 @@ int map_errors_run(struct map_errors *errors, struct error *err)
 
 	if (ret)
 		return ret;
-	ret = probe_plan_check(&errors->plan, err);
-	if (!ret && !(probe_plan_sees_some(&errors->plan) & errors->plan.wanted))
-		ret = fail(err, -EOPNOTSUPP,
-			   "this kernel does not let probes see the updates of these maps");
-	if (!ret)
-		return watch_failures(errors, err) ?: count_unseen(errors, err);
-	if (ret != -EOPNOTSUPP)
-		return ret;
+	ret = probe_plan_check(&errors->plan, err) ?: check_sees_any(errors, err);
+	ret = ret ?: watch_failures(errors, err);
+	if (ret != -EOPNOTSUPP || errors->watch.signals >= 0)
+		return ret ?: count_unseen(errors, err);
 	errors->no_probes = xasprintf("%s", err->message);
 	ret = start_command(errors, err);
 	if (!ret && errors->command)

@@ -6,6 +6,7 @@
 #include "maps/snapshot.h"
 #include "maps/store.h"
 #include "perf/cpus.h"
+#include "value/entry_template.h"
 #include "value/layout_json.h"
 
 /*
@@ -25,6 +26,7 @@ struct snapshot_reader {
 	const struct schema *schema;
 	struct side key, value;
 	struct reshape reshape;
+	struct entry_template template; /* empty if the entries need converting */
 	struct bytes raw;
 	unsigned char *values;
 	bool ended;
@@ -109,6 +111,7 @@ static void reader_done(struct snapshot_reader *reader)
 	patch_done(&reader->key.saved);
 	patch_done(&reader->value.target);
 	patch_done(&reader->value.saved);
+	entry_template_done(&reader->template);
 	reshape_done(&reader->reshape);
 	vec_done(&reader->raw);
 	free(reader->values);
@@ -237,6 +240,30 @@ static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
 	return ret;
 }
 
+static int read_matching_lines(struct snapshot_reader *reader, struct entry_set *entries,
+			       struct text_reader *input, struct error *err)
+{
+	struct patch *key = &reader->key.target, *value = &reader->value.target;
+	unsigned char *room;
+	const char *line;
+	size_t length;
+
+	while (reader->template.slots.len && (line = text_reader_peek_line(input, &length))) {
+		int ret;
+
+		patch_reset(key);
+		patch_reset(value);
+		if (!entry_template_match(&reader->template, line, length))
+			break;
+		text_reader_skip_line(input, length);
+		ret = entry_set_add(entries, key->bytes, &room, err);
+		if (ret)
+			return ret;
+		memcpy(room, value->bytes, value->layout->size);
+	}
+	return 0;
+}
+
 int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct error *err)
 {
 	const struct schema *saved = snapshot->has_header ? &snapshot->schema : NULL;
@@ -262,9 +289,13 @@ int snapshot_read(struct snapshot *snapshot, struct entry_set *entries, struct e
 	reader.values = xcalloc(1, entries->schema->span);
 	reader.key.target.maybe_raw = reader.value.target.maybe_raw =
 		snapshot->pending && starts_with(snapshot->pending, PLAIN_DUMP_START);
+	if (!reader.key.saved.layout && !reader.value.saved.layout &&
+	    !reader.key.target.maybe_raw && !entries->schema->n_cpus)
+		entry_template_init(&reader.template, &reader.key.target, &reader.value.target);
 	for (; ret > 0; ret = text_reader_object(input, &json.at, &size, err)) {
 		json.end = json.at + size;
-		ret = read_entry(&reader, entries, &json);
+		ret = read_entry(&reader, entries, &json) ?:
+			      read_matching_lines(&reader, entries, input, err);
 		if (ret)
 			return at_line(input, err, ret);
 	}

@@ -194,3 +194,20 @@ int text_reader_object(struct text_reader *input, const char **text, size_t *siz
 	input->start += nesting.length;
 	return 1;
 }
+
+const char *text_reader_peek_line(const struct text_reader *input, size_t *length)
+{
+	const char *line = input->buffer + input->start + 1, *end;
+
+	if (input->start == input->end || line[-1] != '\n' ||
+	    !(end = memchr(line, '\n', input->end - input->start - 1)))
+		return NULL;
+	*length = end - line;
+	return line;
+}
+
+void text_reader_skip_line(struct text_reader *input, size_t length)
+{
+	input->start += 1 + length;
+	input->line = ++input->next_line;
+}

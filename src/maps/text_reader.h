@@ -29,6 +29,13 @@ int text_reader_line(struct text_reader *input, char **line, struct error *err);
 int text_reader_object(struct text_reader *input, const char **text, size_t *size,
 		       struct error *err);
 
+/*
+ * After an object that ended its line, this returns the next line if all of it has been read, and
+ * otherwise NULL. text_reader_skip_line() then takes it as the next object.
+ */
+const char *text_reader_peek_line(const struct text_reader *input, size_t *length);
+void text_reader_skip_line(struct text_reader *input, size_t length);
+
 /* Puts the file and line before a failure's message. */
 #define at_line(input, err, failure) \
 	within(err, failure, "%s line %zu", (input)->name, (input)->line)

@@ -12,9 +12,15 @@ filling() {
 	seconds "${@:2}"
 }
 
-# faster TEXT OURS THEIRS TIMES
+# faster TEXT TIMES PEER COMMAND...: takes turns with the peer, whose words are in one argument.
 faster() {
-	goal "$1: $2 s, $(calculate "$3 / $2") times as fast as bpftool's $3 s" "$3 / $2 >= $4"
+	local ratio
+
+	for _ in {1..3}; do
+		echo "[$("${@:4}"), $($3)]"
+	done >rounds
+	ratio=$(calculate "$(jq '.[1] / .[0]' rounds | median)")
+	goal "$1: $(jq '.[0]' rounds | median) s, $ratio times as fast as bpftool's $(jq '.[1]' rounds | median) s" "$ratio >= $2"
 }
 
 # What a command prints for the small map and for the large, where @ stands for its name.
@@ -45,32 +51,69 @@ beside() {
 		"$growth <= 1.2 * $floor_growth"
 }
 
-plain=$(seconds bpftool map dump pinned "$maps/large")
-json=$(seconds bpftool -j map dump pinned "$maps/large")
-for job in "$plain:dump pinned $maps/@" "$json:dump pinned $maps/@ -j" "$plain:save pinned $maps/@ file @.jsonl"; do
-	read -ra words <<<"${job#*:}"
-	label=${words[0]}
-	[[ ${words[3]:-} != -j ]] || label+=" -j"
+# against TEXT MOST FLOOR COMMAND...: like beside, for the large map alone, and no slower than MOST times the floor.
+against() {
+	local ratio
+
+	for _ in {1..9}; do
+		echo "[$("${@:4}"), $("$3" large)]"
+	done >rounds
+	ours=$(jq '.[0]' rounds | median) ratio=$(calculate "$(jq '.[0] / .[1]' rounds | median)")
+	goal "$1: $ours s, $ratio times the bare loop's $(jq '.[1]' rounds | median) s" "$ratio <= $2"
+}
+
+bare_fill() {
+	filling "$1" bare_map fill "$maps/$1_copy" 1000000
+}
+
+peer_dump() {
+	seconds bpftool map dump pinned "$maps/large" "$@"
+}
+
+for job in "dump pinned $maps/@" "dump pinned $maps/@ -j" "save pinned $maps/@ file @.jsonl"; do
+	read -ra words <<<"$job"
+	label=${words[0]} peer=(peer_dump)
+	[[ ${words[3]:-} != -j ]] || label+=" -j" peer+=(-j)
 	beside "$label" bare_read seconds bpfgauge map "${words[@]}"
-	faster "$label" "$ours" "${job%%:*}" 10
+	faster "$label" 10 "${peer[*]}" seconds bpfgauge map "${words[@]//@/large}"
 	memory=$(both_sizes megabytes bpfgauge map "${words[@]}")
 	goal "$label: $memory MB, for a tenth and for all" "$memory | .[1] <= 32 and .[1] <= .[0] + 1"
 done
-echo "the bare loop reads in $floor s"
+
+for job in "count pinned $maps/large where key.saddr==10.0.0.0/8||value.packets>50000" "dump pinned $maps/large sort value.bytes limit 10"; do
+	read -ra words <<<"$job"
+	against "${words[0]} ${words[3]}" 1.2 bare_read seconds bpfgauge map "${words[@]}"
+	memory=$(megabytes bpfgauge map "${words[@]}")
+	goal "${words[0]} ${words[3]}: $memory MB" "$memory <= 16"
+done
 
 bpfgauge -j map dump pinned "$maps/large" | tr -d '"[]' | tr '{,' '\n ' |
 	awk -v map="$maps/large_copy" '/^key:0x/ { sub(/ *formatted:/, ""); gsub(/:/, " "); print "map update pinned", map, $0 }' >updates.txt
-batch=$(filling large bpftool batch file updates.txt)
-[[ $(bpfgauge -j map count pinned "$maps/large_copy" | jq .entries) == 1000000 ]]
+peer_batch() {
+	filling large bpftool batch file updates.txt
+	[[ $(bpfgauge -j map count pinned "$maps/large_copy" | jq .entries) == 1000000 ]]
+}
 
-beside restore bare_copy filling @ bpfgauge map restore pinned "$maps/@_copy" file @.jsonl
-faster restore "$ours" "$batch" 3
+restore=(filling @ bpfgauge map restore pinned "$maps/@_copy" file @.jsonl)
+beside restore bare_copy "${restore[@]}"
+faster restore 3 peer_batch "${restore[@]//@/large}"
+against restore 1.6 bare_fill "${restore[@]//@/large}"
 
 for size in small large; do
 	sed -n 's/^{"key":\(.*\),"value".*/\1/p' "$size.jsonl" >"$size.keys"
 done
-beside "keys FILE" bare_copy filling @ bpfgauge map update pinned "$maps/@_copy" keys @.keys value .packets=1
-faster "keys FILE" "$ours" "$batch" 3
+update=(filling @ bpfgauge map update pinned "$maps/@_copy" keys @.keys value .packets=1)
+beside "keys FILE" bare_copy "${update[@]}"
+faster "keys FILE" 3 peer_batch "${update[@]//@/large}"
+
+# One side's keys and values are 32 MB. Every value differs after "keys FILE", and none after "copy".
+diff_memory() {
+	/usr/bin/time -qo peak -f %M bpfgauge map diff pinned "$maps/large" pinned "$maps/large_copy" >/dev/null || true
+	goal "diff with $1: $(calculate "$(<peak) / 1024") MB" "$(<peak) * 1024 <= 1.5 * 32e6"
+}
+bpfgauge map update pinned "$maps/large_copy" keys large.keys value .packets=1
+diff_memory "every entry changed"
 
 beside copy bare_copy filling @ bpfgauge map copy pinned "$maps/@" to pinned "$maps/@_copy"
 goal "copy: $ours s, $(calculate "$ours / $floor") times the bare loop's $floor s" "$ours <= 1.3 * $floor"
+diff_memory "no change"

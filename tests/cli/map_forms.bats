@@ -108,3 +108,34 @@ setup() {
 	fails 1 "two entries have the key" "${copy[@]}"
 	[[ -z $(raw_entries by_source) ]]
 }
+
+@test "a line as save writes it means the same as one that is spaced, valid or not" {
+	entry() {
+		printf '{"key":{"saddr":%s,"dport":%s,"delta":%s},"value":{"pkts":%s,"spare":0,"burst":0}}\n' "$@"
+	}
+	outcome() {
+		bpfgauge map clear pinned "$MAPS/old_flows"
+		{ entry '"9.9.9.9"' 1 1 1 && cat; } | bpfgauge map restore pinned "$MAPS/old_flows" file - 2>&1 || true
+		raw_entries old_flows
+	}
+	accepted=0
+	while read -ra scalars; do
+		tight=$(entry "${scalars[@]}" | outcome)
+		[[ $tight == "$(entry "${scalars[@]}" | sed 's/^{/{ /' | outcome)" ]]
+		[[ $tight == *"line 2"* ]] || accepted=$((accepted + 1))
+	done <<-'EOF'
+		"255.0.10.1" 65535 32767 999999999999999
+		"1.2.3.4" 443 -32768 "18446744073709551615"
+		16909060 0 0 9007199254740992
+		"1.2.3.256" 0 0 0
+		"1.2.03.4" 0 0 0
+		"1.2.3.4/8" 0 0 0
+		"1.2.3.4" 65536 0 0
+		"1.2.3.4" 0 32768 0
+		"1.2.3.4" 01 0 0
+		"1.2.3.4" 1.5 0 0
+		"1.2.3.4" 0 0 9007199254740993
+		"1.2.3.4" 0 0 18446744073709551616
+	EOF
+	((accepted == 3))
+}

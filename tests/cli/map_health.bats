@@ -75,7 +75,7 @@ holds_for() {
 	shows "old_flows (id *saddr*10.9.8.7*4242*"
 }
 
-# bats test_tags=x86,arm64
+# bats test_tags=x86,arm64-6_12
 @test "5,000 new keys into a hash of 10 give 4,990 E2BIG, on the right line" {
 	gauge -j map errors all -- "${FILL[@]}"
 	holds "map(select(.map_name == \"tiny\") | [.error, .count, .prog_id, .prog_name, .source[:26], .lower_bound]) ==
@@ -106,7 +106,9 @@ holds_for() {
 
 # bats test_tags=x86-6_12
 @test "under a budget the counts are lower bounds, and SIGKILL leaves no probe" {
-	keep_running fills
+	# One endless test run would hold up the grace periods that attaching waits for.
+	bpftool batch file <(yes "${FILL[*]:1}" 3>&-) >/dev/null 2>&1 3>&- &
+	runner=$!
 	gauge -j map errors 4 pinned "$MAPS/tiny" budget 1
 	holds 'all(.lower_bound and .count > 0)'
 	[[ $stderr =~ attached\ for\ only\ ([0-9]+)\. ]]
@@ -118,14 +120,15 @@ holds_for() {
 	eventually nothing_of_ours_is_loaded
 }
 
-# bats test_tags=host
+# On arm64, probes on the kernel's own functions need Linux 6.4.
+# bats test_tags=host,arm64-6_1
 @test "errors counts failures, or else says why not and shows which maps are full" {
 	gauge -j map errors pinned "$MAPS/tiny" pinned "$MAPS/many" -- "${FILL[@]}"
-	if bpftool prog load "$OBJECTS/fentry.bpf.o" "$PINS/fentry"; then
+	if [[ -z ${GUEST:-} ]] && bpftool prog load "$OBJECTS/fentry.bpf.o" "$PINS/fentry"; then
 		holds 'any(.error == "E2BIG" and .count == 4990)'
 	else
 		holds 'map([.map_name, .error, .count, .percent_full]) == [["tiny", "full", null, 100]]'
-		[[ $stderr == *"needs fentry"* ]]
+		[[ $stderr == *fentry*"no failures are counted"* ]]
 	fi
 	fails 1 "nowhere" map errors 1 name nowhere
 }
