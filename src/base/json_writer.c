@@ -258,7 +258,10 @@ void json_write_double(struct json_writer *writer, double value, int decimals)
 {
 	char text[400];
 
-	if (isfinite(value))
+	/* Most such numbers are counts, and printing a double is slow. */
+	if (!decimals && value >= 0 && value < 0x1p53 && value == floor(value))
+		json_write_u64(writer, (uint64_t)value);
+	else if (isfinite(value))
 		json_write_raw(writer, text, snprintf(text, sizeof(text), "%.*f", decimals, value));
 	else
 		json_write_null(writer);

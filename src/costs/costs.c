@@ -20,11 +20,12 @@ double program_cost_value(const struct program_cost *program)
 
 double program_cost_change(const struct program_cost *program)
 {
-	double old = program->other ? program_cost_value(program->other) : NAN;
+	double old = program->other && !program->other->is_partial ?
+			     program_cost_value(program->other) :
+			     NAN;
 
-	return old > 0 && !program->is_partial && !program->other->is_partial ?
-		       100 * (program_cost_value(program) - old) / old :
-		       NAN;
+	return old > 0 && !program->is_partial ? 100 * (program_cost_value(program) - old) / old :
+						 NAN;
 }
 
 void costs_compare(struct costs *costs)

@@ -15,7 +15,7 @@
 /* The linker's --wrap=syscall gives these names their meaning. */
 #define OUR_SYSCALL __wrap_syscall
 #define libc_syscall __real_syscall
-long OUR_SYSCALL(long number, ...);
+long OUR_SYSCALL(long sysno, ...);
 long libc_syscall(long number, ...);
 
 #else
@@ -79,16 +79,16 @@ static long call_hook(const void *attr, unsigned int size)
 }
 
 /* Like libc's, this reads six arguments, however many the caller passed. */
-__attribute__((no_sanitize("address"))) long OUR_SYSCALL(long number, ...)
+__attribute__((no_sanitize("address"))) long OUR_SYSCALL(long sysno, ...)
 {
 	long args[6];
 	va_list list;
 
-	va_start(list, number);
+	va_start(list, sysno);
 	for (size_t i = 0; i < 6; i++)
 		args[i] = va_arg(list, long);
 	va_end(list);
-	if (current_hook && number == SYS_bpf && (int)args[0] == BPF_PROG_LOAD)
+	if (current_hook && sysno == SYS_bpf && (int)args[0] == BPF_PROG_LOAD)
 		return call_hook(request_pointer(args[1]), (unsigned int)args[2]);
-	return libc_syscall(number, args[0], args[1], args[2], args[3], args[4], args[5]);
+	return libc_syscall(sysno, args[0], args[1], args[2], args[3], args[4], args[5]);
 }

@@ -130,16 +130,18 @@ static void add_row(struct table *table, const struct map_monitor *monitor, uint
 
 static void put_ids(struct table *table, size_t column, const struct ids *ids)
 {
-	auto_free char *json = NULL;
-	size_t size;
-	FILE *file = must(open_memstream(&json, &size));
+	auto_vec VEC(char) json = {};
+	char number[16];
 
-	fputc('[', file);
-	vec_each(id, ids)
-		fprintf(file, "%s%u", id == ids->at ? "" : ",", *id);
-	fputc(']', file);
-	fclose(file);
-	table_put_json(table, column, must(json));
+	*vec_add(&json) = '[';
+	vec_each(id, ids) {
+		int length =
+			snprintf(number, sizeof(number), "%s%u", id == ids->at ? "" : ",", *id);
+
+		memcpy(vec_add_many(&json, length), number, length);
+	}
+	memcpy(vec_add_many(&json, sizeof("]")), "]", sizeof("]"));
+	table_put_json(table, column, json.at);
 }
 
 static void add_map(struct table *table, const struct map_monitor *monitor,

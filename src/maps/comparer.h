@@ -20,8 +20,9 @@ struct comparer {
 
 void comparer_start(struct comparer *comparer);
 
-/* Takes some of the new side's entries. It fits struct entry_set's consume(). */
-void comparer_add(void *comparer, const struct entry_set *new);
+/* Takes some of the new side's entries. CONTEXT is the comparer, as struct entry_set's consume()
+ * passes it. */
+void comparer_add(void *context, const struct entry_set *new);
 
 void comparer_finish(struct comparer *comparer);
 void comparer_done(struct comparer *comparer);

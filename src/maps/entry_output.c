@@ -182,8 +182,11 @@ void entry_output_start(struct entry_output *entries, const void *key, const voi
 	struct datum one = schema_value(schema, values, 0);
 	const struct datum *value = schema->n_cpus && !entries->total ? NULL : &one;
 
+	/* What the table takes for an address or for text must not be added up. */
+	if (entries->style == STYLE_TABLE)
+		one.layout = &entries->table.schema.value;
 	if (entries->total)
-		one = datum_sum(schema->value_has_btf ? &schema->value : &entries->untyped_total,
+		one = datum_sum(schema->value_has_btf ? one.layout : &entries->untyped_total,
 				values, schema->n_cpus, schema->stride, entries->total);
 	entries->count++;
 	if (entries->writer)

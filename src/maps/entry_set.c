@@ -42,21 +42,14 @@ static void warn_of_spare_bits(struct entry_set *entries, const void *key)
 		text);
 }
 
-static bool edits_drop_from_key(const struct field_edits *edits)
-{
-	for (size_t i = 0; edits && i < edits->len; i++)
-		if (!edits->at[i].to && starts_with(edits->at[i].from, "key"))
-			return true;
-	return false;
-}
-
 static int fail_merged_keys(const struct entry_set *entries, const void *key, struct error *err)
 {
 	auto_free char *text = schema_key_text(entries->schema, key);
 
 	return hint(err,
 		    fail(err, -EEXIST,
-			 "after 'drop', two entries have the key %s, so one would be lost", text),
+			 "in the new layout, two entries have the key %s, so one would be lost",
+			 text),
 		    "choose the entries to keep first, as with 'map save ... where'");
 }
 
@@ -75,7 +68,7 @@ int entry_set_add(struct entry_set *entries, const void *key, unsigned char **va
 	}
 	known = entries->keys.count;
 	index = keyset_add(&entries->keys, key);
-	if (index < known && edits_drop_from_key(entries->edits))
+	if (index < known && entries->keys_are_converted)
 		return fail_merged_keys(entries, key, err);
 	/*
 	 * Keys with values, as in a snapshot, came from the kernel. For those, warn only if two
@@ -168,6 +161,8 @@ int entry_set_add_map(struct entry_set *entries, const struct typed_map *source,
 			   err);
 	if (ret)
 		return ret;
+	entries->keys_are_converted = converter.reshape.changes_key ||
+				      !layouts_agree(&source->schema.key, &entries->schema->key);
 	patch_init(&converter.key, &entries->schema->key);
 	patch_init(&converter.value, &entries->schema->value);
 	while ((ret = cursor_step(&cursor, err)) > 0) {

@@ -16,6 +16,7 @@ struct entry_set {
 	struct keyset keys;
 	struct bytes values;
 	bool warned_of_spare_bits;
+	bool keys_are_converted; /* so a key that comes twice means that two have become one */
 
 	/* Optional: what "rename" and "drop" ask for, as entries are converted for this set. */
 	const struct field_edits *edits;

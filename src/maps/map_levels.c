@@ -178,7 +178,8 @@ static void earn_credit(struct map_levels *levels, uint64_t now)
 	levels->credit[LARGE] = MIN(levels->credit[LARGE] + earned, 2 * (int64_t)LONGEST_COUNT);
 }
 
-/* A large map waits until its whole count is paid for, and those behind it wait too. */
+/* A large map waits until its whole count is paid for, and those behind it wait too. A
+ * ring buffer is quick to read, and is read every time. */
 static int visit_due(struct map_levels *levels, struct error *err)
 {
 	bool large_must_wait = false;
@@ -197,7 +198,8 @@ static int visit_due(struct map_levels *levels, struct error *err)
 		if (ret)
 			return ret;
 		is_large = levels->updated_at && level->visit_time > LARGE_TIME;
-		levels->credit[is_large ? LARGE : SMALL] -= (int64_t)level->visit_time;
+		if (!level->is_ring)
+			levels->credit[is_large ? LARGE : SMALL] -= (int64_t)level->visit_time;
 	}
 	return 0;
 }

@@ -20,6 +20,7 @@ struct side {
 	struct patch target;
 	struct patch saved; /* has a layout only if the snapshot's layout differs */
 	bool is_reshaped;
+	bool was_converted; /* for some entry so far */
 };
 
 struct snapshot_reader {
@@ -133,6 +134,7 @@ static int read_side(struct snapshot_reader *reader, struct side *side, const ch
 	json->at = start;
 	patch_reset(&side->target);
 	if (by_old) {
+		side->was_converted |= side->target.layout->type->kind != KIND_BYTES;
 		patch_reset(&side->saved);
 		ret = encode_json(&side->saved, json);
 		if (!ret)
@@ -234,6 +236,7 @@ static int read_entry(struct snapshot_reader *reader, struct entry_set *entries,
 			fail(json->err, -EINVAL, "the entry has no \"%s\"",
 			     has_key ? "value" : "key"),
 			"an entry is {\"key\": ..., \"value\": ...}, and a header is allowed only on the first line");
+	entries->keys_are_converted = reader->key.was_converted;
 	ret = entry_set_add(entries, reader->key.target.bytes, &room, json->err);
 	if (!ret)
 		memcpy(room, reader->values, reader->schema->span);

@@ -20,7 +20,7 @@ char *verifier_log_buffer(size_t *size)
 	char *log = log_rotates() ? NULL : calloc(1, LARGEST_LOG);
 
 	*size = log ? LARGEST_LOG : SMALL_LOG;
-	return log ?: xcalloc(1, SMALL_LOG);
+	return log ?: must(calloc(1, SMALL_LOG));
 }
 
 int verifier_run(struct verifier_run *run, const struct load_request *request, uint32_t level)

@@ -3,6 +3,11 @@
 #include "value/encode_json.h"
 #include "value/readable.h"
 
+static bool is_number(const struct type *type)
+{
+	return type->kind != KIND_BYTES && type->kind < KIND_ARRAY;
+}
+
 /* Returns how many bits of an integer the field can hold exactly. */
 static uint64_t precision(const struct field *field)
 {
@@ -24,7 +29,13 @@ int convert_check_field(const struct field *from, const struct field *to, struct
 			fail(err, -EINVAL,
 			     "the field '%s' is in network order on only one side, so either its number or its bytes would change",
 			     to->name),
-			"to keep all bytes as they are, restore the output of 'bpfgauge -j map dump'");
+			"to keep its bytes, add 'as FIELD=be' for the side that is in host order, or restore the output of 'bpfgauge -j map dump'");
+	if ((old->form == FORM_TEXT && is_number(new)) || (new->form == FORM_TEXT &&is_number(old)))
+		return hint(err,
+			    fail(err, -EINVAL,
+				 "the field '%s' is text on one side, and a number on the other",
+				 to->name),
+			    "to keep its bytes, add 'as FIELD=text'");
 	if (new->kind == KIND_FLOAT && old->kind < KIND_ARRAY &&precision(from) > precision(to))
 		return fail(err, -ERANGE,
 			    "the field '%s' would be cut: its new float has less precision",

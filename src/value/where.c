@@ -78,10 +78,6 @@ static int set_constant(struct where_condition *condition, const struct schema *
 
 	if (ret)
 		return ret;
-	/* An array of bytes that is compared with text holds text. */
-	if (!is_address && type->kind == KIND_ARRAY && type->form == FORM_PLAIN &&
-	    type->element->size == 1)
-		condition->ranker.kind = RANK_TEXT;
 	condition->constant = xcalloc(2, condition->ranker.size);
 	condition->rank = condition->constant + condition->ranker.size;
 	if (condition->comparison == FILTER_SHARES_BITS && condition->ranker.kind != RANK_INTEGER)
@@ -94,9 +90,36 @@ static int set_constant(struct where_condition *condition, const struct schema *
 		rank_integer(&integer, condition->constant);
 		return 0;
 	}
+	if (type->kind == KIND_ARRAY && type->form == FORM_PLAIN &&
+	    (type->element->size > 1 ||
+	     (word->kind == TOKEN_WORD && !parse_integer(word, &integer))))
+		return hint(err, fail(err, -EINVAL, "an array cannot be compared with this"),
+			    "name one of its elements, as in value.tags[0]");
 	if (type->form == FORM_TEXT)
 		word->kind = TOKEN_STRING;
 	return set_encoded(condition, field->in_key ? &schema->key : &schema->value, word, err);
+}
+
+/* In a union of IPv4 and IPv6, the first bytes of an IPv6 address are no IPv4 address. */
+static int find_ipv6_twin(struct where_condition *condition, const struct schema *schema,
+			  const char *name, struct error *err)
+{
+	const struct field *narrow = &condition->ranker.of.field;
+	const char *dot = strrchr(name, '.');
+	struct entry_field outer;
+
+	if (condition->ranker.kind != RANK_BYTES || narrow->type->size != 4 || !dot ||
+	    entry_field_find(&outer, schema, name, dot - name, err))
+		return 0;
+	for (size_t i = 0; i < outer.field.type->n_fields; i++) {
+		struct entry_field wide = { .in_key = outer.in_key,
+					    .field = field_in(&outer.field,
+							      &outer.field.type->fields[i]) };
+
+		if (wide.field.offset == narrow->offset && wide.field.type->size == 16)
+			return ranker_init(&condition->ipv6, schema, &wide, true, err);
+	}
+	return 0;
 }
 
 static int parse_condition(struct where_condition *condition, struct filter_reader *reader,
@@ -123,7 +146,7 @@ static int parse_condition(struct where_condition *condition, struct filter_read
 	ret = take_word(reader, &json, &word);
 	if (!ret && set_constant(condition, schema, &field, &word, reader->err))
 		return fail_at_token(reader);
-	return ret;
+	return ret ?: find_ipv6_twin(condition, schema, name, reader->err);
 }
 
 int where_parse(struct where *where, const struct schema *schema, const char *text,
@@ -163,8 +186,14 @@ static bool shares_bits(const struct where_condition *condition)
 
 static bool holds(const struct where_condition *condition, const void *key, const void *values)
 {
+	unsigned char ipv6[16];
 	int order;
 
+	if (condition->ipv6.size) {
+		rank_entry(&condition->ipv6, key, values, ipv6);
+		if (!bytes_are_zero(ipv6 + 4, sizeof(ipv6) - 4))
+			return condition->comparison == FILTER_IS_NOT;
+	}
 	rank_entry(&condition->ranker, key, values, condition->rank);
 	order = condition->prefix_length >= 0 ?
 			!is_inside(condition) :

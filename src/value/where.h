@@ -9,6 +9,7 @@
 struct where {
 	VEC(struct where_condition {
 		struct ranker ranker;
+		struct ranker ipv6; /* that shares a union with an IPv4 field; otherwise zeroed */
 		enum filter_operator comparison;
 		bool or_next;
 		long prefix_length;	 /* in bits, if the word is a prefix; otherwise -1 */

@@ -103,11 +103,17 @@ static int verify_program(void *context, const struct object_file *file,
 	struct verifying *verifying = context;
 	struct verify_result *result;
 	struct program_cost *cost;
-	int cause;
+	auto_free uint64_t *visits = NULL;
+	int cause = 0;
 
+	if (!verifying->failure && verifying->verify->counts_visits) {
+		visits = xcalloc(request->attr.insn_cnt, sizeof(*visits));
+		verifying->failure = visits_count(visits, &run, &cause, request, verifying->err);
+	}
 	if (verifying->failure)
 		return verifying->failure;
-	cause = verifier_run(&run, request, LOG_STATISTICS);
+	if (!visits)
+		cause = verifier_run(&run, request, LOG_STATISTICS);
 	if (cause == -EMFILE || (cause == -EPERM && !have_privilege()))
 		return verifying->failure =
 			       fail_bpf(verifying->err, cause, "cannot load %s", file->path);
@@ -124,10 +130,8 @@ static int verify_program(void *context, const struct object_file *file,
 	else
 		verifying->failure = describe_accepted(verifying, result, &run, request);
 	cost = add_cost(verifying, result);
-	if (!verifying->failure && verifying->verify->counts_visits && cost->runs) {
-		cost->parts.at->each = xcalloc(result->code.insns.len, sizeof(uint64_t));
-		verifying->failure = visits_count(cost->parts.at->each, request, verifying->err);
-	}
+	if (cost->runs)
+		cost->parts.at->each = take_ptr(visits);
 	if (!cause || verifying->failure)
 		return verifying->failure ?: take_fd(&run.fd);
 	verifying->incomplete = true;

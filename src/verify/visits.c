@@ -3,8 +3,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
-
-#include "object/verifier_run.h"
+#include <sys/param.h>
 
 #define CHUNK ((size_t)1 << 20)
 #define POLL_MICROSECONDS 500
@@ -75,12 +74,12 @@ static void *follow(void *context)
 	return NULL;
 }
 
-int visits_count(uint64_t *each, const struct load_request *request, struct error *err)
+int visits_count(uint64_t *each, struct verifier_run *run, int *cause,
+		 const struct load_request *request, struct error *err)
 {
 	struct reader reader = { .counter = { .each = each, .count = request->attr.insn_cnt } };
-	auto_close int fd = -1;
 	pthread_t thread;
-	int ret;
+	int ret, fd;
 
 	reader.log = mmap(NULL, LARGEST_LOG, PROT_READ | PROT_WRITE,
 			  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -89,13 +88,20 @@ int visits_count(uint64_t *each, const struct load_request *request, struct erro
 				"cannot reserve 1 GB of addresses for the verifier's log");
 	ret = -pthread_create(&thread, NULL, follow, &reader);
 	if (!ret) {
-		fd = load_request_send_logged(
-			request, LOG_EVERY_VISIT | (log_rotates() ? LOG_KEEP_START : 0), reader.log,
-			LARGEST_LOG);
+		fd = load_request_send_logged(request,
+					      LOG_EVERY_VISIT | LOG_STATISTICS |
+						      (log_rotates() ? LOG_KEEP_START : 0),
+					      reader.log, LARGEST_LOG);
 		atomic_store(&reader.finished, true);
 		pthread_join(thread, NULL);
+		verifier_stats_parse(&run->stats, reader.log + reader.next);
 		read_lines(&reader, reader.next + strlen(reader.log + reader.next));
+		run->fd = MAX(fd, -1);
+		*cause = MIN(fd, 0);
 	}
 	munmap(reader.log, LARGEST_LOG);
+	/* A log that overflows fails the load, and lacks the statistics. */
+	if (!ret && *cause == -ENOSPC)
+		*cause = verifier_run(run, request, LOG_STATISTICS);
 	return ret ? fail_sys(err, ret, "cannot start a thread to read the verifier's log") : 0;
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "kernel/load_hook.h"
+#include "object/verifier_run.h"
 
 struct visit_counter {
 	uint64_t *each; /* for each position */
@@ -17,5 +17,9 @@ struct visit_counter {
 /* LINE ends with a newline or a NUL. */
 void visit_counter_add_line(struct visit_counter *counter, const char *line);
 
-/* Verifies the program again. EACH has an element for each of its positions. */
-int visits_count(uint64_t *each, const struct load_request *request, struct error *err);
+/*
+ * Like verifier_run(), whose result goes to *CAUSE, but RUN gets no log. EACH has an element for
+ * each of the program's positions.
+ */
+int visits_count(uint64_t *each, struct verifier_run *run, int *cause,
+		 const struct load_request *request, struct error *err);

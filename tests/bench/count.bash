@@ -18,7 +18,7 @@ done
 against_load() {
 	local plain
 
-	plain=$(seconds bpftool prog loadall "$1" "$pins/plain")
+	plain=$(seconds bpftool prog loadall "$1" "$pins/plain" 2>/dev/null)
 	find "$pins" -mindepth 1 ! -name '*.debug' -delete
 	calculate "$(seconds bpfgauge prog verify file "$1") / $plain"
 }

@@ -58,6 +58,16 @@ struct backend {
 
 MAP(services, HASH, 16, struct service, struct backend);
 
+MAP(last_backend, PERCPU_ARRAY, 1, __u32, struct backend);
+
+struct padded {
+	__u8 kind;
+	__u32 id;
+};
+
+MAP(padded, HASH, 4, struct padded, __u32);
+MAP(padded_twin, HASH, 4, struct padded, __u32);
+
 struct flow {
 	__be32 saddr;
 	__be16 dport;

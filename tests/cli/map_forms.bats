@@ -41,6 +41,9 @@ setup() {
 	done
 	gauge map save "${map[@]}" file swapped.jsonl as key.port=be
 	refused "network order on only one side" services restore file swapped.jsonl
+	bpfgauge map update "${map[@]}" key .vip=10.0.0.9 .port=80 value .ip_count=0x333231
+	gauge map save "${map[@]}" file digits.jsonl as value.ip_count=text
+	refused "text on one side, and a number on the other" services restore file digits.jsonl
 }
 
 @test "the table guesses addresses and text, and what it shows can be typed back" {
@@ -65,6 +68,12 @@ setup() {
 	[[ $(raw_entries services) == "$before" ]]
 	gauge -j map count "${map[@]}" where 'value.ip4 == 10.0.0.0/8, value.comm == nginx, key.vip == 192.0.2.1'
 	holds '.entries == 1'
+	# 2001:db8::1 starts with the bytes of 32.1.13.184.
+	gauge -j map delete "${map[@]}" where 'key.vip == 32.0.0.0/8'
+	holds '.deleted == 0'
+	bpfgauge map update pinned "$MAPS/last_backend" key 0 value .ip4=10.0.0.200 .comm=bash
+	gauge -H map dump pinned "$MAPS/last_backend" sum
+	[[ $output == *" 10.0.0.200 "*" bash "* ]]
 }
 
 @test "types lends types to a map that has none" {
@@ -98,7 +107,7 @@ setup() {
 	refused "has no header" new_flows restore file headless.jsonl "${edits[@]}"
 }
 
-@test "a drop that would merge two keys is refused" {
+@test "a change that would merge two keys is refused" {
 	printf '%s\n' '.saddr=10.0.0.1 .dport=1' '.saddr=10.0.0.2 .dport=1' | bpfgauge map update pinned "$MAPS/old_flows" keys - value .pkts=1
 	copy=(map copy pinned "$MAPS/old_flows" to pinned "$MAPS/by_source" drop key.dport drop key.delta)
 	gauge "${copy[@]}"
@@ -107,6 +116,11 @@ setup() {
 	bpfgauge map update pinned "$MAPS/old_flows" key .saddr=10.0.0.1 .dport=2 value .pkts=1
 	fails 1 "two entries have the key" "${copy[@]}"
 	[[ -z $(raw_entries by_source) ]]
+	# These two differ only in their padding.
+	printf '%s\n' 'hex 1 0 0 0 2 0 0 0' 'hex 1 9 9 9 2 0 0 0' | bpfgauge map update pinned "$MAPS/padded" keys - value 1
+	bpfgauge map save pinned "$MAPS/padded" file padded.jsonl
+	fails 1 "two entries have the key" map copy pinned "$MAPS/padded" to pinned "$MAPS/padded_twin" rename key.id=id
+	refused "two entries have the key" padded_twin restore file padded.jsonl rename key.id=id
 }
 
 @test "a line as save writes it means the same as one that is spaced, valid or not" {

@@ -1,5 +1,5 @@
 # map top and map errors.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 load helpers
 
 setup() {

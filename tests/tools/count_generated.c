@@ -41,7 +41,7 @@ static void emit_arithmetic(int n_regs)
 	if (pick(3))
 		emit(BPF_ALU64 | op | BPF_X, dst, source, 0, 0);
 	else
-		emit(BPF_ALU64 | BPF_ADD | BPF_K, dst, 0, 0, source * 37 + 1);
+		emit(BPF_ALU64 | BPF_ADD, dst, 0, 0, source * 37 + 1);
 }
 
 /* A call's target is the function's number, until all the functions are in place. */
@@ -64,7 +64,7 @@ static void emit_statements(int func, int n_regs, int depth)
 			first = emit(BPF_STX | BPF_MEM | BPF_DW, 10, reg, LOOP_SLOT(depth), 0);
 			emit_statements(func, n_regs, depth + 1);
 			emit(BPF_LDX | BPF_MEM | BPF_DW, reg, 10, LOOP_SLOT(depth), 0);
-			second = emit(BPF_ALU64 | BPF_ADD | BPF_K, reg, 0, 0, -1);
+			second = emit(BPF_ALU64 | BPF_ADD, reg, 0, 0, -1);
 			emit(BPF_JMP | BPF_JNE | BPF_K, reg, 0, (int)first - (int)second - 2, 0);
 		} else if (kind == 4 && func + 1 < N_FUNCS) {
 			emit(BPF_JMP | BPF_CALL, 0, BPF_PSEUDO_CALL, 0, func + 1);
@@ -96,7 +96,7 @@ static void emit_function(int func, bool is_long)
 		jump = emit(BPF_JMP | BPF_JSET | BPF_K, 1, 0, 0, 1);
 		emit_statements(N_FUNCS, n_regs, 1);
 		while (insns.len - jump < INT16_MAX)
-			emit(BPF_ALU64 | BPF_ADD | BPF_K, 0, 0, 0, 1);
+			emit(BPF_ALU64 | BPF_ADD, 0, 0, 0, 1);
 		land(jump);
 	}
 	emit_statements(func, n_regs, 0);

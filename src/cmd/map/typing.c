@@ -173,6 +173,9 @@ int typed_args_give_forms(struct schema *schema, struct schema *second,
 		ctx->err->usage = ret;
 		if (ret)
 			return within(ctx->err, ret, "as %s", as->field);
+		if (memchr(as->field, '[', length))
+			log_warning("as %s: the form applies to every element of the array",
+				    as->field);
 		ctx->out->human = true;
 	}
 	return 0;
