@@ -53,7 +53,7 @@ static const struct column columns[] = {
 	[UNREAD] = { .key = "bytes_unread" },
 	[AGE] = { .key = "entries_age_seconds", .json_decimals = 3 },
 	[ESTIMATE] = { .key = "unused_is_estimate" },
-	[TIMESTAMP] = { .key = "timestamp", .json_decimals = 3 },
+	[TIMESTAMP] = { .key = "timestamp" },
 };
 
 const struct list_order map_list_orders[] = {
@@ -125,7 +125,7 @@ static void add_row(struct table *table, const struct map_monitor *monitor, uint
 	table_put_number(table, MEMORY, figures->memory);
 	table_put_number(table, UNUSED, figures->unused);
 	table_put_bool(table, ESTIMATE, true);
-	table_put_number(table, TIMESTAMP, monitor->timestamp);
+	table_put_json(table, TIMESTAMP, monitor->timestamp_json);
 }
 
 static void put_ids(struct table *table, size_t column, const struct ids *ids)

@@ -48,6 +48,8 @@ int map_monitor_update(struct map_monitor *monitor, struct error *err)
 
 	monitor->levels.with_slots = monitor->owners.with_maps = true;
 	monitor->timestamp = (double)clock_ns(CLOCK_REALTIME) / SECOND;
+	snprintf(monitor->timestamp_json, sizeof(monitor->timestamp_json), "%.3f",
+		 monitor->timestamp);
 	ret = ret ?: update_progs(monitor, err);
 	ret = ret ?: ownerships_update(&monitor->owners, err);
 	ret = ret ?: map_levels_update(&monitor->levels, &maps, err);

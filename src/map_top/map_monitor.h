@@ -15,6 +15,7 @@ struct map_monitor {
 	struct map_levels levels;
 	struct ownerships owners;
 	double timestamp;
+	char timestamp_json[32]; /* every row has it, and printing a double is slow */
 
 	VEC(struct map_use {
 		uint64_t map_id;

@@ -9,7 +9,9 @@ done | bpftool batch file - >/dev/null
 for number in {1..999}; do
 	bare_map fill "$pins/small_$number" 100
 done
-/usr/bin/time -o used -f '100 * (%U + %S) / %e' bpfgauge -j map top count 61 >reports
-used=$(calculate "$(<used)")
-goal "map top uses $used% of a CPU over a minute, with $(tail -n 1 reports | jq length) maps" "$used < 2"
+/usr/bin/time -o first -f '%U + %S' bpfgauge -j map top count 1 >reports
+/usr/bin/time -o used -f '%U + %S' bpfgauge -j map top count 61 >reports
+first=$(calculate "$(<first)") used=$(calculate "$(<used)")
+goal "map top uses $(calculate "100 * $used / 60")% of a CPU in its first minute, with $(tail -n 1 reports | jq length) maps" "100 * $used / 60 < 2"
+echo "its first report takes $first s of that, and the rest $(calculate "100 * ($used - $first) / 60")%"
 goal "its oldest count is $(tail -n 1 reports | jq 'map(.entries_age_seconds) | max') s old" "$(tail -n 1 reports | jq 'map(.entries) | max') == 1000000"
