@@ -234,6 +234,18 @@ static const struct command iter = {
 
 const struct command cmd_root = {
 	.summary = "Find out what BPF programs really cost, and read and edit their maps",
+	.details =
+		"\n"
+		"Is BPF slowing this machine?      bpfgauge prog impact 5\n"
+		"Which programs use the CPU?       bpfgauge prog top\n"
+		"What does this program cost?      bpfgauge prog profile 5 name NAME\n"
+		"On which source lines?            bpfgauge prog hotspots 5 name NAME\n"
+		"Will it pass the verifier?        bpfgauge prog verify file NEW.o\n"
+		"Does my change do more work?      bpfgauge prog count file OLD.o vs file NEW.o pcap FILE\n"
+		"Is my change slower?              bpfgauge prog bench file OLD.o vs file NEW.o pcap FILE\n"
+		"Which map is full or wasteful?    bpfgauge map top\n"
+		"Which of its updates fail?        bpfgauge map errors 5 name NAME\n"
+		"What is in it?                    bpfgauge -H map dump name NAME limit 20\n",
 	.verbs =
 		(const struct verb[]){
 			{ .word = "help", .command = NULL, .flags = SHORTENS },

@@ -49,7 +49,7 @@ squeezed() {
 		# A profile that is cut short still prints its result.
 		[[ $command != *@(profile|hotspots|top|errors|impact [0-9])* ]] || command="timeout --preserve-status 1 $command"
 		# Whether a gate trips is a matter for the benchmarks.
-		[[ $command != *bench*gate* ]] || command="$command duration 1 || [ \$? = 3 ]"
+		[[ $command != *bench*gate* ]] || command="${command%%#*} duration 1 || [ \$? = 3 ]"
 		bash -c "$command" </dev/null >/dev/null
 	done <commands
 	rm /sys/fs/bpf/firewall
