@@ -45,6 +45,16 @@ void error_hint(struct error *err, const char *format, ...)
 	va_end(args);
 }
 
+void error_like_bpftool(struct error *err, int status, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(err->bpftool_text, sizeof(err->bpftool_text), format, args);
+	va_end(args);
+	err->bpftool_status = status;
+}
+
 void error_prefix(struct error *err, const char *format, ...)
 {
 	auto_free char *with_colon = xasprintf("%s: ", format);

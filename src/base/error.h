@@ -25,6 +25,10 @@ struct error {
 	char message[1024];
 	char hint[1024];   /* the next step; may be empty */
 	char detail[2048]; /* quoted lines, such as the end of the verifier log; may be empty */
+
+	/* What bpftool's callers look for in this case; see like_bpftool(). */
+	char bpftool_text[256]; /* empty if they get our message */
+	int bpftool_status;	/* 0 for its usual one */
 };
 
 #define printf_like(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -59,6 +63,18 @@ struct error {
 		inner_;                         \
 	})
 
+/*
+ * Adds the text and exit status that bpftool has for this failure. They are used only when we run
+ * under its name. The status is often a negative errno.
+ */
+#define like_bpftool(err, failure, status, ...)               \
+	({                                                    \
+		int ours_ = (failure);                        \
+		error_like_bpftool(err, status, __VA_ARGS__); \
+		ours_;                                        \
+	})
+
+void error_like_bpftool(struct error *err, int status, const char *format, ...) printf_like(3);
 void error_describe(struct error *err, bool usage, int code, const char *format, ...)
 	printf_like(4);
 void error_hint(struct error *err, const char *format, ...) printf_like(2);

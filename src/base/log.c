@@ -2,17 +2,17 @@
 
 #include "base/text.h"
 
-static bool warnings_are_off;
+static bool is_silent;
 
-void log_no_warnings(void)
+void log_nothing(void)
 {
-	warnings_are_off = true;
+	is_silent = true;
 }
 
 /* Flushes stdout first, so that the order is kept when both streams go to one terminal. */
 static void put_line(const char *label, const char *text, const char *keep)
 {
-	if (!*text)
+	if (!*text || is_silent)
 		return;
 	fflush(stdout);
 	fputs(label, stderr);
@@ -33,8 +33,6 @@ void log_warning(const char *format, ...)
 {
 	va_list args;
 
-	if (warnings_are_off)
-		return;
 	va_start(args, format);
 	put_format("Warning: ", format, args);
 	va_end(args);

@@ -7,5 +7,5 @@ void log_warning(const char *format, ...) printf_like(1);
 void log_note(const char *format, ...) printf_like(1);
 void log_error(const struct error *err);
 
-/* For shell completion, which must print nothing but its candidates. */
-void log_no_warnings(void);
+/* For shell completion, and for callers that parse stdout and stderr together. */
+void log_nothing(void);

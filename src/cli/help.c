@@ -71,8 +71,8 @@ static void show_params(struct out *out, const struct param *params)
 
 static void show_verbs(struct out *out, const struct command *object, const char *path)
 {
-	out_text(out, "Usage: %s [OPTIONS] COMMAND ...\n\n%s.\n\nCommands:\n", path,
-		 object->summary);
+	out_text(out, "Usage: %s [OPTIONS] COMMAND ...\n\n%s.\n%s\nCommands:\n", path,
+		 object->summary, object->details ?: "");
 	for (const struct verb *verb = object->verbs; verb->word; verb++)
 		show_row(out, verb->word,
 			 verb->command ? verb->command->summary :
@@ -96,6 +96,8 @@ void help_show(const struct out *out, const struct command *command, const char 
 {
 	struct out text = { .writer.file = out->json ? stderr : out->writer.file };
 
+	if (out->json && out->as_bpftool)
+		return;
 	if (command->verbs) {
 		show_verbs(&text, command, path);
 	} else {

@@ -104,6 +104,19 @@ static void make_parent_directories(struct pinning *pinning, const char *path)
 	}
 }
 
+static int explain_not_pinned(const char *path, int code, struct error *err)
+{
+	if (code == -EEXIST)
+		return hint(err, fail(err, code, "%s exists already", path),
+			    "choose another path, or remove that pin with rm");
+	if (code == -EPERM && strchr(path, '.') && have_privilege())
+		return hint(
+			err,
+			fail(err, code, "cannot pin at %s: bpffs allows no dot in a name", path),
+			"write _ for the dot");
+	return fail_bpf(err, code, "cannot pin at %s", path);
+}
+
 int pinning_add(struct pinning *pinning, int fd, const char *path, struct error *err)
 {
 	int ret = pinning_check(pinning, path, err);
@@ -112,15 +125,9 @@ int pinning_add(struct pinning *pinning, int fd, const char *path, struct error 
 		return ret;
 	make_parent_directories(pinning, path);
 	ret = bpf_obj_pin(fd, path);
-	if (ret == -EEXIST)
-		return hint(err, fail(err, ret, "%s exists already", path),
-			    "choose another path, or remove that pin with rm");
-	if (ret == -EPERM && strchr(path, '.') && have_privilege())
-		return hint(err,
-			    fail(err, ret, "cannot pin at %s: bpffs allows no dot in a name", path),
-			    "write _ for the dot");
 	if (ret)
-		return fail_bpf(err, ret, "cannot pin at %s", path);
+		return like_bpftool(err, explain_not_pinned(path, ret, err), ret,
+				    "can't pin the object (%s): %s", path, strerror(-ret));
 	*vec_add(&pinning->made) = must(strdup(path));
 	return 0;
 }

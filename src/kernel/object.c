@@ -36,7 +36,7 @@ bool object_is(const struct object_kind *kind, int fd)
 	return descriptor_word(OWN_DIRECTORY, fd, word) && streq(word, kind->word);
 }
 
-static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
+static int open_pin(const struct object_kind *kind, const char *path, struct error *err)
 {
 	LIBBPF_OPTS(bpf_obj_get_opts, read_only, .file_flags = BPF_F_RDONLY);
 	auto_close int fd = bpf_obj_get(path);
@@ -56,13 +56,40 @@ static int open_pinned(const struct object_kind *kind, const char *path, struct 
 			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	if (fd < 0)
 		return fail_bpf(err, code, "cannot open %s", path);
-	if (!object_is(kind, fd) && access("/proc/self/fd", F_OK))
-		return fail(err, -ENOENT, "cannot tell what is pinned at %s without /proc", path);
-	if (!object_is(kind, fd))
-		return hint(err,
-			    fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
-			    "'bpfgauge -f %s show' lists the pins", kind->word);
 	return take_fd(&fd);
+}
+
+static int open_pinned(const struct object_kind *kind, const char *path, struct error *err)
+{
+	auto_close int fd = open_pin(kind, path, err);
+	char word[16] = "";
+	int ret;
+
+	if (fd < 0)
+		return like_bpftool(err, fd, 0, "bpf obj get (%s): %s", path, strerror(-fd));
+	if (object_is(kind, fd))
+		return take_fd(&fd);
+	if (access("/proc/self/fd", F_OK))
+		return fail(err, -ENOENT, "cannot tell what is pinned at %s without /proc", path);
+	descriptor_word(OWN_DIRECTORY, fd, word);
+	ret = hint(err, fail(err, -EINVAL, "what is pinned at %s is no %s", path, kind->noun),
+		   "'bpfgauge -f %s show' lists the pins", kind->word);
+	return like_bpftool(err, ret, 0, "incorrect object type: %s", word);
+}
+
+static int fail_by_id(const struct object_kind *kind, uint32_t id, int code, struct error *err)
+{
+	int ret = code == -ENOENT ? hint(err, fail(err, code, "no %s has id %u", kind->noun, id),
+					 "'bpfgauge %s show' lists them", kind->word) :
+				    fail_bpf(err, code, "cannot open %s %u", kind->noun, id);
+
+	if (streq(kind->word, "link"))
+		return like_bpftool(err, ret, code, "failed to get link with ID %u: %s", id,
+				    strerror(-code));
+	if (streq(kind->word, "map") || streq(kind->word, "prog"))
+		return like_bpftool(err, ret, 0, "get %sby id (%u): %s",
+				    streq(kind->word, "map") ? "map " : "", id, strerror(-code));
+	return ret;
 }
 
 int object_open(const struct object_kind *kind, const struct selector *selector, uint32_t id,
@@ -73,10 +100,7 @@ int object_open(const struct object_kind *kind, const struct selector *selector,
 	if (selector->by == BY_PIN)
 		return open_pinned(kind, selector->text, err);
 	fd = kind->open_id(id);
-	if (fd == -ENOENT)
-		return hint(err, fail(err, fd, "no %s has id %u", kind->noun, id),
-			    "'bpfgauge %s show' lists them", kind->word);
-	return fd < 0 ? fail_bpf(err, fd, "cannot open %s %u", kind->noun, id) : fd;
+	return fd < 0 ? fail_by_id(kind, id, fd, err) : fd;
 }
 
 static bool matches(const struct object_kind *kind, const struct selector *selector, int fd,

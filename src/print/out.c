@@ -20,7 +20,7 @@ void out_open(struct out *out, bool json, bool pretty, bool human)
  * Writes an error into a partly written document. It becomes the last element of a top-level array,
  * or extra members of a top-level object.
  */
-static void error_as_json(struct json_writer *writer, const struct error *err)
+static void error_as_json(struct json_writer *writer, const struct error *err, bool with_hint)
 {
 	if (writer->after_key)
 		json_write_null(writer);
@@ -29,7 +29,8 @@ static void error_as_json(struct json_writer *writer, const struct error *err)
 	if (writer->depth == 0 || writer->closers[0] == ']')
 		json_write_object(writer);
 	json_write_string(json_write_key(writer, "error"), err->message);
-	json_write_string(json_write_key(writer, "hint"), *err->hint ? err->hint : NULL);
+	if (with_hint)
+		json_write_string(json_write_key(writer, "hint"), *err->hint ? err->hint : NULL);
 	if (*err->detail)
 		json_write_string(json_write_key(writer, "log"), err->detail);
 	while (writer->depth)
@@ -42,7 +43,7 @@ void out_end_document(struct out *out, const struct error *err)
 	bool complete = !out->lines && (out->printed || (writer->after_value && !writer->depth));
 
 	if (out->json && err && !complete)
-		error_as_json(writer, err);
+		error_as_json(writer, err, !out->as_bpftool);
 	else if (out->json && !complete && !out->lines)
 		json_write_null(writer);
 	/* Plain output goes through the writer too, where it looks like JSON. */

@@ -22,8 +22,9 @@ struct out {
 	struct json_writer writer; /* on stdout */
 	bool json;
 	bool human;
-	bool lines;   /* the JSON is a stream of documents */
-	bool printed; /* a document has been ended */
+	bool as_bpftool; /* we run under that name, so an error has no hint in JSON */
+	bool lines;	 /* the JSON is a stream of documents */
+	bool printed;	 /* a document has been ended */
 };
 
 void out_open(struct out *out, bool json, bool pretty, bool human);

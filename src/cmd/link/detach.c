@@ -9,9 +9,8 @@ struct args {
 	struct selector link;
 };
 
-static int run(const void *parsed, const struct context *ctx)
+static int detach(const struct args *args, const struct context *ctx)
 {
-	const struct args *args = parsed;
 	auto_close int fd = object_open_one(&link_kind, &args->link, ctx->err);
 	int ret = fd < 0 ? 0 : bpf_link_detach(fd);
 
@@ -21,6 +20,14 @@ static int run(const void *parsed, const struct context *ctx)
 			fail(ctx->err, ret, "the kernel cannot detach a link of this type"),
 			"the link is destroyed once its pins are removed and its owners close it; 'bpfgauge -f link show' names both");
 	return fd < 0 ? fd : ret ? fail_bpf(ctx->err, ret, "cannot detach the link") : 0;
+}
+
+static int run(const void *parsed, const struct context *ctx)
+{
+	int ret = detach(parsed, ctx);
+
+	ctx->err->bpftool_status = STATUS_FAILED;
+	return ret;
 }
 
 static const struct param params[] = {

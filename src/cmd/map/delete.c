@@ -17,10 +17,13 @@ static int delete_keys(const struct args *args, const struct context *ctx)
 	cleanup(entry_data_done) struct entry_data data = ENTRY_DATA_INIT;
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set keys = {};
-	int ret = typed_args_open_to_write(&typed, &args->map, ctx);
+	int ret = typed_args_open(&typed, &args->map, ctx);
 	auto_free char *key = NULL;
 	uint64_t deleted = 0;
 
+	ret = ret   ?:
+		      write_like_bpftool("delete", map_check_writable(&typed.map, ctx->err),
+					 ctx->err);
 	ret = ret ?: entry_data_encode(&data, &typed, &args->key, NULL, ctx->err);
 	if (ret)
 		return ret;
@@ -30,7 +33,7 @@ static int delete_keys(const struct args *args, const struct context *ctx)
 		ret = entry_check_key(&typed.map, keyset_key(&keys.keys, i), ctx->err);
 	ret = ret ?: store_delete(&typed.map, &keys, &deleted, ctx->err);
 	if (ret || deleted == keys.keys.count)
-		return ret;
+		return args->key.file ? ret : write_like_bpftool("delete", ret, ctx->err);
 	if (args->key.file) {
 		progress_end(&line);
 		log_warning("%zu of the %zu keys were not in %s", keys.keys.count - deleted,
@@ -38,8 +41,9 @@ static int delete_keys(const struct args *args, const struct context *ctx)
 		return 0;
 	}
 	key = schema_key_text(&typed.schema, data.key.bytes);
-	return mark_no_key(ctx->err,
-			   fail(ctx->err, -ENOENT, "%s has no key %s", typed.map.name, key));
+	ret = mark_no_key(ctx->err,
+			  fail(ctx->err, -ENOENT, "%s has no key %s", typed.map.name, key));
+	return write_like_bpftool("delete", ret, ctx->err);
 }
 
 static int delete_where(const struct args *args, const struct context *ctx)

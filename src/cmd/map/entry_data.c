@@ -77,3 +77,13 @@ void entry_data_done(struct entry_data *data)
 	patch_done(&data->value);
 	closep(&data->object);
 }
+
+/* We refuse an index beyond an array ourselves. The kernel would say that it is too big. */
+int write_like_bpftool(const char *verb, int code, struct error *err)
+{
+	int kernels = code == -ERANGE ? -E2BIG : code;
+
+	return code && !err->usage ?
+		       like_bpftool(err, code, kernels, "%s failed: %s", verb, strerror(-kernels)) :
+		       code;
+}

@@ -35,3 +35,6 @@ static inline int mark_no_key(struct error *err, int code)
 	err->no_key = true;
 	return code;
 }
+
+/* Adds bpftool's form to the failure of an "update" or a "delete". CODE may be 0. */
+int write_like_bpftool(const char *verb, int code, struct error *err);

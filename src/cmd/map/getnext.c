@@ -9,6 +9,13 @@ struct args {
 	struct data_words key;
 };
 
+static int explain(const struct map *map, int code, struct error *err)
+{
+	return code == -ENOENT ?
+		       mark_no_key(err, fail(err, code, "%s has no next key", map->name)) :
+		       fail_bpf(err, code, "cannot get the next key of %s", map->name);
+}
+
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
@@ -23,11 +30,9 @@ static int run(const void *parsed, const struct context *ctx)
 		return ret;
 	next = xcalloc(1, typed.schema.key.size);
 	ret = bpf_map_get_next_key(typed.map.fd, data.key.bytes, next);
-	if (ret == -ENOENT)
-		return mark_no_key(ctx->err,
-				   fail(ctx->err, ret, "%s has no next key", typed.map.name));
 	if (ret)
-		return fail_bpf(ctx->err, ret, "cannot get the next key of %s", typed.map.name);
+		return like_bpftool(ctx->err, explain(&typed.map, ret, ctx->err), ret,
+				    "can't get next key: %s", strerror(-ret));
 	out_object(ctx->out, NULL);
 	out_key(ctx->out, &typed.schema, "key", "key", data.key.bytes);
 	out_key(ctx->out, &typed.schema, "next_key", "next key", next);

@@ -53,8 +53,11 @@ static int run(const void *parsed, const struct context *ctx)
 				 .flags = args->flags };
 	cleanup(progress_end) struct progress_line line = {};
 	cleanup(entry_set_done) struct entry_set keys = {};
-	int ret = typed_args_open_to_write(&typed, &args->map, ctx);
+	int ret = typed_args_open(&typed, &args->map, ctx);
 
+	ret = ret   ?:
+		      write_like_bpftool("update", map_check_writable(&typed.map, ctx->err),
+					 ctx->err);
 	data.takes_flags = true;
 	ret = ret ?: entry_data_encode(&data, &typed, &args->key, &args->value, ctx->err);
 	ret = ret ?: check_cpu(&args->cpu, &typed.map, ctx->err);
@@ -67,11 +70,13 @@ static int run(const void *parsed, const struct context *ctx)
 	entry_set_init(&keys, &typed.schema, &typed.map, progress_start(&line, false));
 	ret = entry_data_keys(&data, &keys, ctx->err);
 	ret = ret ?: store_update(&typed.map, &keys, &update, ctx->err);
-	if (!ret && map_is(&typed.map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed.map.fd))
+	if (ret)
+		return args->key.file ? ret : write_like_bpftool("update", ret, ctx->err);
+	if (map_is(&typed.map, MAP_OF_PROGS) && prog_array_empties_on_exit(typed.map.fd))
 		log_warning(
 			"no pin or process holds %s, so the kernel empties it as we exit: pin it, and update it again",
 			typed.map.name);
-	return ret;
+	return 0;
 }
 
 static const struct param params[] = {
