@@ -3,7 +3,7 @@
 #include <bpf/libbpf.h>
 #include <sys/socket.h>
 
-#include "attach/point.h"
+#include "kernel/prog.h"
 
 static char *tracing_target(const struct link *link, struct kept_btf *kernel)
 {
@@ -41,7 +41,20 @@ static char *perf_target(const struct link *link)
 			     xasprintf("perf_event");
 }
 
-static char *netfilter_target(const struct link *link)
+/* Older kernels do not say how many probes there are. */
+static char *multi_probe_target(const struct link *link)
+{
+	bool in_kernel = link->info.type == BPF_LINK_TYPE_KPROBE_MULTI;
+	uint32_t count =
+		in_kernel ? link->newer.kprobe_multi.count : link->newer.uprobe_multi.count;
+
+	if (!count)
+		return xasprintf("%s", link_type_name(link->info.type));
+	return xasprintf("%s on %u function%s%s%s", link_type_name(link->info.type), count,
+			 count == 1 ? "" : "s", *link->name ? " of " : "", link->name);
+}
+
+char *netfilter_target(const struct link *link)
 {
 	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
 					     "postrouting" };
@@ -59,7 +72,8 @@ static char *device_target(const struct link *link, const char *kind)
 	return index ? xasprintf("%s of ifindex %u", kind, index) : NULL;
 }
 
-/* Describes a link to a cgroup or a network namespace. NUMBER is 0 if the link is detached. */
+/* Describes a link to a cgroup, a network namespace or a map. NUMBER is 0 if the link is detached.
+ */
 static char *hook_target(uint32_t attach_type, const char *owner, unsigned long long number)
 {
 	return number ?
@@ -88,14 +102,18 @@ char *link_target(const struct link *link, struct kept_btf *kernel)
 	case BPF_LINK_TYPE_XDP:
 		return device_target(link, "xdp");
 	case LINK_TYPE_TCX:
-		return device_target(link, tcx_side(link->newer.device.attach_type));
 	case LINK_TYPE_NETKIT:
-		return device_target(link, "netkit");
+		return device_target(link, link_attach_type_name(link->newer.device.attach_type) ?:
+						   "hook");
+	case LINK_TYPE_SOCKMAP:
+		return hook_target(link->newer.map.attach_type, "map", link->newer.map.id);
+	case BPF_LINK_TYPE_KPROBE_MULTI:
+	case LINK_TYPE_UPROBE_MULTI:
+		return multi_probe_target(link);
 	case LINK_TYPE_NETFILTER:
 		return netfilter_target(link);
 	default:
-		return libbpf_bpf_link_type_str(info->type) ?
-			       xasprintf("%s", libbpf_bpf_link_type_str(info->type)) :
-			       xasprintf("link of type %u", info->type);
+		return link_type_name(info->type) ? xasprintf("%s", link_type_name(info->type)) :
+						    xasprintf("link of type %u", info->type);
 	}
 }

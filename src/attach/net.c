@@ -21,7 +21,7 @@ const char *const xdp_mode_names[N_XDP_MODES] = { "generic", "driver", "offload"
 #define MOST_LISTS 5
 
 /* A kernel before 6.6 has no tcx, and gives EINVAL. ENODEV means that the device was removed. */
-static int find_tcx(struct net_device *device, uint32_t type)
+static int find_tcx(struct net_device *device, uint32_t type, const char *kind)
 {
 	uint32_t prog_ids[MAX_TCX], link_ids[MAX_TCX] = {};
 	/* BPF_PROG_QUERY's argument, which has grown since our headers. */
@@ -46,8 +46,7 @@ static int find_tcx(struct net_device *device, uint32_t type)
 						    .name = prog_name_of(prog_ids[i]) },
 					  .is_tcx = true,
 					  .link_id = link_ids[i] };
-		TEXT_APPEND(each->kind, "tcx/%s",
-			    type == ATTACH_TCX_INGRESS ? "ingress" : "egress");
+		TEXT_APPEND(each->kind, "%s", kind);
 	}
 	return 0;
 }
@@ -71,6 +70,10 @@ static void on_device(const struct nlmsghdr *message, void *context)
 	device = vec_add(&search->net->devices);
 	device->index = head->ifi_index;
 	TEXT_APPEND(device->name, "%s", attr_text(attr_of(message, sizeof(*head), IFLA_IFNAME)));
+	device->is_netkit =
+		streq(attr_text(attr_inside(attr_of(message, sizeof(*head), IFLA_LINKINFO),
+					    IFLA_INFO_KIND)),
+		      "netkit");
 	for (int mode = 0; mode < N_XDP_MODES; mode++)
 		device->xdp[mode] = attr_u32(attr_inside(xdp, id_attrs[mode]));
 }
@@ -105,7 +108,15 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 	if (ret && ret != -EINVAL)
 		return fail_bpf(err, ret, "cannot ask what is attached");
 	vec_each(device, &net->devices) {
-		ret = find_tcx(device, ATTACH_TCX_INGRESS) ?: find_tcx(device, ATTACH_TCX_EGRESS);
+		ret = find_tcx(device, ATTACH_TCX_INGRESS, "tcx/ingress");
+		ret = ret ?: find_tcx(device, ATTACH_TCX_EGRESS, "tcx/egress");
+		if (device->is_netkit) {
+			ret = ret ?: find_tcx(device, ATTACH_NETKIT_PRIMARY, "netkit/primary");
+			ret = ret ?: find_tcx(device, ATTACH_NETKIT_PEER, "netkit/peer");
+			/* Both sides' programs are on the primary device, and the peer refuses to
+			 * say. */
+			ret = ret == -EACCES ? 0 : ret;
+		}
 		if (ret)
 			return fail_bpf(err, ret, "cannot ask what is attached to %s",
 					device->name);

@@ -22,7 +22,7 @@ struct named_prog {
 struct tc_prog {
 	char kind[32]; /* "clsact/ingress", "tcx/egress", or a qdisc's kind */
 	struct named_prog prog;
-	bool is_tcx;
+	bool is_tcx; /* or netkit, which works in the same way */
 	uint32_t link_id;
 	VEC(struct named_prog) actions;
 };
@@ -32,6 +32,7 @@ struct net_device {
 	char name[IF_NAMESIZE];
 	uint32_t xdp[N_XDP_MODES];
 	VEC(struct tc_prog) tc;
+	bool is_netkit;
 	bool ingress_only; /* it has an ingress qdisc instead of clsact */
 };
 

@@ -1,11 +1,8 @@
 /* The attach points that "attach" and "detach" accept, and the program type that each takes. */
 #pragma once
 
+#include "kernel/link.h"
 #include "kernel/prog.h"
-
-/* These are newer than our headers. */
-#define ATTACH_TCX_INGRESS 46
-#define ATTACH_TCX_EGRESS 47
 
 struct attach_point {
 	const char *name;
@@ -21,11 +18,6 @@ extern const struct attach_point socket_points[], cgroup_points[], device_points
 static inline bool is_tcx(const struct attach_point *point)
 {
 	return point->type == ATTACH_TCX_INGRESS || point->type == ATTACH_TCX_EGRESS;
-}
-
-static inline const char *tcx_side(uint32_t attach_type)
-{
-	return attach_type == ATTACH_TCX_INGRESS ? "tcx_ingress" : "tcx_egress";
 }
 
 int attach_point_check(const struct attach_point *point, const struct prog *prog,

@@ -1,5 +1,7 @@
 #include "kernel/link.h"
 
+#include <bpf/libbpf.h>
+
 #include "base/cleanup.h"
 #include "kernel/prog.h"
 
@@ -52,10 +54,68 @@ int link_read(int fd, struct link *link)
 		   link->newer.perf.type < PERF_LINK_EVENT) {
 		link->newer.perf.name = (uintptr_t)link->name;
 		link->newer.perf.name_size = sizeof(link->name);
+	} else if (info->type == LINK_TYPE_UPROBE_MULTI && link->newer.uprobe_multi.count) {
+		link->newer.uprobe_multi.path = (uintptr_t)link->name;
+		link->newer.uprobe_multi.path_size = sizeof(link->name);
+		link->newer.uprobe_multi.count = 0; /* otherwise the kernel expects arrays */
 	} else {
 		return 0;
 	}
 	return bpf_obj_get_info_by_fd(fd, info, &size);
+}
+
+int link_read_probes(int fd, const struct link *link, struct link_probes *probes)
+{
+	bool in_kernel = link->info.type == BPF_LINK_TYPE_KPROBE_MULTI;
+	size_t count = in_kernel ? link->newer.kprobe_multi.count : link->newer.uprobe_multi.count;
+	uint64_t *all = xcalloc(3 * count, sizeof(*all));
+	struct newer_link_info info;
+	uint32_t size = sizeof(info);
+
+	*probes = (struct link_probes){ .count = count,
+					.places = all,
+					.cookies = all + count,
+					.counter_offsets = all + 2 * count };
+	memset(&info, 0, sizeof(info));
+	if (in_kernel) {
+		info.kprobe_multi.count = count;
+		info.kprobe_multi.addresses = (uintptr_t)probes->places;
+		info.kprobe_multi.cookies = (uintptr_t)probes->cookies;
+	} else {
+		info.uprobe_multi.count = count;
+		info.uprobe_multi.offsets = (uintptr_t)probes->places;
+		info.uprobe_multi.cookies = (uintptr_t)probes->cookies;
+		info.uprobe_multi.counter_offsets = (uintptr_t)probes->counter_offsets;
+	}
+	return count ? bpf_obj_get_info_by_fd(fd, &info, &size) : 0;
+}
+
+void link_probes_done(struct link_probes *probes)
+{
+	free(take_ptr(probes->places));
+}
+
+const char *link_type_name(uint32_t type)
+{
+	static const char *const newer[] = {
+		[LINK_TYPE_NETFILTER] = "netfilter",	   [LINK_TYPE_TCX] = "tcx",
+		[LINK_TYPE_UPROBE_MULTI] = "uprobe_multi", [LINK_TYPE_NETKIT] = "netkit",
+		[LINK_TYPE_SOCKMAP] = "sockmap",
+	};
+
+	return libbpf_bpf_link_type_str(type) ?: type < ARRAY_SIZE(newer) ? newer[type] : NULL;
+}
+
+const char *link_attach_type_name(uint32_t type)
+{
+	static const char *const newer[] = {
+		[ATTACH_TCX_INGRESS] = "tcx_ingress",
+		[ATTACH_TCX_EGRESS] = "tcx_egress",
+		[ATTACH_NETKIT_PRIMARY] = "netkit_primary",
+		[ATTACH_NETKIT_PEER] = "netkit_peer",
+	};
+
+	return libbpf_bpf_attach_type_str(type) ?: type < ARRAY_SIZE(newer) ? newer[type] : NULL;
 }
 
 uint64_t link_missed_runs(const struct link *link)

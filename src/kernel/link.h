@@ -9,7 +9,16 @@
 /* These are newer than our headers. */
 #define LINK_TYPE_NETFILTER 10
 #define LINK_TYPE_TCX 11
+#define LINK_TYPE_UPROBE_MULTI 12
 #define LINK_TYPE_NETKIT 13
+#define LINK_TYPE_SOCKMAP 14
+#define ATTACH_TCX_INGRESS 46
+#define ATTACH_TCX_EGRESS 47
+#define ATTACH_NETKIT_PRIMARY 54
+#define ATTACH_NETKIT_PEER 55
+
+/* In the flags of a link to many probes. */
+#define MULTI_PROBE_RETURNS 1
 
 enum perf_link_type {
 	PERF_LINK_UNKNOWN, /* before Linux 6.6 */
@@ -31,18 +40,39 @@ struct newer_link_info {
 		struct {
 			uint32_t family, hook;
 			int32_t priority;
+			uint32_t flags;
 		} netfilter;
+		struct {
+			uint32_t id, attach_type;
+		} map; /* a socket map; a struct_ops has only the id */
 		struct {
 			uint32_t type, padding;
 			uint64_t name;
 			uint32_t name_size, offset;
-			uint64_t address, missed; /* for a kprobe */
+			union {
+				struct {
+					uint64_t address, missed, kprobe_cookie;
+				};
+				struct {
+					uint64_t cookie;
+					uint64_t counter_offset; /* of a uprobe */
+				};
+			};
 		} perf;
+		struct {
+			uint64_t kind; /* as perf.type */
+			uint64_t config;
+			uint32_t type;
+		} event;
 		struct {
 			uint64_t addresses;
 			uint32_t count, flags;
-			uint64_t missed;
+			uint64_t missed, cookies;
 		} kprobe_multi;
+		struct {
+			uint64_t path, offsets, counter_offsets, cookies;
+			uint32_t path_size, count, flags, pid;
+		} uprobe_multi;
 	};
 };
 
@@ -59,6 +89,20 @@ struct link {
 };
 
 int link_read(int fd, struct link *link);
+
+/* The probes of a kprobe_multi or uprobe_multi link. */
+struct link_probes {
+	size_t count;
+	uint64_t *places; /* addresses in the kernel, or offsets in the file */
+	uint64_t *cookies, *counter_offsets;
+};
+
+int link_read_probes(int fd, const struct link *link, struct link_probes *probes);
+void link_probes_done(struct link_probes *probes);
+
+/* These also know the types that are newer than libbpf. They return NULL for any other. */
+const char *link_type_name(uint32_t type);
+const char *link_attach_type_name(uint32_t type);
 
 /* How often its kprobes did not fire. The kernel tells from Linux 6.7 on. */
 uint64_t link_missed_runs(const struct link *link);

@@ -1,9 +1,9 @@
 /* link show */
 #include <bpf/libbpf.h>
 
-#include "attach/point.h"
 #include "base/text.h"
 #include "cmd/commands.h"
+#include "cmd/link/newer_fields.h"
 #include "cmd/listing.h"
 #include "cmd/selectors.h"
 
@@ -65,13 +65,6 @@ static void show_details(struct out *out, const struct link *link)
 		out_u64(out, "netns_ino", "\n\tnetns_ino %llu  ", info->netns.netns_ino);
 		show_attach_type(out, info->netns.attach_type);
 		break;
-	case BPF_LINK_TYPE_XDP:
-	case LINK_TYPE_TCX:
-		out_u64(out, "ifindex", NULL, link->newer.device.ifindex);
-		if (info->type == LINK_TYPE_TCX)
-			out_string(out, "attach_type", NULL,
-				   tcx_side(link->newer.device.attach_type));
-		break;
 	default:
 		break;
 	}
@@ -91,8 +84,7 @@ static void show_row(struct listing *listing, const struct link *link)
 	vec_each_with(where, &listing->attachments.all, link->info.prog_id)
 		if (target)
 			hook = attached++ ? target : where->text;
-	listing_start_row(listing, link->info.id, libbpf_bpf_link_type_str(link->info.type),
-			  link->info.type);
+	listing_start_row(listing, link->info.id, link_type_name(link->info.type), link->info.type);
 	listing_add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
 	listing_end_row(listing, link->info.id, hook ?: "");
 }
@@ -115,6 +107,9 @@ static int show(struct listing *listing, int taken)
 	out_type(out, libbpf_bpf_link_type_str(link.info.type), link.info.type);
 	out_u64(out, "prog_id", "prog %llu  ", link.info.prog_id);
 	show_details(out, &link);
+	ret = show_newer_fields(out, fd, &link, listing->ctx->err);
+	if (ret)
+		return ret;
 	show_pins_and_btf(listing, link.info.id, 0);
 	show_owners(listing, link.info.id);
 	out_text(out, "\n");

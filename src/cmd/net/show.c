@@ -1,7 +1,9 @@
 /* net show */
+#include "attach/link_target.h"
 #include "attach/net.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
+#include "cmd/link/newer_fields.h"
 
 struct args {
 	unsigned int device;
@@ -85,6 +87,36 @@ static void start_section(struct out *out, const char *name)
 	out_text(out, "%s:\n", name);
 }
 
+/* Netfilter programs are found only by their links, which do not say what namespace they are in. */
+static int show_netfilter(struct out *out, struct error *err)
+{
+	const char *heading = "netfilter:\n";
+	int fd;
+
+	out_array(out, "netfilter");
+	for (uint32_t id = 0; (fd = object_next(&link_kind, &id, err)) >= 0;) {
+		auto_free char *target = NULL;
+		struct link link;
+		int ret = link_read(fd, &link);
+
+		close(fd);
+		if (ret)
+			return fail_bpf(err, ret, "cannot read link %u", id);
+		if (link.info.type != LINK_TYPE_NETFILTER)
+			continue;
+		target = netfilter_target(&link);
+		out_text(out, "%s\t%s prio %d", heading, target + strlen("netfilter "),
+			 link.newer.netfilter.priority);
+		heading = "";
+		out_object(out, NULL);
+		show_netfilter_fields(out, &link);
+		out_u64(out, "id", " prog_id %llu", link.info.prog_id);
+		end_entry(out);
+	}
+	out_end(out);
+	return fd == -ENOENT ? 0 : fd;
+}
+
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
@@ -112,6 +144,9 @@ static int run(const void *parsed, const struct context *ctx)
 		out_end(out);
 	}
 	end_entry(out);
+	ret = show_netfilter(out, ctx->err);
+	if (ret)
+		return ret;
 	out_end(out);
 	out_end(out);
 	return 0;
@@ -123,7 +158,8 @@ static const struct param params[] = {
 };
 
 const struct command cmd_net_show = {
-	.summary = "List the programs on network devices: XDP, tc and tcx",
+	.summary =
+		"List the programs on network devices: XDP, tc, tcx and netkit; and on netfilter",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,
