@@ -108,17 +108,18 @@ bpfgauge batch file /proc/cpuinfo"
 				bpfgauge __complete "${command[@]}" "${words[@]}" "$keyword" | grep -qxF -- "word $keyword" ||
 					{ echo "${command[*]} ${words[*]}: $keyword" && false; }
 			elif [[ $(bpfgauge "${command[@]}" -h | sed '/^$/,$d') == *" $keyword"* ]]; then
-				read -ra words <<<"${words[*]} $(operand_for "$keyword" "${command[0]}")"
+				read -ra words <<<"${words[*]} $(operand_for "$keyword" "${command[@]}")"
 			fi
 		done < <(bpfgauge "${command[@]}" -h | sed -n '/^Examples/q; /^This machine/q; s/^  \([^ ]\)/\1/p')
 	done < <(all_commands)
 }
 
 operand_for() {
-	case $1:$2 in
-	ATTACH_TYPE:net) echo xdp ;;
-	ATTACH_TYPE:cgroup) echo ingress ;;
-	ATTACH_TYPE:prog) echo flow_dissector ;;
+	case $1:$2${3:+:$3} in
+	OBJECT:prog:count | OBJECT:prog:verify) echo file x ;;
+	ATTACH_TYPE:net:*) echo xdp ;;
+	ATTACH_TYPE:cgroup:*) echo ingress ;;
+	ATTACH_TYPE:prog:*) echo flow_dissector ;;
 	MAP:* | \{MAP:*) echo pinned "$MAPS/kinds" ;;
 	PROG:* | \{PROG*:* | LINK:* | TARGET:* | BTF_SRC:*) echo id 1 ;;
 	FILE:* | OBJECT:* | PATH:* | CGROUP:*) echo x ;;

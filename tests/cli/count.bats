@@ -181,6 +181,19 @@ version() {
 	fails 1 "false failed with status 1" prog count file "$INLINED" name relocated -- false
 }
 
+# bats test_tags=host
+@test "SIGKILL under a command leaves nothing loaded, and a full disk is an error" {
+	bpfgauge prog count file "$INLINED" name relocated -- sh -c 'echo $$ >started; exec sleep 60' 3>&- &
+	eventually test -s started
+	[[ $(bpftool map show) == *bpfgauge_counts* ]]
+	kill -KILL $!
+	kill "$(<started)" || true
+	eventually nothing_of_ours_is_loaded
+	[[ $(bpftool -j link show) == "[]" ]]
+	run -1 sh -c 'bpfgauge prog count file "$0" data_in packet format lcov >/dev/full' "$INLINED"
+	[[ $output == *"No space left"* ]]
+}
+
 # bats test_tags=x86-6_12
 @test "kprobe, fentry, LSM and cgroup programs are counted under a command" {
 	mountpoint -q /sys/fs/cgroup || mount -t cgroup2 none /sys/fs/cgroup
