@@ -5,6 +5,7 @@ load helpers
 
 setup_file() {
 	load_objects known
+	mkdir -p "$MAPS"
 	create one hash 1 1 1
 	create cells array 4 1 1
 	create frozen hash 1 1 1
@@ -44,15 +45,15 @@ outcome() {
 		map update pinned $MAPS/cells key 5 0 0 0 value 1
 		map update pinned $MAPS/frozen key 2 value 1
 		map pop pinned $MAPS/waiting
-		map show id 4000000000
+		map show id 2000000000
 		map dump pinned $MAPS/none
 		map show pinned $PINS/empty
 		map pin pinned $MAPS/one $MAPS/cells
 		map create $MAPS/one name one type hash key 1 value 1 entries 1
-		prog show id 4000000000
+		prog show id 2000000000
 		prog show pinned $MAPS/one
-		link show id 4000000000
-		link detach id 4000000000
+		link show id 2000000000
+		link detach id 2000000000
 		link show pinned $PINS/none
 	EOF
 	((count == 22))

@@ -120,7 +120,7 @@ operand_for() {
 	ATTACH_TYPE:net:*) echo xdp ;;
 	ATTACH_TYPE:cgroup:*) echo ingress ;;
 	ATTACH_TYPE:prog:*) echo flow_dissector ;;
-	MAP:* | \{MAP:*) echo pinned "$MAPS/kinds" ;;
+	MAP:* | \{MAP*) echo pinned "$MAPS/kinds" ;;
 	PROG:* | \{PROG*:* | LINK:* | TARGET:* | BTF_SRC:*) echo id 1 ;;
 	FILE:* | OBJECT:* | PATH:* | CGROUP:*) echo x ;;
 	esac

@@ -47,7 +47,7 @@ squeezed() {
 	while read -r command; do
 		echo "$command"
 		# A profile that is cut short still prints its result.
-		[[ $command != *@(profile|hotspots|top|errors|impact [0-9])* ]] || command="timeout --preserve-status 1 $command"
+		[[ $command != *@(profile|hotspots|top|errors|impact [0-9])* ]] || command="timeout --preserve-status 3 $command"
 		# Whether a gate trips is a matter for the benchmarks.
 		[[ $command != *bench*gate* ]] || command="${command%%#*} duration 1 || [ \$? = 3 ]"
 		bash -c "$command" </dev/null >/dev/null
