@@ -47,4 +47,7 @@ in_debian() {
 	[[ -z $output ]]
 	output=$(in_debian 'bpfgauge-static -j version')
 	holds '.features | .capstone and .libdw and .libpcap and .libpfm and .ncurses'
+	cp "$OBJECTS/inlined.bpf.o" "$BATS_FILE_TMPDIR/root/tmp"
+	output=$(in_debian 'head -c 64 /dev/zero >/tmp/packet; bpfgauge-static -j prog count file /tmp/inlined.bpf.o name inlines data_in /tmp/packet by func')
+	holds '.rows | any(.func == "inner") and any(.func == "outer")'
 }
