@@ -106,9 +106,12 @@ holds_for() {
 
 # bats test_tags=x86-6_12
 @test "under a budget the counts are lower bounds, and SIGKILL leaves no probe" {
-	# One endless test run would hold up the grace periods that attaching waits for.
-	bpftool batch file <(yes "${FILL[*]:1}" 3>&-) >/dev/null 2>&1 3>&- &
+	# One endless test run would hold up the grace periods that attaching waits for, and each
+	# repeated run of an XDP program sleeps for longer than the probes stay attached.
+	# bpftool keeps a descriptor open for each line.
+	prlimit --nofile=1000000 bpftool batch file <(yes "${FILL[*]:1:6}" 3>&-) >/dev/null 3>&- &
 	runner=$!
+	eventually sh -c "bpftool -j map dump pinned $MAPS/tiny | jq -e 'length == 10'"
 	gauge -j map errors 4 pinned "$MAPS/tiny" budget 1
 	holds 'all(.lower_bound and .count > 0)'
 	[[ $stderr =~ attached\ for\ only\ ([0-9]+)\. ]]

@@ -150,10 +150,15 @@ is_polling() {
 	bpfgauge map update "${map[@]}" key 1 value 6
 	bpfgauge map delete "${map[@]}" key 2
 	bpfgauge map update "${map[@]}" key 4 value 7
-	eventually grep -q '"key":4' changes
+	for key in 1 2 4; do
+		eventually grep -q "\"key\":$key" changes
+	done
 	kill "$runner" && wait "$runner"
+	runner=
 	output=$(jq -s . changes)
-	holds 'map([.key, .old, .new]) == [[1, 5, 6], [2, 5, null], [4, null, 7]] and all(.timestamp | near(now; 60))'
+	# Changes within one interval come in the map's own order.
+	holds 'map([.key, .old, .new]) | sort == [[1, 5, 6], [2, 5, null], [4, null, 7]]'
+	holds 'all(.timestamp | near(now; 60))'
 	gauge map watch "${map[@]}" interval 10ms count 2
 	[[ -z $output ]]
 }
