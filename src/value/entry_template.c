@@ -16,8 +16,9 @@ static bool has_simple_fields(const struct type *type)
 {
 	uint64_t end = 0;
 
-	for (const struct field *field = type->fields; field < type->fields + type->n_fields;
-	     field++) {
+	for (size_t i = 0; i < type->n_fields; i++) {
+		const struct field *field = &type->fields[i];
+
 		if (field->offset < end || !json_write_plain_length(field->name))
 			return false;
 		end = field->offset + field_width(field);

@@ -76,7 +76,7 @@ squeezed() {
 @test "a folder includes only those below it in the documented order" {
 	above=
 	# shellcheck disable=SC2013,SC2016
-	for folder in $(sed -n 's,^| `\([a-z]*\)/` |.*,\1,p' "$TOP/docs/architecture.md"); do
+	for folder in $(sed -n 's,^| `\([a-z_]*\)/` |.*,\1,p' "$TOP/docs/architecture.md"); do
 		[[ -z $above ]] || run -1 grep -rE "#include \"(${above#|})/" "$TOP/src/$folder"
 		above+="|$folder"
 	done
