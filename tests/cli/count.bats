@@ -136,6 +136,7 @@ version() {
 @test "a program that cannot be counted has no figure, and neither has one that calls it" {
 	gauge_status 1 -j prog count file "$OBJECTS/no_room.bpf.o" data_in packet
 	[[ $stderr == *"cannot count "*no_room*"the verifier accepts it"*"16 more bytes of stack"* ]]
+	holds '.results[] | select(.name == "no_room").unavailable | test("^the verifier accepts it.*16 more bytes of stack")'
 	holds '(.results | map({(.name): .insns}) | add) == {no_room: null, reaches_it: null, stays_away: 2}'
 	holds '(.rows | all(.entry == "stays_away")) and any(.results[].unavailable; . != null and contains("may tail-call no_room"))'
 	fails 1 "cannot count" prog count file "$OBJECTS/no_room.bpf.o" data_in packet format lcov
