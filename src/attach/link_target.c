@@ -1,6 +1,5 @@
 #include "attach/link_target.h"
 
-#include <bpf/libbpf.h>
 #include <sys/socket.h>
 
 #include "kernel/prog.h"
@@ -8,7 +7,7 @@
 static char *tracing_target(const struct link *link, struct kept_btf *kernel)
 {
 	const struct bpf_link_info *info = &link->info;
-	const char *how = libbpf_bpf_attach_type_str(info->tracing.attach_type);
+	const char *how = attach_type_str(info->tracing.attach_type);
 	uint32_t target = info->tracing.target_obj_id;
 	auto_free char *prog = NULL;
 	struct error ignored;
@@ -49,8 +48,8 @@ static char *multi_probe_target(const struct link *link)
 		in_kernel ? link->newer.kprobe_multi.count : link->newer.uprobe_multi.count;
 
 	if (!count)
-		return xasprintf("%s", link_type_name(link->info.type));
-	return xasprintf("%s on %u function%s%s%s", link_type_name(link->info.type), count,
+		return xasprintf("%s", link_type_str(link->info.type));
+	return xasprintf("%s on %u function%s%s%s", link_type_str(link->info.type), count,
 			 count == 1 ? "" : "s", *link->name ? " of " : "", link->name);
 }
 
@@ -76,10 +75,9 @@ static char *device_target(const struct link *link, const char *kind)
  */
 static char *hook_target(uint32_t attach_type, const char *owner, unsigned long long number)
 {
-	return number ?
-		       xasprintf("%s of %s %llu", libbpf_bpf_attach_type_str(attach_type) ?: "hook",
-				 owner, number) :
-		       NULL;
+	return number ? xasprintf("%s of %s %llu", attach_type_str(attach_type) ?: "hook", owner,
+				  number) :
+			NULL;
 }
 
 char *link_target(const struct link *link, struct kept_btf *kernel)
@@ -103,8 +101,8 @@ char *link_target(const struct link *link, struct kept_btf *kernel)
 		return device_target(link, "xdp");
 	case LINK_TYPE_TCX:
 	case LINK_TYPE_NETKIT:
-		return device_target(link, link_attach_type_name(link->newer.device.attach_type) ?:
-						   "hook");
+		return device_target(link,
+				     attach_type_str(link->newer.device.attach_type) ?: "hook");
 	case LINK_TYPE_SOCKMAP:
 		return hook_target(link->newer.map.attach_type, "map", link->newer.map.id);
 	case BPF_LINK_TYPE_KPROBE_MULTI:
@@ -113,7 +111,7 @@ char *link_target(const struct link *link, struct kept_btf *kernel)
 	case LINK_TYPE_NETFILTER:
 		return netfilter_target(link);
 	default:
-		return link_type_name(info->type) ? xasprintf("%s", link_type_name(info->type)) :
-						    xasprintf("link of type %u", info->type);
+		return link_type_str(info->type) ? xasprintf("%s", link_type_str(info->type)) :
+						   xasprintf("link of type %u", info->type);
 	}
 }

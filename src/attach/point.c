@@ -110,7 +110,7 @@ int attach_point_check(const struct attach_point *point, const struct prog *prog
 		return 0;
 	return hint(err,
 		    fail(err, -EINVAL, "%s is of type %s, and %s takes programs of type %s",
-			 prog->name, libbpf_bpf_prog_type_str(prog->info.type) ?: "unknown",
-			 point->name, libbpf_bpf_prog_type_str(point->prog_type)),
+			 prog->name, prog_type_str(prog->info.type) ?: "unknown", point->name,
+			 prog_type_str(point->prog_type)),
 		    "a program's section, or 'type' in 'prog load', gives it its type");
 }

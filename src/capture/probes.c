@@ -45,7 +45,7 @@ int capture_probes_open(struct capture_probes *probes, const struct selector *se
 	return hint(err,
 		    fail(err, -EINVAL,
 			 "%s is a %s program, and only XDP and tc programs can be captured",
-			 prog.name, libbpf_bpf_prog_type_str(type) ?: "newer kind of"),
+			 prog.name, prog_type_str(type) ?: "newer kind of"),
 		    "'net show' lists the programs on network devices");
 }
 

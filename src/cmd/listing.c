@@ -1,6 +1,5 @@
 #include "cmd/listing.h"
 
-#include <bpf/libbpf.h>
 #include <net/if.h>
 #include <sys/stat.h>
 
@@ -188,7 +187,7 @@ static void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, u
 void show_map_heading(struct out *out, const struct bpf_map_info *info)
 {
 	out_u64(out, "id", "%llu: ", info->id);
-	out_type(out, libbpf_bpf_map_type_str(info->type), info->type);
+	out_type(out, map_type_str(info->type), info->type);
 	if (*info->name)
 		out_string(out, "name", "name %s  ", info->name);
 	out_u64(out, "flags", "flags 0x%llx", info->map_flags);
@@ -201,7 +200,7 @@ void show_prog_heading(struct out *out, const struct prog *prog)
 	auto_free char *tag = xasprintf("%016llx", (unsigned long long)prog_tag(info));
 
 	out_u64(out, "id", "%llu: ", info->id);
-	out_type(out, libbpf_bpf_prog_type_str(info->type), info->type);
+	out_type(out, prog_type_str(info->type), info->type);
 	if (*prog->name)
 		out_string(out, "name", "name %s  ", prog->name);
 	out_string(out, "tag", "tag %s", tag);

@@ -1,7 +1,5 @@
 #include "export/prometheus.h"
 
-#include <bpf/libbpf.h>
-
 #include "base/clock.h"
 #include "profile/blind_spots.h"
 
@@ -70,7 +68,7 @@ static void put_total(struct family *family, const struct prog_total *totals, co
 {
 	struct labels labels = { .id = totals->id,
 				 .name = totals->name,
-				 .type_name = libbpf_bpf_prog_type_str(totals->type),
+				 .type_name = prog_type_str(totals->type),
 				 .type = totals->type,
 				 .event = event,
 				 .estimate = total->estimate };
@@ -131,8 +129,7 @@ static void put_blind_spots(struct out *out, const struct prog_totals *prog_tota
 			put_sample(&family,
 				   &(struct labels){ .id = totals->id,
 						     .name = totals->name,
-						     .type_name =
-							     libbpf_bpf_prog_type_str(totals->type),
+						     .type_name = prog_type_str(totals->type),
 						     .type = totals->type,
 						     .reason = blind_spot_name(spot) },
 				   1);
@@ -145,7 +142,7 @@ static void put_level(struct family *family, const struct map_level *level, bool
 		put_sample(family,
 			   &(struct labels){ .id = level->id,
 					     .name = level->name,
-					     .type_name = libbpf_bpf_map_type_str(level->type),
+					     .type_name = map_type_str(level->type),
 					     .type = level->type },
 			   value);
 }
@@ -210,7 +207,7 @@ static void put_details(struct out *out, const struct exporter *exporter)
 			   &(struct labels){
 				   .id = totals->id,
 				   .name = totals->name,
-				   .type_name = libbpf_bpf_prog_type_str(totals->type),
+				   .type_name = prog_type_str(totals->type),
 				   .type = totals->type,
 				   .whose = ownership_of(&exporter->owners.progs, totals->id) },
 			   1);
@@ -219,7 +216,7 @@ static void put_details(struct out *out, const struct exporter *exporter)
 			   &(struct labels){
 				   .id = level->id,
 				   .name = level->name,
-				   .type_name = libbpf_bpf_map_type_str(level->type),
+				   .type_name = map_type_str(level->type),
 				   .type = level->type,
 				   .whose = ownership_of(&exporter->owners.maps, level->id) },
 			   1);

@@ -1,6 +1,5 @@
 #include "input/packets.h"
 
-#include <bpf/libbpf.h>
 #include <byteswap.h>
 #include <sys/param.h>
 
@@ -69,7 +68,7 @@ int packets_check(const struct packets *packets, const struct prog *prog, struct
 	if (!takes_packet && packets->bytes.len)
 		return fail_usage(err,
 				  "%s is a %s program, which takes no packet, only 'ctx_in FILE'",
-				  prog->name, libbpf_bpf_prog_type_str(prog->info.type));
+				  prog->name, prog_type_str(prog->info.type));
 	return 0;
 }
 

@@ -29,7 +29,9 @@ int cursor_open(struct cursor *cursor, const struct map *map, struct error *err)
 		return ret;
 	*cursor = (struct cursor){
 		.map = map,
-		.by_batch = map_is(map, MAP_PORTABLE | MAP_BUCKETS),
+		/* A batch read of a resizable hash can end early when keys are deleted. */
+		.by_batch =
+			map_is(map, MAP_PORTABLE | MAP_BUCKETS) && map->info.type != MAP_TYPE_RHASH,
 		.position = xcalloc(2, MAX(map->info.key_size, sizeof(uint64_t))),
 		.seen.key_size = map->info.key_size,
 	};

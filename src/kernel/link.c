@@ -95,29 +95,6 @@ void link_probes_done(struct link_probes *probes)
 	free(take_ptr(probes->places));
 }
 
-const char *link_type_name(uint32_t type)
-{
-	static const char *const newer[] = {
-		[LINK_TYPE_NETFILTER] = "netfilter",	   [LINK_TYPE_TCX] = "tcx",
-		[LINK_TYPE_UPROBE_MULTI] = "uprobe_multi", [LINK_TYPE_NETKIT] = "netkit",
-		[LINK_TYPE_SOCKMAP] = "sockmap",
-	};
-
-	return libbpf_bpf_link_type_str(type) ?: type < ARRAY_SIZE(newer) ? newer[type] : NULL;
-}
-
-const char *link_attach_type_name(uint32_t type)
-{
-	static const char *const newer[] = {
-		[ATTACH_TCX_INGRESS] = "tcx_ingress",
-		[ATTACH_TCX_EGRESS] = "tcx_egress",
-		[ATTACH_NETKIT_PRIMARY] = "netkit_primary",
-		[ATTACH_NETKIT_PEER] = "netkit_peer",
-	};
-
-	return libbpf_bpf_attach_type_str(type) ?: type < ARRAY_SIZE(newer) ? newer[type] : NULL;
-}
-
 uint64_t link_missed_runs(const struct link *link)
 {
 	if (link->info.type == BPF_LINK_TYPE_KPROBE_MULTI)

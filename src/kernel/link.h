@@ -5,17 +5,7 @@
 #include <linux/bpf.h>
 
 #include "kernel/object.h"
-
-/* These are newer than our headers. */
-#define LINK_TYPE_NETFILTER 10
-#define LINK_TYPE_TCX 11
-#define LINK_TYPE_UPROBE_MULTI 12
-#define LINK_TYPE_NETKIT 13
-#define LINK_TYPE_SOCKMAP 14
-#define ATTACH_TCX_INGRESS 46
-#define ATTACH_TCX_EGRESS 47
-#define ATTACH_NETKIT_PRIMARY 54
-#define ATTACH_NETKIT_PEER 55
+#include "kernel/type_names.h"
 
 /* In the flags of a link to many probes. */
 #define MULTI_PROBE_RETURNS 1
@@ -99,10 +89,6 @@ struct link_probes {
 
 int link_read_probes(int fd, const struct link *link, struct link_probes *probes);
 void link_probes_done(struct link_probes *probes);
-
-/* These also know the types that are newer than libbpf. They return NULL for any other. */
-const char *link_type_name(uint32_t type);
-const char *link_attach_type_name(uint32_t type);
 
 /* How often its kprobes did not fire. The kernel tells from Linux 6.7 on. */
 uint64_t link_missed_runs(const struct link *link);

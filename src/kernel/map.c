@@ -65,6 +65,8 @@ static const unsigned int traits[] = {
 	[BPF_MAP_TYPE_PERCPU_CGROUP_STORAGE] = MAP_WALKABLE | MAP_PER_CPU,
 	[BPF_MAP_TYPE_QUEUE] = MAP_POPS,
 	[BPF_MAP_TYPE_STACK] = MAP_POPS,
+	[MAP_TYPE_INSN_ARRAY] = MAP_WALKABLE | MAP_INDEXED,
+	[MAP_TYPE_RHASH] = PLAIN,
 };
 
 bool map_is(const struct map *map, unsigned int any_of)
@@ -74,14 +76,14 @@ bool map_is(const struct map *map, unsigned int any_of)
 
 const char *map_type_name(uint32_t type)
 {
-	return libbpf_bpf_map_type_str(type) ?: "unknown";
+	return map_type_str(type) ?: "unknown";
 }
 
 int map_type_by_name(const char *name)
 {
 	const char *known;
 
-	for (int type = 1; (known = libbpf_bpf_map_type_str(type)); type++)
+	for (int type = 1; (known = map_type_str(type)); type++)
 		if (starts_with(known, name) && *name)
 			return type;
 	return -ENOENT;
@@ -146,5 +148,7 @@ int map_check_walkable(const struct map *map, struct error *err)
 		return hint(err, ret, "'map event_pipe' reads its records");
 	if (type == BPF_MAP_TYPE_BLOOM_FILTER)
 		return hint(err, ret, "'map peek MAP value DATA' tests for one value");
+	if (type == MAP_TYPE_ARENA)
+		return hint(err, ret, "it is memory that a process maps, and has no entries");
 	return hint(err, ret, "'map lookup' may read one entry");
 }

@@ -4,6 +4,7 @@
 #include <bpf/bpf.h>
 
 #include "kernel/object.h"
+#include "kernel/type_names.h"
 
 extern const struct object_kind map_kind;
 

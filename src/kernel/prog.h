@@ -4,6 +4,7 @@
 #include <bpf/bpf.h>
 
 #include "kernel/object.h"
+#include "kernel/type_names.h"
 
 /* The names of our own programs and maps start with this prefix. */
 #define OWN_PREFIX "bpfgauge_"

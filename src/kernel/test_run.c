@@ -43,7 +43,7 @@ int fail_no_test_run(const char *name, uint32_t prog_type, struct error *err)
 {
 	return hint(err,
 		    fail(err, -EOPNOTSUPP, "the kernel cannot test-run %s, a %s program", name,
-			 libbpf_bpf_prog_type_str(prog_type) ?: "newer kind of"),
+			 prog_type_str(prog_type) ?: "newer kind of"),
 		    "attach it, and trigger its event instead");
 }
 

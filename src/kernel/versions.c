@@ -25,6 +25,7 @@ static const struct addition map_types[] = {
 	{ .first = 31, .last = 31, .name = "user_ringbuf maps", .version = "6.1" },
 	{ .first = 32, .last = 32, .name = "cgrp_storage maps", .version = "6.2" },
 	{ .first = 33, .last = 33, .name = "arena maps", .version = "6.9" },
+	{ .first = 34, .last = 34, .name = "insn_array maps", .version = "6.19" },
 	{},
 };
 

@@ -4,9 +4,6 @@
 #include "kernel/map.h"
 #include "object/variables.h"
 
-/* Newer than our headers. */
-#define MAP_TYPE_ARENA 33
-
 /* Warns if the replacement map differs in type or sizes. The verifier may or may not accept it. */
 static void warn_if_unlike(const struct bpf_map *map, int fd)
 {

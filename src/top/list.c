@@ -1,6 +1,5 @@
 #include "top/list.h"
 
-#include <bpf/libbpf.h>
 #include <math.h>
 
 #include "print/units.h"
@@ -128,7 +127,7 @@ static void add_programs(struct table *table, const struct prog_monitor *monitor
 
 		add_load(table, prog, monitor->timestamp);
 		table_put_number(table, ID, (double)prog->id);
-		table_put_text(table, TYPE, libbpf_bpf_prog_type_str(prog->type) ?: "unknown");
+		table_put_text(table, TYPE, prog_type_str(prog->type) ?: "unknown");
 		table_put_text(table, OWNER, whose->owner);
 		table_put_text(table, NAME, prog->name);
 		table_put_text(table, UNIT, whose->unit);

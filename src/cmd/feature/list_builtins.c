@@ -1,9 +1,8 @@
 /* feature list_builtins */
-#include <bpf/libbpf.h>
-
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "code/insn.h"
+#include "kernel/type_names.h"
 
 struct args {
 	int group;
@@ -21,13 +20,13 @@ static const char *name_in(enum group group, int number)
 {
 	switch (group) {
 	case PROG_TYPES:
-		return libbpf_bpf_prog_type_str(number);
+		return prog_type_str(number);
 	case MAP_TYPES:
-		return libbpf_bpf_map_type_str(number);
+		return map_type_str(number);
 	case ATTACH_TYPES:
-		return libbpf_bpf_attach_type_str(number);
+		return attach_type_str(number);
 	case LINK_TYPES:
-		return libbpf_bpf_link_type_str(number);
+		return link_type_str(number);
 	default:
 		return helper_name(number);
 	}

@@ -121,7 +121,7 @@ int show_newer_fields(struct out *out, int fd, const struct link *link, struct e
 		out_u64(out, "ifindex", NULL, info->device.ifindex);
 		if (link->info.type != BPF_LINK_TYPE_XDP)
 			out_string(out, "attach_type", NULL,
-				   link_attach_type_name(info->device.attach_type));
+				   attach_type_str(info->device.attach_type));
 		break;
 	case LINK_TYPE_NETFILTER:
 		show_netfilter_fields(out, link);
@@ -131,7 +131,7 @@ int show_newer_fields(struct out *out, int fd, const struct link *link, struct e
 		out_u64(out, "map_id", NULL, info->map.id);
 		if (link->info.type == LINK_TYPE_SOCKMAP)
 			out_string(out, "attach_type", NULL,
-				   link_attach_type_name(info->map.attach_type));
+				   attach_type_str(info->map.attach_type));
 		break;
 	default:
 		break;

@@ -1,6 +1,4 @@
 /* link show */
-#include <bpf/libbpf.h>
-
 #include "base/text.h"
 #include "cmd/commands.h"
 #include "cmd/link/newer_fields.h"
@@ -13,7 +11,7 @@ struct args {
 
 static void show_attach_type(struct out *out, uint32_t type)
 {
-	out_named(out, "attach_type", "attach_type ", libbpf_bpf_attach_type_str(type), type);
+	out_named(out, "attach_type", "attach_type ", attach_type_str(type), type);
 }
 
 static void show_iterator(struct out *out, const struct link *link)
@@ -48,8 +46,8 @@ static void show_details(struct out *out, const struct link *link)
 		out_string(out, "tp_name", "\n\ttp '%s'  ", link->name);
 		break;
 	case BPF_LINK_TYPE_TRACING:
-		out_named(out, "prog_type", "\n\tprog_type ",
-			  libbpf_bpf_prog_type_str(link->prog.type), link->prog.type);
+		out_named(out, "prog_type", "\n\tprog_type ", prog_type_str(link->prog.type),
+			  link->prog.type);
 		show_attach_type(out, info->tracing.attach_type);
 		out_u64(out, "target_obj_id", NULL, info->tracing.target_obj_id);
 		out_u64(out, "target_btf_id", NULL, info->tracing.target_btf_id);
@@ -84,7 +82,7 @@ static void show_row(struct listing *listing, const struct link *link)
 	vec_each_with(where, &listing->attachments.all, link->info.prog_id)
 		if (target)
 			hook = attached++ ? target : where->text;
-	listing_start_row(listing, link->info.id, link_type_name(link->info.type), link->info.type);
+	listing_start_row(listing, link->info.id, link_type_str(link->info.type), link->info.type);
 	listing_add_cell(listing, name ? "%s (id %u)" : "-", name, link->info.prog_id);
 	listing_end_row(listing, link->info.id, hook ?: "");
 }
@@ -104,7 +102,7 @@ static int show(struct listing *listing, int taken)
 	}
 	out_object(out, NULL);
 	out_u64(out, "id", "%llu: ", link.info.id);
-	out_type(out, libbpf_bpf_link_type_str(link.info.type), link.info.type);
+	out_type(out, link_type_str(link.info.type), link.info.type);
 	out_u64(out, "prog_id", "prog %llu  ", link.info.prog_id);
 	show_details(out, &link);
 	ret = show_newer_fields(out, fd, &link, listing->ctx->err);

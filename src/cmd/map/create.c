@@ -25,7 +25,7 @@ static int parse_type(struct parser *parser, const struct param *param, void *fi
 	int index;
 
 	for (size_t i = 0; i + 1 < ARRAY_SIZE(names); i++)
-		names[i] = libbpf_bpf_map_type_str(i + 1);
+		names[i] = map_type_str(i + 1);
 	index = parser_choice(parser, names, SHORTENS);
 	*(uint32_t *)field = index + 1;
 	return index < 0 ? index : 0;

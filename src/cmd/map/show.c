@@ -1,6 +1,4 @@
 /* map show */
-#include <bpf/libbpf.h>
-
 #include "cmd/commands.h"
 #include "cmd/listing.h"
 #include "cmd/selectors.h"
@@ -19,8 +17,7 @@ static void show_prog_type(struct out *out, int fd)
 	if (!descriptor_number(fd, "owner_prog_type", &type) ||
 	    !descriptor_number(fd, "owner_jited", &jited))
 		return;
-	out_named(out, "owner_prog_type", "\n\towner_prog_type ", libbpf_bpf_prog_type_str(type),
-		  type);
+	out_named(out, "owner_prog_type", "\n\towner_prog_type ", prog_type_str(type), type);
 	out_bool(out, "owner_jited", NULL, jited);
 	out_text(out, "owner%s jited", jited ? "" : " not");
 }
@@ -31,7 +28,7 @@ static void show_row(struct listing *listing, const struct map *map)
 	struct identity identity;
 
 	map_kind.identify(map->fd, true, &identity);
-	listing_start_row(listing, info->id, libbpf_bpf_map_type_str(info->type), info->type);
+	listing_start_row(listing, info->id, map_type_str(info->type), info->type);
 	listing_add_cell(listing, "%s", *identity.name ? identity.name : "-");
 	listing_add_cell(listing, "%u", info->key_size);
 	listing_add_cell(listing, "%u", info->value_size);

@@ -1,5 +1,4 @@
 /* prog show */
-#include <bpf/libbpf.h>
 #include <math.h>
 
 #include "base/clock.h"
@@ -33,8 +32,7 @@ static void show_row(struct listing *listing, const struct prog *prog, const str
 
 	vec_each_with(where, &listing->attachments.all, prog->info.id)
 		TEXT_LIST(attached, where->text);
-	listing_start_row(listing, prog->info.id, libbpf_bpf_prog_type_str(prog->info.type),
-			  prog->info.type);
+	listing_start_row(listing, prog->info.id, prog_type_str(prog->info.type), prog->info.type);
 	listing_add_cell(listing, "%s", *prog->name ? prog->name : "-");
 	listing_add_cell(listing, "%zu", prog->info.xlated_prog_len / sizeof(struct bpf_insn));
 	if (prog->info.verified_insns)
