@@ -43,7 +43,7 @@ setup() {
 	holds 'length == 2 and (.[1].output.error | contains("line 4"))'
 	echo "version 'open" >commands
 	fails 1 "line 1: a ' is never closed" batch file commands
-	printf '%s\n' "record -e cpu-clock sh -c 'kill \$PPID; sleep 60'" version >commands
+	printf '%s\n' "record -e cpu-clock sh -c 'kill \$PPID; exec sleep 60'" version >commands
 	gauge_status 1 batch file commands
 	[[ $stderr == *"line 1: a signal ended the batch"* && $output != *libbpf* ]]
 	echo "batch file commands" >commands

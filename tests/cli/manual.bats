@@ -31,7 +31,7 @@ squeezed() {
 	done
 }
 
-# bats test_tags=host
+# bats test_tags=host,plain_build
 @test "the commands in the README and the walk-through run" {
 	cd "$BATS_TEST_TMPDIR"
 	ln -s "$TOP/examples" examples
@@ -46,11 +46,11 @@ squeezed() {
 	sed -n '/^```sh/,/^```$/{/^bpfgauge /p}; s/^\$ \(bpfgauge .*\)/\1/p' "$TOP/README.md" "$TOP/docs/walkthrough.md" >commands
 	while read -r command; do
 		echo "$command"
-		# A profile that is cut short still prints its result.
-		[[ $command != *@(profile|hotspots|top|errors|impact [0-9])* ]] || command="timeout --preserve-status 3 $command"
+		# A measurement that is cut short still prints its result.
+		[[ $command != *@(profile|hotspots|top|watch|errors|impact [0-9])* ]] || command="timeout --preserve-status 1.5 $command"
 		# Whether a gate trips is a matter for the benchmarks.
 		[[ $command != *bench*gate* ]] || command="${command%%#*} duration 1 || [ \$? = 3 ]"
-		bash -c "$command" </dev/null >/dev/null
+		timeout 60 bash -c "$command" </dev/null >/dev/null
 	done <commands
 	rm /sys/fs/bpf/firewall
 	(($(wc -l <commands) > 15))
