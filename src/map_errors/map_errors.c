@@ -147,6 +147,14 @@ static int start_command(struct map_errors *errors, struct error *err)
 		       watch_spawn(&errors->watch, errors->command, errors->stdout_is_ours, err);
 }
 
+/* Setting up the first WINDOW is not charged, and that window starts with full credit. */
+static void start_budget(struct map_errors *errors, struct window *window)
+{
+	window->cpu_time = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+	budget_init(&errors->budget, errors->share, 0, window->began);
+	budget_fill(&errors->budget);
+}
+
 /* *BEGAN is 0 before the first window. Returns 1 if there is time for another. */
 static int watch_window(struct map_errors *errors, uint64_t *began, struct error *err)
 {
@@ -161,13 +169,9 @@ static int watch_window(struct map_errors *errors, uint64_t *began, struct error
 	failures_start_window(&errors->failures);
 	ret = ret ?: failures_read(&errors->failures, &window.probes, err);
 	window.began = window.checked_at = now_ns();
-	/* As in a profile, setting up is not charged, and the first window starts with some credit.
-	 */
 	if (!ret && !*began) {
 		*began = window.began;
-		window.cpu_time = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
-		budget_init(&errors->budget, errors->share, 0, *began);
-		errors->budget.credit = errors->share * SECOND;
+		start_budget(errors, &window);
 		ret = start_command(errors, err);
 	}
 	while (!ret && goes_on) {

@@ -8,6 +8,9 @@
 #define SHORTEST_WINDOW (MILLISECOND / 4)
 #define USUAL_CHECK_PERIOD (20 * MILLISECOND)
 
+/* Credit that is not spent is kept for at most this long. */
+#define LONGEST_SAVING SECOND
+
 /* A sudden load can overspend before the next check. Measuring stops for at most this long. */
 #define LONGEST_DEBT (5 * SECOND)
 
@@ -28,11 +31,16 @@ void budget_init(struct budget *budget, double share, uint64_t interval, uint64_
 	};
 }
 
+void budget_fill(struct budget *budget)
+{
+	budget->credit = budget->share * LONGEST_SAVING;
+}
+
 void budget_charge(struct budget *budget, double cost, uint64_t span, uint64_t now)
 {
 	budget->credit += budget->share * (double)(now - budget->updated_at) - cost;
-	budget->credit =
-		fmax(fmin(budget->credit, budget->share * SECOND), -budget->share * LONGEST_DEBT);
+	budget->credit = fmax(fmin(budget->credit, budget->share * LONGEST_SAVING),
+			      -budget->share * LONGEST_DEBT);
 	budget->updated_at = now;
 	if (span)
 		budget->window_cost = cost / (double)span;

@@ -16,8 +16,11 @@ struct budget {
 	uint64_t started_at, updated_at;
 };
 
-/* INTERVAL is as in struct profile_opts. */
+/* INTERVAL is as in struct profile_opts. The budget starts with no credit. */
 void budget_init(struct budget *budget, double share, uint64_t interval, uint64_t now);
+
+/* Gives the budget the most credit that it can hold. */
+void budget_fill(struct budget *budget);
 
 /* SPAN is the time in a window that caused this COST, or 0 if it is our own CPU time. */
 void budget_charge(struct budget *budget, double cost, uint64_t span, uint64_t now);
