@@ -212,6 +212,7 @@ static int watch_failures(struct map_errors *errors, struct error *err)
 
 static int count_unseen(struct map_errors *errors, struct error *err)
 {
+	uint64_t seen = errors->no_probes ? 0 : probe_plan_sees_all(&errors->plan);
 	auto_vec struct ids unseen = {};
 	int ret = errors->n_selectors ?
 			  0 :
@@ -222,7 +223,7 @@ static int count_unseen(struct map_errors *errors, struct error *err)
 		cleanup(map_close) struct map map = MAP_INIT;
 
 		ret = ret ?: map_adopt(&map, object_open_id(&map_kind, *id, err), err);
-		if (!ret && !(MAP_TYPE_BIT(map.info.type) & probe_plan_sees_all(&errors->plan)))
+		if (!ret && !(MAP_TYPE_BIT(map.info.type) & seen))
 			*vec_add(&unseen) = *id;
 		ret = ret == -ENOENT ? 0 : ret;
 	}
