@@ -91,12 +91,15 @@ static void add_unseen_time(const struct impact *impact, struct prog_share *shar
 	share->by_statistics = true;
 }
 
+/* A program that was loaded while the code map was being opened has two images. */
 static double sampled_on_machine(const struct impact_samples *samples, uint32_t prog_id)
 {
+	double time = 0;
+
 	for (size_t i = 0; i < samples->programs.len; i++)
 		if (samples->symbolizer.code.images.at[i].prog_id == prog_id)
-			return samples->programs.at[i].machine;
-	return 0;
+			time += samples->programs.at[i].machine;
+	return time;
 }
 
 static void divide_time(struct impact *impact)
