@@ -129,15 +129,25 @@ static void put_line(struct table *table, const struct hot_row *row, enum hot_by
 	table_put_bool(table, INSN_ESTIMATED, !line);
 }
 
+/* The generic name of the sampled event, however the user spelt it. It may be empty. */
+static const char *generic_name(const struct hotspots *hotspots)
+{
+	return hotspots->session.events.at->source.event.generic;
+}
+
+static bool weighs_time(const struct hotspots *hotspots)
+{
+	return ends_with(generic_name(hotspots), "-clock");
+}
+
 /* An estimate. Only samples of a clock or of cycles stand for time. */
 static double cpu_percent_of(const struct hotspots *hotspots, const struct hot_row *row)
 {
-	const struct event *event = &hotspots->session.events.at->source.event;
 	double ns = (double)row->weight;
 
-	if (streq(event->generic, "cycles") || streq(event->generic, "cpu-cycles"))
+	if (streq(generic_name(hotspots), "cycles"))
 		ns = (double)row->samples * SECOND / (double)hotspots->hz;
-	else if (!strstr(event->generic, "clock"))
+	else if (!weighs_time(hotspots))
 		return NAN;
 	return isnan(row->percent) ? NAN : 100 * ns / (double)(hotspots->ended - hotspots->began);
 }
@@ -243,7 +253,7 @@ void hotspots_write(const struct hotspots *hotspots, enum hot_by by, call_tree_w
 
 	call_tree_init(&tree);
 	tree.event = hotspots->event;
-	tree.weighs_time = strstr(hotspots->event, "clock") || streq(hotspots->event, "time");
+	tree.weighs_time = weighs_time(hotspots);
 	tree.show_shares = hotspots->total.samples >= ENOUGH_SAMPLES;
 	tree.title = title;
 	tree.caveat = caveat;
