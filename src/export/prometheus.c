@@ -63,16 +63,29 @@ static void put_sample(struct family *family, const struct labels *labels, doubl
 	out_end(out);
 }
 
+static struct labels prog_labels(const struct prog_total *totals)
+{
+	return (struct labels){ .id = totals->id,
+				.name = totals->name,
+				.type_name = libbpf_bpf_prog_type_str(totals->type),
+				.type = totals->type };
+}
+
+static struct labels map_labels(const struct map_level *level)
+{
+	return (struct labels){ .id = level->id,
+				.name = level->name,
+				.type_name = libbpf_bpf_map_type_str(level->type),
+				.type = level->type };
+}
+
 static void put_total(struct family *family, const struct prog_total *totals, const char *event,
 		      const struct total *total)
 {
-	struct labels labels = { .id = totals->id,
-				 .name = totals->name,
-				 .type_name = prog_type_str(totals->type),
-				 .type = totals->type,
-				 .event = event,
-				 .estimate = total->estimate };
+	struct labels labels = prog_labels(totals);
 
+	labels.event = event;
+	labels.estimate = total->estimate;
 	if (total->known)
 		put_sample(family, &labels, total->value);
 }
@@ -124,27 +137,23 @@ static void put_blind_spots(struct out *out, const struct prog_totals *prog_tota
 		.help = "Present for each reason why the program's figures may be too low or too high."
 	};
 
-	vec_each(totals, prog_totals)
-		each_blind_spot(spot, totals->blind_spots)
-			put_sample(&family,
-				   &(struct labels){ .id = totals->id,
-						     .name = totals->name,
-						     .type_name = prog_type_str(totals->type),
-						     .type = totals->type,
-						     .reason = blind_spot_name(spot) },
-				   1);
+	vec_each(totals, prog_totals) {
+		struct labels labels = prog_labels(totals);
+
+		each_blind_spot(spot, totals->blind_spots) {
+			labels.reason = blind_spot_name(spot);
+			put_sample(&family, &labels, 1);
+		}
+	}
 }
 
 static void put_level(struct family *family, const struct map_level *level, bool known,
 		      double value)
 {
+	struct labels labels = map_labels(level);
+
 	if (known)
-		put_sample(family,
-			   &(struct labels){ .id = level->id,
-					     .name = level->name,
-					     .type_name = map_type_str(level->type),
-					     .type = level->type },
-			   value);
+		put_sample(family, &labels, value);
 }
 
 static void put_maps(struct out *out, const struct map_levels *maps)
@@ -175,6 +184,12 @@ static void put_maps(struct out *out, const struct map_levels *maps)
 		put_level(&memory, level, level->has_memory, (double)level->memory);
 }
 
+static void put_info(struct family *family, struct labels labels, const struct ownership *whose)
+{
+	labels.whose = whose;
+	put_sample(family, &labels, 1);
+}
+
 static void put_details(struct out *out, const struct exporter *exporter)
 {
 	struct family missed = {
@@ -203,23 +218,11 @@ static void put_details(struct out *out, const struct exporter *exporter)
 			  &(struct total){ .value = totals->verified_insns,
 					   .known = totals->verified_insns });
 	vec_each(totals, &exporter->prog_totals)
-		put_sample(&prog_info,
-			   &(struct labels){
-				   .id = totals->id,
-				   .name = totals->name,
-				   .type_name = prog_type_str(totals->type),
-				   .type = totals->type,
-				   .whose = ownership_of(&exporter->owners.progs, totals->id) },
-			   1);
+		put_info(&prog_info, prog_labels(totals),
+			 ownership_of(&exporter->owners.progs, totals->id));
 	vec_each(level, &exporter->maps.all)
-		put_sample(&map_info,
-			   &(struct labels){
-				   .id = level->id,
-				   .name = level->name,
-				   .type_name = map_type_str(level->type),
-				   .type = level->type,
-				   .whose = ownership_of(&exporter->owners.maps, level->id) },
-			   1);
+		put_info(&map_info, map_labels(level),
+			 ownership_of(&exporter->owners.maps, level->id));
 }
 
 void out_prometheus(struct out *out, const struct exporter *exporter)
