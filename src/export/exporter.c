@@ -15,12 +15,6 @@
  */
 #define PROBE_RELEASE_DELAY (100 * MILLISECOND)
 
-static int ascending(const void *a, const void *b)
-{
-	return (*(const uint32_t *)a > *(const uint32_t *)b) -
-	       (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 /* A name that matched at the start may match nothing later, and then match again. */
 static int open_selected(const struct exporter *exporter, struct progs *progs, bool must_match,
 			 struct error *err)
@@ -157,8 +151,8 @@ static int update_objects(struct exporter *exporter, struct error *err)
 	}
 	if (!ret && !exporter->opts.all)
 		ret = add_inner_maps(&map_ids, err);
-	vec_sort_unique(&prog_ids, ascending);
-	vec_sort_unique(&map_ids, ascending);
+	vec_sort_unique(&prog_ids, by_u32);
+	vec_sort_unique(&map_ids, by_u32);
 	prog_totals_keep(&exporter->prog_totals, &prog_ids);
 	ret = ret ?: ownerships_update(&exporter->owners, err);
 	if (!ret)

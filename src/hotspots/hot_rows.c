@@ -100,7 +100,7 @@ static int hottest_first(const void *a, const void *b)
 {
 	const struct hot_row *x = a, *y = b;
 
-	return (x->weight < y->weight) - (x->weight > y->weight);
+	return COMPARE(y->weight, x->weight);
 }
 
 void hot_rows_rank(struct hot_rows *rows, const struct hotspots *hotspots, enum hot_by by)

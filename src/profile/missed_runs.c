@@ -1,6 +1,7 @@
 #include "profile/missed_runs.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 #include "base/search.h"
 #include "kernel/link.h"
@@ -49,9 +50,7 @@ static uint64_t recursion_misses(struct target *target)
 		(void)prog_read_info(target->prog.fd, &target->prog.info);
 	else
 		(void)target_read_stats(target);
-	return target->stats.last_read.skipped > target->prog.info.recursion_misses ?
-		       target->stats.last_read.skipped :
-		       target->prog.info.recursion_misses;
+	return MAX(target->stats.last_read.skipped, target->prog.info.recursion_misses);
 }
 
 int missed_runs_update(struct targets *targets, struct error *err)

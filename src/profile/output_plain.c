@@ -1,7 +1,7 @@
 #include <math.h>
 #include <sys/param.h>
-#include <time.h>
 
+#include "print/units.h"
 #include "profile/histogram.h"
 #include "profile/output_cells.h"
 #include "profile/output_forms.h"
@@ -286,13 +286,11 @@ static void add_rows(struct table *table, const struct report *report,
 
 void report_print_rows(struct out *out, const struct report *report, bool with_heading)
 {
-	time_t seconds = (time_t)report->timestamp;
 	cleanup(table_done) struct table table;
-	char clock[32];
-	struct tm local;
+	char clock[32] = "";
 
-	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
-	TEXT_APPEND(clock, ".%03d", (int)(fmod(report->timestamp, 1) * 1000));
+	TEXT_APPEND(clock, "%s.%03d", time_of_day(report->timestamp).text,
+		    (int)(fmod(report->timestamp, 1) * 1000));
 	init_rows(&table, out, report);
 	table.no_heading = !with_heading;
 	vec_each(prog, &report->progs) {

@@ -212,7 +212,7 @@ static int by_group(const void *a, const void *b, void *by)
 
 	if (x.kind != y.kind)
 		return (int)(x.kind - y.kind);
-	return (x.value > y.value) - (x.value < y.value) ?: strncmp(x.comm, y.comm, sizeof(x.comm));
+	return COMPARE(x.value, y.value) ?: strncmp(x.comm, y.comm, sizeof(x.comm));
 }
 
 static char *label_of(const struct builder *builder, const struct bin *bin)
@@ -248,7 +248,7 @@ static int costliest_first(const void *a, const void *b)
 {
 	double x = report_group_total(a), y = report_group_total(b);
 
-	return (x < y) - (x > y);
+	return COMPARE(y, x);
 }
 
 /* Adds a bin for every online CPU, so that idle CPUs show up when the load is unbalanced. */
