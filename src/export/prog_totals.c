@@ -34,7 +34,7 @@ static void add_program(struct prog_total *totals, const struct report_prog *pro
 {
 	const struct report_group *all = prog->groups.at;
 	const struct report_row *time = report_time_row(all);
-	bool entered_unseen = prog->blind_spots & (BLIND_TAIL_CALLED | BLIND_EXTENSION);
+	bool entered_unseen = prog->blind_spots & BLIND_UNSEEN_ENTRY;
 
 	totals->disturbed = prog->disturbed;
 	totals->blind_spots = prog->blind_spots;

@@ -20,9 +20,6 @@
 #include "print/call_tree.h"
 #include "symbols/code_map.h"
 
-/* With fewer samples, a share of 50% would be uncertain by more than 10 percentage points. */
-#define ENOUGH_SAMPLES 100
-
 struct call {
 	uint32_t caller; /* NONE at a program's entry */
 	struct frame frame;

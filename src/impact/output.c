@@ -5,9 +5,6 @@
 #include "base/search.h"
 #include "print/table.h"
 
-/* With fewer samples of a command, a share of a half is uncertain by more than ten points. */
-#define ENOUGH_SAMPLES 100
-
 /* In percent. A row below this would print as zero. */
 #define SMALLEST_SHOWN 0.005
 
@@ -203,7 +200,7 @@ static double error_of(const struct impact *impact, double total)
 	const struct impact_samples *samples = &impact->samples;
 	double each = (double)samples->sample_time, hits = total / each;
 
-	return percent_of(impact, each * (1.96 * sqrt(hits + 1) + 2));
+	return percent_of(impact, each * sample_count_error(hits));
 }
 
 void impact_print(struct out *out, const struct impact *impact, enum impact_by by)

@@ -95,13 +95,12 @@ static int first_cpu_of_kind(const struct counters *counters, int cpu)
 {
 	int first = 0;
 
-	while (!cpus_contain(&counters->online, first) ||
-	       pmus_core_of(counters->pmus, first) != pmus_core_of(counters->pmus, cpu))
+	while (!cpus_contain(&counters->online, first) || !counters_alike(counters, first, cpu))
 		first++;
 	return first;
 }
 
-static bool is_first_of_kind(const struct counters *counters, int cpu)
+bool counters_first_of_kind(const struct counters *counters, int cpu)
 {
 	return cpus_contain(&counters->online, cpu) && first_cpu_of_kind(counters, cpu) == cpu;
 }
@@ -115,7 +114,7 @@ static int plan_counter(struct counters *counters, size_t index, struct error *e
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
 		int ret;
 
-		if (!is_first_of_kind(counters, cpu))
+		if (!counters_first_of_kind(counters, cpu))
 			continue;
 		ret = try_alone(counters, index, cpu);
 		if (ret == -EMFILE || ret == -ENFILE || ret == -ENOMEM)
@@ -146,7 +145,7 @@ int counters_plan(struct counters *counters, struct error *err)
 			return ret;
 	}
 	for (int cpu = 0; cpu < counters->n_cpus; cpu++) {
-		if (is_first_of_kind(counters, cpu))
+		if (counters_first_of_kind(counters, cpu))
 			pack_groups(counters, cpu);
 		else if (cpus_contain(&counters->online, cpu))
 			memcpy(roles_on(counters, cpu),

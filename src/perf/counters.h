@@ -44,4 +44,7 @@ int counters_fd(const struct counters *counters, int cpu, size_t counter, bool w
 /* True if both CPUs have the same kind of core, and therefore the same groups. */
 bool counters_alike(const struct counters *counters, int cpu, int other);
 
+/* True if CPU is the first online CPU with its kind of core. */
+bool counters_first_of_kind(const struct counters *counters, int cpu);
+
 void counters_done(struct counters *counters);

@@ -3,6 +3,9 @@
 
 #include "perf/event.h"
 
+/* With fewer samples, a share of 50% would be uncertain by more than 10 percentage points. */
+#define ENOUGH_SAMPLES 100
+
 int sampling_check_frequency(uint64_t hz, struct error *err);
 
 /* 997 Hz, or the kernel's limit if that is lower. */

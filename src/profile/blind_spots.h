@@ -13,8 +13,11 @@ enum blind_spot {
 	BLIND_END = 1 << 5,
 };
 
+/* With one of these, the program can be entered from another program, which is billed for it. */
+#define BLIND_UNSEEN_ENTRY (BLIND_TAIL_CALLED | BLIND_EXTENSION)
+
 /* With one of these, the program can use the CPU while its statistics do not advance. */
-#define BLIND_UNSEEN_RUNS (BLIND_TAIL_CALLED | BLIND_EXTENSION | BLIND_CALLBACKS)
+#define BLIND_UNSEEN_RUNS (BLIND_UNSEEN_ENTRY | BLIND_CALLBACKS)
 
 #define each_blind_spot(spot, set)                                    \
 	for (unsigned int spot = 1; (spot) < BLIND_END; (spot) <<= 1) \

@@ -224,7 +224,7 @@ static struct sums time_by_statistics(const struct target *target, struct sums t
 	const struct sample_count *unseen = &sampled->callbacks;
 
 	/* Samples cannot tell a direct run from one by a tail call, so they cover both. */
-	if (target->blind_spots & (BLIND_TAIL_CALLED | BLIND_EXTENSION))
+	if (target->blind_spots & BLIND_UNSEEN_ENTRY)
 		unseen = all;
 	if (runs_unseen(target)) {
 		time.samples = unseen->samples;

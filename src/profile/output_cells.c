@@ -21,6 +21,11 @@ const char *report_metric_label(const struct report_row *row)
 	return row->is_time ? "time (ns)" : row->name;
 }
 
+const char *report_absence(const struct report_row *row)
+{
+	return row->supported ? "<not counted>" : "<not supported>";
+}
+
 /* Rare events need more decimals than times do. */
 void put_cost(struct table *table, size_t column, double value)
 {

@@ -10,6 +10,9 @@ char *report_group_label(const struct report *report, const struct report_prog *
 
 const char *report_metric_label(const struct report_row *row);
 
+/* What stands in place of the figures of a row that is unavailable. */
+const char *report_absence(const struct report_row *row);
+
 void put_cost(struct table *table, size_t column, double value);
 
 /* The cost of one run, as a range if that is wide. */

@@ -11,18 +11,13 @@ static const struct {
 	double share;
 } percentiles[] = { { "p50", 0.5 }, { "p90", 0.9 }, { "p99", 0.99 }, { "p99.9", 0.999 } };
 
-static const char *absence(const struct report_row *row)
-{
-	return row->supported ? "<not counted>" : "<not supported>";
-}
-
 static void print_total(struct out *out, const struct report_row *row)
 {
 	const struct figures *figures = &row->figures;
 	char line[512] = "";
 
 	if (row->unavailable) {
-		out_text(out, "%18s %s\n", absence(row), row->name);
+		out_text(out, "%18s %s\n", report_absence(row), row->name);
 		return;
 	}
 	TEXT_APPEND(line, "%18llu %s", (unsigned long long)figures->value, row->name);
@@ -245,7 +240,7 @@ static void put_figures(struct table *table, const struct report_prog *prog,
 
 	table_put_text(table, METRIC_NAME, report_metric_label(row));
 	if (row->unavailable) {
-		TEXT_APPEND(remarks, "%s", absence(row));
+		TEXT_APPEND(remarks, "%s", report_absence(row));
 		if (row->estimate || row->missed_all)
 			TEXT_APPEND(remarks, ": %s", row->unavailable);
 	} else {

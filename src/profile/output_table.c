@@ -88,8 +88,7 @@ static void add_group(struct table *table, const struct layout *layout, const st
 		size_t column = layout->of_metric[row->metric];
 
 		if (row->unavailable)
-			table_put_text(table, column,
-				       row->supported ? "<not counted>" : "<not supported>");
+			table_put_text(table, column, report_absence(row));
 		else if (row->estimate && !isnan(row->figures.own))
 			table_put_format(table, column, "~%.1f", row->figures.own);
 		else

@@ -150,15 +150,6 @@ static int calibrate_kind(struct probe_calibration *calibration, const struct pr
 	return ret;
 }
 
-static bool first_of_its_kind(const struct counters *counters, int cpu)
-{
-	for (int earlier = 0; earlier < cpu; earlier++)
-		if (cpus_contain(&counters->online, earlier) &&
-		    counters_alike(counters, earlier, cpu))
-			return false;
-	return cpus_contain(&counters->online, cpu);
-}
-
 struct single_runs {
 	const struct probe *probe;
 	struct series series;
@@ -212,7 +203,7 @@ int probe_calibrate(struct probe_calibration *calibration, const struct probe_te
 	probe_open_window(probe);
 	sched_getaffinity(0, sizeof(allowed), allowed.sets);
 	for (int cpu = 0; !ret && cpu < template->counters->n_cpus; cpu++)
-		if (first_of_its_kind(template->counters, cpu))
+		if (counters_first_of_kind(template->counters, cpu))
 			ret = calibrate_kind(calibration, probe, empty, cpu, &allowed, err);
 	if (!ret && also_cold)
 		ret = calibrate_cold(calibration, empty, err);

@@ -19,6 +19,7 @@
 
 #define USUAL_WINDOW (10 * MILLISECOND)
 #define LONGEST_WINDOW (500 * MILLISECOND)
+#define LONGEST_PAUSE (3600.0 * SECOND)
 
 /* The share of a CPU that a light schedule may spend on opening and closing windows. */
 #define LIGHT_SWITCHING_SHARE 0.002
@@ -28,13 +29,13 @@ static void plan_calibration(struct schedule *schedule, uint64_t now)
 {
 	uint64_t usual =
 		MIN(MAX((now - schedule->start) / 8, RECALIBRATE_SOONEST), RECALIBRATE_LATEST);
-	double pause = fmin((double)usual / schedule->duty, 3600.0 * SECOND);
+	double pause = fmin((double)usual / schedule->duty, LONGEST_PAUSE);
 
 	if (schedule->light)
 		pause = LIGHT_RECALIBRATION;
 	if (schedule->budget.share)
 		pause = fmin(fmax(pause, 10.0 * RECALIBRATION_CPU / schedule->budget.share),
-			     3600.0 * SECOND);
+			     LONGEST_PAUSE);
 	schedule->next_calibration = now + (uint64_t)pause;
 }
 
@@ -56,7 +57,7 @@ void schedule_init(struct schedule *schedule, const struct profile_opts *opts, u
 /* From half to one and a half times NS, so that windows cannot line up with a periodic load. */
 static uint64_t jitter(struct schedule *schedule, double ns)
 {
-	return (uint64_t)fmin(ns * (0.5 + erand48(schedule->random)), 3600.0 * SECOND);
+	return (uint64_t)fmin(ns * (0.5 + erand48(schedule->random)), LONGEST_PAUSE);
 }
 
 static double window_length(const struct schedule *schedule)

@@ -156,12 +156,16 @@ void figures_of(struct figures *figures, const struct bin *const *bins, size_t c
 	figures->error = hypot(error_of_mean(figures, squares), overhead_error / weights);
 }
 
+double sample_count_error(double samples)
+{
+	return 1.96 * sqrt(samples + 1) + 2;
+}
+
 void figures_of_samples(struct figures *figures, const struct sums *sums, uint64_t count)
 {
 	double total = (double)sums->sampled_total, runs = count ? (double)count : NAN;
 	double samples = (double)sums->samples;
-	/* The wider side of the interval of a Poisson count, as a share of it. */
-	double error = sums->samples ? total * (1.96 * sqrt(samples + 1) + 2) / samples : NAN;
+	double error = sums->samples ? total * sample_count_error(samples) / samples : NAN;
 
 	*figures = (struct figures){
 		.runs = count,

@@ -91,5 +91,8 @@ void figures_of(struct figures *figures, const struct bin *const *bins, size_t c
 /* The same, for sums that are estimated from the samples of COUNT runs; 0 if that is unknown. */
 void figures_of_samples(struct figures *figures, const struct sums *sums, uint64_t count);
 
+/* The wider side of the 95% interval of a number of SAMPLES, which is a Poisson count. */
+double sample_count_error(double samples);
+
 /* The value that SHARE of the counted runs do not exceed. */
 double figures_percentile(const struct figures *figures, double share);
