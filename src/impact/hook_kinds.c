@@ -103,7 +103,7 @@ static const char *target_of(const char *attachment)
 	return target + (starts_with(target, "btf_trace_") ? strlen("btf_trace_") : 0);
 }
 
-enum hook_kind hook_kind_of(uint32_t prog_type, const char *attachment)
+static enum hook_kind hook_kind_of(uint32_t prog_type, const char *attachment)
 {
 	const char *target = target_of(attachment);
 

@@ -38,12 +38,9 @@ struct hook_function {
 /* NULL for a function that has nothing to do with BPF. */
 const struct hook_function *hook_function_named(const char *name);
 
-/* ATTACHMENT is the text of a struct attachment. */
-enum hook_kind hook_kind_of(uint32_t prog_type, const char *attachment);
-
 /*
- * True if the attachment is a cause of time in hooks of this KIND. TRACEPOINT comes from a
- * function's name, and may be NULL.
+ * True if ATTACHMENT, the text of a struct attachment, is a cause of time in hooks of this KIND.
+ * TRACEPOINT comes from a function's name, and may be NULL.
  */
 bool hook_is_caused_by(enum hook_kind kind, const char *tracepoint, uint32_t prog_type,
 		       const char *attachment);

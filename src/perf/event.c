@@ -63,11 +63,6 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 	return true;
 }
 
-int event_open(struct perf_event_attr *attr, int cpu, int group_fd)
-{
-	return event_open_for(attr, -1, cpu, group_fd);
-}
-
 static int open_as_is(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
 {
 	int fd = (int)syscall(SYS_perf_event_open, attr, thread, cpu, group_fd,
@@ -76,7 +71,7 @@ static int open_as_is(struct perf_event_attr *attr, pid_t thread, int cpu, int g
 	return fd < 0 ? -errno : fd;
 }
 
-int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
+static int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd)
 {
 	int fd = open_as_is(attr, thread, cpu, group_fd), second;
 
@@ -96,6 +91,11 @@ int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int grou
 	second = open_as_is(attr, thread, cpu, group_fd);
 	attr->exclude_guest = second >= 0;
 	return second >= 0 ? second : fd;
+}
+
+int event_open(struct perf_event_attr *attr, int cpu, int group_fd)
+{
+	return event_open_for(attr, -1, cpu, group_fd);
 }
 
 int event_open_sampling(const struct event *event, struct perf_event_attr *attr, pid_t thread,

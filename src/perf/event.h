@@ -58,10 +58,10 @@ bool event_attr(const struct event *event, const struct pmus *pmus, int cpu,
 /* Opens ATTR for all tasks on CPU. Returns the descriptor or a negative errno. */
 int event_open(struct perf_event_attr *attr, int cpu, int group_fd);
 
-/* The same, for one thread; or with -1, for all. */
-int event_open_for(struct perf_event_attr *attr, pid_t thread, int cpu, int group_fd);
-
-/* Like event_open_for(), with the precision that EVENT asks for, which only sampling can have. */
+/*
+ * The same, for one THREAD or with -1 for all, and with the precision that EVENT asks for, which
+ * only sampling can have.
+ */
 int event_open_sampling(const struct event *event, struct perf_event_attr *attr, pid_t thread,
 			int cpu);
 

@@ -67,13 +67,11 @@ static bool generic_at(size_t index, struct event *event)
 	*event = (struct event){};
 	if (index < ARRAY_SIZE(named)) {
 		TEXT_APPEND(event->generic, "%s", named[index].name);
-		event->codes[0] = (struct event_code){ .pmu = NULL,
-						       .type = named[index].type,
+		event->codes[0] = (struct event_code){ .type = named[index].type,
 						       .config = { named[index].config } };
 	} else if (cache < ARRAY_SIZE(caches)) {
 		TEXT_APPEND(event->generic, "%s-%s", caches[cache], accesses[access]);
-		event->codes[0] = (struct event_code){ .pmu = NULL,
-						       .type = PERF_TYPE_HW_CACHE,
+		event->codes[0] = (struct event_code){ .type = PERF_TYPE_HW_CACHE,
 						       .config = { cache | access / 2 << 8 |
 								   access % 2 << 16 } };
 	}
@@ -94,7 +92,7 @@ int generic_event_parse(struct event *event, const char *name)
 	if (*name != 'r' || parse_u64(name + 1, 16, UINT64_MAX, &raw))
 		return -ENOENT;
 	event->codes[event->n_codes++] =
-		(struct event_code){ .pmu = NULL, .type = PERF_TYPE_RAW, .config = { raw } };
+		(struct event_code){ .type = PERF_TYPE_RAW, .config = { raw } };
 	return 0;
 }
 

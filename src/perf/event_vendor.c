@@ -34,8 +34,7 @@ int vendor_event_parse(struct event *event, const char *name, const struct pmus 
 	    DYNAMIC(pfm_get_os_event_encoding)(spelt, PFM_PLM0 | PFM_PLM3, PFM_OS_PERF_EVENT,
 					       &encoding) != PFM_SUCCESS)
 		return -ENOENT;
-	*code = (struct event_code){ .pmu = NULL,
-				     .type = attr.type,
+	*code = (struct event_code){ .type = attr.type,
 				     .config = { attr.config, attr.config1, attr.config2 } };
 	/* A code means this event only on the kind of core that it is for. */
 	vec_each(pmu, pmus)

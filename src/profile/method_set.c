@@ -37,7 +37,7 @@ int method_set_add(struct method_set *set, size_t index, struct target *target, 
 	return 0;
 }
 
-void method_set_remove(struct method_set *set, struct target *target)
+void method_set_remove(struct target *target)
 {
 	struct method *method = take_ptr(target->method);
 	size_t at;
@@ -147,7 +147,7 @@ void method_set_done(struct method_set *set)
 {
 	each_method_in_use(method, set)
 		while (method->targets.len)
-			method_set_remove(set, method->targets.at[method->targets.len - 1]);
+			method_set_remove(method->targets.at[method->targets.len - 1]);
 	method_set_close_unused(set);
 	counters_done(&set->events.counters);
 }

@@ -18,7 +18,9 @@ void method_set_init(struct method_set *set, const struct method_ops *const *ops
 
 /* Gives the target to one method, which is opened first if need be. */
 int method_set_add(struct method_set *set, size_t index, struct target *target, struct error *err);
-void method_set_remove(struct method_set *set, struct target *target);
+
+/* Takes the target from its method, if it has one. */
+void method_set_remove(struct target *target);
 
 /* Closes the methods that were tried, and have no targets. */
 void method_set_close_unused(struct method_set *set);

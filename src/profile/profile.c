@@ -48,15 +48,10 @@ static int add_followed(void *context, struct target *target, struct error *err)
 	return choose_method(&profile->methods, target, err);
 }
 
-static void remove_followed(void *profile, struct target *target)
-{
-	method_set_remove(&((struct profile *)profile)->methods, target);
-}
-
 static int follow_programs(struct profile *profile, struct error *err)
 {
 	struct target_listener listener = { .added = add_followed,
-					    .removed = remove_followed,
+					    .removed = method_set_remove,
 					    .context = profile };
 	int ret = profile->opts.follow ? targets_follow(&profile->targets, &listener, err) : 0;
 

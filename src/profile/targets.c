@@ -82,7 +82,7 @@ int targets_follow(struct targets *targets, const struct target_listener *listen
 	}
 	vec_each(gone, &old) {
 		if (*gone) {
-			listener->removed(listener->context, *gone);
+			listener->removed(*gone);
 			target_free(*gone);
 		}
 	}

@@ -15,7 +15,7 @@ int targets_find(struct targets *targets, const struct profile_opts *opts, struc
 
 struct target_listener {
 	int (*added)(void *context, struct target *target, struct error *err);
-	void (*removed)(void *context, struct target *target);
+	void (*removed)(struct target *target);
 	void *context;
 };
 

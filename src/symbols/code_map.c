@@ -120,7 +120,6 @@ static void add_function(struct code_map *map, const struct code_change *change)
 	image = &map->images.at[map->unnamed - 1];
 	*vec_add(&image->funcs) = (struct image_func){ .address = change->address,
 						       .size = change->size,
-						       .offset = 0,
 						       .name = xasprintf("%s", name) };
 	add_span(map, map->unnamed - 1, image->funcs.len - 1, change->time);
 }
@@ -177,7 +176,7 @@ void code_map_close(struct code_map *map)
 
 static void sort_spans(struct code_map *map)
 {
-	if (!map->sorted && map->spans.len)
+	if (!map->sorted)
 		vec_sort(&map->spans, by_first_u64);
 	map->sorted = true;
 }

@@ -85,7 +85,6 @@ static void emit_kernel_mapping(uint64_t start, uint64_t length, uint64_t offset
 		uint64_t start, length, offset;
 	} record = { .header = { .type = PERF_RECORD_MMAP, .misc = PERF_RECORD_MISC_KERNEL },
 		     .pid = -1,
-		     .tid = 0,
 		     .start = start,
 		     .length = length,
 		     .offset = offset };
