@@ -217,10 +217,10 @@ static size_t add_nodes(struct call_tree *tree, const struct hotspots *hotspots,
 	size_t node = CALL_TREE_ROOT;
 	auto_free char *name = NULL;
 
+	/* A chain that does not reach the program's entry is put under the program's name. */
 	if (call->caller != NONE)
 		node = add_nodes(tree, hotspots, call->caller, by);
-	else if (at.image &&
-		 call->frame.func != 0) /* the chain does not reach the program's entry */
+	else if (at.image && call->frame.func != 0)
 		node = call_tree_child(tree, node, &(struct call_label){ .name = at.image->name });
 	if (node != CALL_TREE_ROOT && (by == HOT_BY_PROG || (by == HOT_BY_FUNC && !at.image)))
 		return node;

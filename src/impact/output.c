@@ -168,7 +168,8 @@ static char *summarise(const struct impact *impact, const struct rows *rows, dou
 {
 	const char *whole = impact->samples.follows_command ? "this command's CPU time" : "one CPU";
 	double percent = percent_of(impact, total), part;
-	const char *phrase, *owner;
+	int decimals = (percent < 10) + (percent < 1);
+	const char *phrase, *owner, *lead;
 
 	if (!has_enough_samples(impact))
 		return xasprintf(
@@ -178,11 +179,9 @@ static char *summarise(const struct impact *impact, const struct rows *rows, dou
 		return xasprintf("No BPF time was found in %s", whole);
 	phrase = largest_part(&rows->at->sum, &part);
 	owner = rows->at->sum.whose->owner;
-	return xasprintf("BPF took at least %.*f%% of %s; %s %s%s %s",
-			 percent < 1				     ? 2 :
-			 percent<10, percent, whole, 2 * part> total ? "most of it is" :
-								       "the largest part is",
-			 owner ?: "unknown owners'", owner ? "'s" : "", phrase);
+	lead = 2 * part > total ? "most of it is" : "the largest part is";
+	return xasprintf("BPF took at least %.*f%% of %s; %s %s%s %s", decimals, percent, whole,
+			 lead, owner ?: "unknown owners'", owner ? "'s" : "", phrase);
 }
 
 static const char *caveat_of(const struct impact *impact)

@@ -84,21 +84,21 @@ static size_t failure_for(struct failures *failures, const struct failure_site *
 		frame.image == NONE ? NULL : &failures->code.images.at[frame.image];
 	const struct image_line *line =
 		image && frame.line != NONE ? &image->lines.at[frame.line] : NULL;
-	struct failure new = { .map_id = site->map_id,
-			       .error = site->error,
-			       .prog_id = image ? image->prog_id : 0,
-			       .line = line ? line->number : 0 };
+	struct failure added = { .map_id = site->map_id,
+				 .error = site->error,
+				 .prog_id = image ? image->prog_id : 0,
+				 .line = line ? line->number : 0 };
 
 	vec_each(old, &failures->all)
-		if (old->map_id == new.map_id && old->error == new.error &&
-		    old->prog_id == new.prog_id &&
-		    old->line == new.line &&streq_or_null(old->file, line ? line->file : NULL))
+		if (old->map_id == added.map_id && old->error == added.error &&
+		    old->prog_id == added.prog_id && old->line == added.line &&
+		    streq_or_null(old->file, line ? line->file : NULL))
 			return old - failures->all.at;
-	new.map_name = name_of_map(site->map_id);
-	new.prog_name = image ? xasprintf("%s", image->name) : NULL;
-	new.file = line ? xasprintf("%s", line->file) : NULL;
-	new.source = line ? xasprintf("%s", line->source) : NULL;
-	*vec_add(&failures->all) = new;
+	added.map_name = name_of_map(site->map_id);
+	added.prog_name = image ? xasprintf("%s", image->name) : NULL;
+	added.file = line ? xasprintf("%s", line->file) : NULL;
+	added.source = line ? xasprintf("%s", line->source) : NULL;
+	*vec_add(&failures->all) = added;
 	return failures->all.len - 1;
 }
 

@@ -3,34 +3,34 @@
 #include "base/text.h"
 #include "perf/event_names.h"
 
-#define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
-#define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
+#define HARDWARE(name) .type = PERF_TYPE_HARDWARE, .config = PERF_COUNT_HW_##name
+#define SOFTWARE(name) .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_##name
 
 static const struct {
 	const char *name;
 	uint32_t type;
 	uint64_t config;
 } named[] = {
-	{ .name = "cycles", .type = HARDWARE(CPU_CYCLES) },
-	{ .name = "instructions", .type = HARDWARE(INSTRUCTIONS) },
-	{ .name = "cache-references", .type = HARDWARE(CACHE_REFERENCES) },
-	{ .name = "cache-misses", .type = HARDWARE(CACHE_MISSES) },
-	{ .name = "branches", .type = HARDWARE(BRANCH_INSTRUCTIONS) },
-	{ .name = "branch-misses", .type = HARDWARE(BRANCH_MISSES) },
-	{ .name = "bus-cycles", .type = HARDWARE(BUS_CYCLES) },
-	{ .name = "stalled-cycles-frontend", .type = HARDWARE(STALLED_CYCLES_FRONTEND) },
-	{ .name = "stalled-cycles-backend", .type = HARDWARE(STALLED_CYCLES_BACKEND) },
-	{ .name = "ref-cycles", .type = HARDWARE(REF_CPU_CYCLES) },
-	{ .name = "cpu-clock", .type = SOFTWARE(CPU_CLOCK) },
-	{ .name = "task-clock", .type = SOFTWARE(TASK_CLOCK) },
-	{ .name = "page-faults", .type = SOFTWARE(PAGE_FAULTS) },
-	{ .name = "minor-faults", .type = SOFTWARE(PAGE_FAULTS_MIN) },
-	{ .name = "major-faults", .type = SOFTWARE(PAGE_FAULTS_MAJ) },
-	{ .name = "context-switches", .type = SOFTWARE(CONTEXT_SWITCHES) },
-	{ .name = "cpu-migrations", .type = SOFTWARE(CPU_MIGRATIONS) },
-	{ .name = "alignment-faults", .type = SOFTWARE(ALIGNMENT_FAULTS) },
-	{ .name = "emulation-faults", .type = SOFTWARE(EMULATION_FAULTS) },
-	{ .name = "cgroup-switches", .type = SOFTWARE(CGROUP_SWITCHES) },
+	{ .name = "cycles", HARDWARE(CPU_CYCLES) },
+	{ .name = "instructions", HARDWARE(INSTRUCTIONS) },
+	{ .name = "cache-references", HARDWARE(CACHE_REFERENCES) },
+	{ .name = "cache-misses", HARDWARE(CACHE_MISSES) },
+	{ .name = "branches", HARDWARE(BRANCH_INSTRUCTIONS) },
+	{ .name = "branch-misses", HARDWARE(BRANCH_MISSES) },
+	{ .name = "bus-cycles", HARDWARE(BUS_CYCLES) },
+	{ .name = "stalled-cycles-frontend", HARDWARE(STALLED_CYCLES_FRONTEND) },
+	{ .name = "stalled-cycles-backend", HARDWARE(STALLED_CYCLES_BACKEND) },
+	{ .name = "ref-cycles", HARDWARE(REF_CPU_CYCLES) },
+	{ .name = "cpu-clock", SOFTWARE(CPU_CLOCK) },
+	{ .name = "task-clock", SOFTWARE(TASK_CLOCK) },
+	{ .name = "page-faults", SOFTWARE(PAGE_FAULTS) },
+	{ .name = "minor-faults", SOFTWARE(PAGE_FAULTS_MIN) },
+	{ .name = "major-faults", SOFTWARE(PAGE_FAULTS_MAJ) },
+	{ .name = "context-switches", SOFTWARE(CONTEXT_SWITCHES) },
+	{ .name = "cpu-migrations", SOFTWARE(CPU_MIGRATIONS) },
+	{ .name = "alignment-faults", SOFTWARE(ALIGNMENT_FAULTS) },
+	{ .name = "emulation-faults", SOFTWARE(EMULATION_FAULTS) },
+	{ .name = "cgroup-switches", SOFTWARE(CGROUP_SWITCHES) },
 };
 
 static const struct {
