@@ -1,5 +1,4 @@
-/* The probes of "prog capture": the entry probe saves the packet, and the exit probe adds the
- * result. */
+/* The probes of "prog capture". One saves the packet at entry, and one adds the result at exit. */
 #include <linux/bpf.h>
 
 #include <bpf/bpf_core_read.h>

@@ -1,5 +1,4 @@
-/* The probes of "map errors": they count failed updates and evictions by map, error and call chain.
- */
+/* The probes of "map errors" count failed updates and evictions by map, error and call chain. */
 #include <linux/bpf.h>
 
 #include <bpf/bpf_core_read.h>
@@ -32,7 +31,9 @@ struct {
 
 const volatile __u32 watches_all;
 
-/* Noting a failure can fail in turn, and before Linux 5.12 nothing else would end that recursion.
+/*
+ * The id of bpfgauge_sites, whose failures are ignored. Noting a failure can fail in turn, and
+ * before Linux 5.12 nothing else would end that recursion.
  */
 volatile __u32 own_map_id;
 

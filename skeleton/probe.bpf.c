@@ -16,7 +16,7 @@
 
 const volatile struct probe_config config;
 
-/* The loader sets the sizes of all three maps. */
+/* The loader sets the sizes of the maps. */
 struct {
 	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
 	__uint(key_size, sizeof(__u32));

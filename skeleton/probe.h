@@ -18,6 +18,7 @@
 #define PROBE_TASK_CLASSES 512
 #define PROBE_TASK_CLASSES_WITH_HIST 32
 
+/* From PROBE_BY_COMM on, the order is that of enum group_by. */
 enum probe_task_class {
 	PROBE_NO_TASKS,
 	PROBE_BY_COMM,

@@ -27,7 +27,7 @@ struct exporter {
 
 #define EXPORTER_INIT { .watch = WATCH_INIT, .owners.with_maps = true }
 
-/* The caller sets the selectors, the metrics, the duty and the interval in OPTS. */
+/* The caller sets the selectors, the metrics, the duty or budget, and the interval in OPTS. */
 int exporter_open(struct exporter *exporter, const struct profile_opts *opts, struct error *err);
 
 /* Measures for one interval, or until the watch ends, and updates the totals and the maps. */

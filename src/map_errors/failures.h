@@ -19,7 +19,7 @@ struct failures {
 
 	bool has_code; /* false if the kernel hides its addresses */
 	struct code_map code;
-	struct ids progs; /* those in CODE */
+	struct ids progs; /* those in CODE, and our own, which are not added to it */
 
 	/* The sites of the current probes, and for each what it has added so far. */
 	struct keyset sites;

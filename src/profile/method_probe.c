@@ -24,8 +24,8 @@ struct probed_target {
 	struct probe probe;
 	int claim;
 	/*
-	 * totals at the last probing_read(): all runs, and those with the statistics set
-	 * differently from the calibration
+	 * The totals at the last probing_read(): all runs, and those for which the statistics were
+	 * not set as they were in the calibration.
 	 */
 	double runs_read, mismatched_read;
 };

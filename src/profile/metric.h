@@ -6,7 +6,7 @@
 
 #define MAX_METRICS 32
 
-/* For the reason why "instructions" is missing. */
+/* This advice follows the reason why "instructions" is missing. */
 #define USE_PROG_COUNT "'prog count' counts an object's BPF instructions on any machine"
 
 struct metric {

@@ -48,13 +48,13 @@ static inline bool probe_has_program(const struct probe *probe, uint32_t prog_id
 }
 
 /*
- * Adds a bin to TALLY for each CPU and return value class that has runs. The overheads are not
- * filled in. Histograms are read if WITH_BUCKETS is true.
+ * Adds a bin to TALLY for each CPU and class that has runs. A class is a return value or a task.
+ * The overheads are not filled in. Histograms are read if WITH_BUCKETS is true.
  */
 int probe_read(const struct probe *probe, bool with_buckets, struct tally *tally,
 	       struct error *err);
 
-/* How many runs they have seen, in all classes. */
+/* How many runs the probes have seen, in all classes. */
 uint64_t probe_runs(const struct probe *probe);
 
 void probe_close(struct probe *probe);

@@ -30,7 +30,7 @@ void probe_template_close(struct probe_template *template);
 /* The size in bytes of an element of the cpus map, which can be memory-mapped. */
 size_t probe_template_cpu_size(const struct probe_template *template);
 
-/* Makes the cpus and hist maps. */
+/* The caller closes the MAPS, after a failure too. */
 int probe_template_make_maps(const struct probe_template *template, struct probe_maps *maps,
 			     struct error *err);
 

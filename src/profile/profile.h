@@ -1,6 +1,6 @@
 /*
  * The measuring core: what each run of a program costs, with the overhead of measuring subtracted.
- * "prog profile", "prog top", "export" and "prog bench" all measure through it.
+ * "prog profile", "prog top", "prog impact", "export" and "prog bench" all measure through it.
  *
  * A profile has targets (target.h), which are the programs that its options select. The chooser
  * (choice.h) gives each target a method (method.h): probes, the kernel's statistics, or samples.

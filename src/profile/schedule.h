@@ -18,8 +18,8 @@ enum schedule_step {
 
 struct schedule {
 	struct budget budget; /* if it has a share, it replaces the duty */
-	bool must_close;      /* the budget is spent */
-	uint64_t check_time;  /* that the last check of the budget took */
+	bool must_close;      /* at the next switch: the budget is spent, or there is none */
+	uint64_t check_time;  /* how long the last check of the budget took */
 	double duty;
 	uint64_t interval;
 	bool light; /* for a profile that follows programs: it wakes less often */

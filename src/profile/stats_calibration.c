@@ -88,7 +88,7 @@ struct overhead stats_overhead(const struct stats_calibration *calibration, uint
 						calibration->other.overhead;
 }
 
-/* The empty XDP program's own time is the smaller one. */
+/* The XDP figure is preferred, because less of it is the empty program's own time. */
 uint32_t stats_added_time(const struct stats_calibration *calibration)
 {
 	return calibration->xdp.empty.run_ns ?: calibration->other.empty.run_ns;

@@ -46,7 +46,7 @@ struct run_key {
 	int64_t kind; /* an enum key_kind */
 };
 
-/* The runs on one CPU with one return value, as far as the method tells those apart. */
+/* The runs on one CPU with one key, as far as the method tells those apart. */
 struct bin {
 	int cpu;
 	struct run_key key;

@@ -26,8 +26,10 @@ struct target {
 	bool traced;		 /* another tracer is attached to it now */
 	const char *disturbance; /* why this period's figures are in doubt, or NULL */
 
-	/* Times are on now_ns()'s clock. */
-	/* a time before its loading, if that was in the open window; or 0 */
+	/*
+	 * Times are on now_ns()'s clock. LOADED_AFTER is 0 unless the program was loaded in the
+	 * open window, and is then a time before its loading.
+	 */
 	uint64_t loaded_after;
 	uint64_t observed_since;  /* 0 while it is not being observed */
 	uint64_t observed_ns;	  /* in this period, before OBSERVED_SINCE */

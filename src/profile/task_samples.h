@@ -17,7 +17,10 @@ struct task_samples {
 	}) tasks; /* for each key */
 };
 
-/* The counts, one for each metric, that SAMPLE belongs in. NULL once there are too many tasks. */
+/*
+ * The counts, one for each metric, that SAMPLE belongs in. NULL if there are too many tasks, or if
+ * they are grouped by name and this one's name is unknown.
+ */
 struct sample_count *task_samples_of(struct task_samples *samples, enum group_by by,
 				     const struct symbolizer *symbolizer,
 				     const struct sample *sample);

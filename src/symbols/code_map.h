@@ -32,8 +32,7 @@ struct code_map {
 	struct symbols symbols;
 	VEC(struct image) images;
 	VEC(struct span) spans;
-	VEC(struct code_change)
-	pending_unloads; /* unloads whose matching load has not been seen yet */
+	VEC(struct code_change) pending_unloads; /* their loads have not been seen yet */
 	bool sorted;
 	size_t unnamed; /* 1 + the index of the image that still awaits its program id, or 0 */
 };

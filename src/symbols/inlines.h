@@ -31,8 +31,7 @@ void inlines_done(struct inlines *inlines);
 /* NULL if the DWARF lacks the function. */
 const struct func_inlines *inlines_of_func(const struct inlines *inlines, const char *name);
 
-/* SLOT counts from the start of FUNC, which may be NULL. Returns NULL for the function's own code.
- */
+/* SLOT counts from the start of FUNC, which may be NULL. Returns NULL for FUNC's own code. */
 static inline const struct inlined_call *inlined_at(const struct func_inlines *func, size_t slot)
 {
 	return func && slot < func->innermost.len ? func->innermost.at[slot] : NULL;

@@ -17,7 +17,7 @@ extern const struct list_order top_orders[];
 void top_table_make(struct table *table, struct out *out, const struct prog_monitor *monitor,
 		    enum top_by by);
 
-/* Such as "10.66% of a CPU and 94334 runs a second in all". The caller frees it. */
+/* Such as "10.66% of a CPU and 94334 runs/s in all". The caller frees it. */
 char *top_total(const struct prog_monitor *monitor);
 
 /* Prints a block of text, or a JSON array. */

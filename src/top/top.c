@@ -108,8 +108,7 @@ static int end_period(struct top *top, struct out *out, struct error *err)
 	cleanup(report_done) struct report report = {};
 	int ret = profile_read(top->profile, &report, err);
 
-	/* Under a tight budget a period may have no window. The screen then keeps the last figures.
-	 */
+	/* Under a tight budget a period may have no window. The screen then keeps its figures. */
 	if (ret || top->view.paused ||
 	    (top->view.is_open && report.progs.len && !report.progs.at->seconds &&
 	     report.progs.at->method))

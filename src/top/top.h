@@ -14,8 +14,8 @@ struct top_opts {
 	uint64_t interval; /* in ns */
 	uint64_t periods;
 	enum top_by by;
-	double duty,
-		budget; /* as in struct profile_opts; the full-screen view has a default budget */
+	/* These are as in struct profile_opts. The full-screen view has a default budget. */
+	double duty, budget;
 };
 
 /* Runs until the periods have passed, the user quits, or a signal comes. */
