@@ -63,6 +63,15 @@ size_t utf8_length(const char *text, size_t size)
 	return length;
 }
 
+size_t utf8_count(const char *text)
+{
+	size_t count = 0;
+
+	for (; *text; text++)
+		count += (*text & 0xc0) != 0x80;
+	return count;
+}
+
 size_t printable_length(const char *text, size_t size)
 {
 	const unsigned char *byte = (const unsigned char *)text;

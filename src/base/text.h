@@ -55,6 +55,9 @@ void text_list(char *buffer, size_t size, const char *item);
 /* The length of the valid UTF-8 character that starts TEXT, or 0. SIZE is at least 1. */
 size_t utf8_length(const char *text, size_t size);
 
+/* The number of characters in TEXT, which is valid UTF-8. */
+size_t utf8_count(const char *text);
+
 /* Like utf8_length(), and 0 for a control character too. */
 size_t printable_length(const char *text, size_t size);
 

@@ -19,7 +19,7 @@ struct canvas {
 static void put_text(FILE *file, const char *text, size_t room)
 {
 	auto_free char *safe = text_safe(text);
-	bool cut = strlen(safe) > room;
+	bool cut = utf8_count(safe) > room;
 	size_t length;
 
 	for (const char *at = safe; *at && room > (cut ? 2 : 0); at += length, room--) {

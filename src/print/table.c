@@ -27,15 +27,6 @@ static bool prints_json(const struct table *table)
 	return table->out && table->out->json;
 }
 
-static size_t characters(const char *text)
-{
-	size_t count = 0;
-
-	for (; *text; text++)
-		count += (*text & 0xc0) != 0x80;
-	return count;
-}
-
 void table_init(struct table *table, struct out *out, const struct column *columns, size_t count)
 {
 	*table = (struct table){ .out = out, .gap = 2 };
@@ -48,7 +39,7 @@ size_t table_add_column(struct table *table, const struct column *column)
 	struct column *added = vec_add(&table->columns);
 
 	*added = *column;
-	added->width = MAX(column->width, MIN(characters(column->heading ?: ""), WIDEST));
+	added->width = MAX(column->width, MIN(utf8_count(column->heading ?: ""), WIDEST));
 	return table->columns.len - 1;
 }
 
@@ -71,7 +62,7 @@ static void put_cell(struct table *table, size_t index, struct cell cell, const 
 	memcpy(vec_add_many(&table->texts, size), text, size);
 	table->cells.at[table->cells.len - table->columns.len + index] = cell;
 	if (!table->widths_are_fixed)
-		column->width = MAX(column->width, MIN(characters(text), WIDEST));
+		column->width = MAX(column->width, MIN(utf8_count(text), WIDEST));
 }
 
 void table_put_text(struct table *table, size_t column, const char *text)
@@ -236,7 +227,7 @@ static void write_line(const struct table *table, const struct table_row *row, F
 		if (!column->heading || (!column->width && !*text))
 			continue;
 		size = column->shrinks ? bytes_in(text, column->width) : strlen(text);
-		padding = column->width - MIN(column->width, characters(text));
+		padding = column->width - MIN(column->width, utf8_count(text));
 		for (pending_spaces += column->right ? padding : 0; size && pending_spaces;
 		     pending_spaces--)
 			putc_unlocked(' ', file);
