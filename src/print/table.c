@@ -8,6 +8,7 @@
 #define HELD_ROWS 2000
 #define HELD_BYTES (4 << 20)
 #define WIDEST 48
+#define WIDEST_IN_REPORT 128
 #define NARROWEST 8
 
 struct cell {
@@ -39,7 +40,7 @@ size_t table_add_column(struct table *table, const struct column *column)
 	struct column *added = vec_add(&table->columns);
 
 	*added = *column;
-	added->width = MAX(column->width, MIN(utf8_count(column->heading ?: ""), WIDEST));
+	added->width = MAX(column->width, utf8_count(column->heading ?: ""));
 	return table->columns.len - 1;
 }
 
@@ -53,6 +54,15 @@ void table_add_row(struct table *table, uint64_t id)
 	vec_add_many(&table->cells, table->columns.len);
 }
 
+/*
+ * A cell widens its column only up to this limit, so that one long cell cannot pad every row. The
+ * limit is lower on the screen, in a table that streams, and in a column that may be cut.
+ */
+static size_t width_limit(const struct table *table, const struct column *column)
+{
+	return !table->out || table->streams || column->shrinks ? WIDEST : WIDEST_IN_REPORT;
+}
+
 static void put_cell(struct table *table, size_t index, struct cell cell, const char *text)
 {
 	struct column *column = &table->columns.at[index];
@@ -62,7 +72,8 @@ static void put_cell(struct table *table, size_t index, struct cell cell, const 
 	memcpy(vec_add_many(&table->texts, size), text, size);
 	table->cells.at[table->cells.len - table->columns.len + index] = cell;
 	if (!table->widths_are_fixed)
-		column->width = MAX(column->width, MIN(utf8_count(text), WIDEST));
+		column->width =
+			MAX(column->width, MIN(utf8_count(text), width_limit(table, column)));
 }
 
 void table_put_text(struct table *table, size_t column, const char *text)
