@@ -27,6 +27,12 @@ static bool is_integer(const struct type *type)
 	return type->kind != KIND_BYTES && type->kind != KIND_FLOAT && type->kind < KIND_ARRAY;
 }
 
+/* An address is printed from all the bytes of its type, which a bitfield does not have. */
+static bool can_be_bitfield(const struct type *type)
+{
+	return is_integer(type) && type->form != FORM_ADDRESS && type->form != FORM_PREFIX;
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(((const struct field *)a)->name, ((const struct field *)b)->name);
@@ -48,7 +54,7 @@ static bool fits_in(const struct type *type, const struct field *field)
 {
 	uint64_t room = 8 * (uint64_t)type->size;
 
-	if (field->bits ? !is_integer(field->type) || field->bits > 8 * field->type->size :
+	if (field->bits ? !can_be_bitfield(field->type) || field->bits > 8 * field->type->size :
 			  field->offset % 8 != 0)
 		return false;
 	return field->offset <= room && field_width(field) <= room - field->offset;

@@ -217,4 +217,17 @@ static void wide_enums_have_the_right_name_and_sign(void **state)
 	}
 }
 
-RUN_TESTS(TEST(the_readable_form_reads_back), TEST(wide_enums_have_the_right_name_and_sign))
+static void a_bitfield_cannot_be_an_address(void **state)
+{
+	cleanup(json_object_putp) struct json_object *json = json_tokener_parse(
+		"{\"kind\":\"struct\",\"size\":1,\"fields\":[{\"name\":\"a\",\"bit_offset\":0,"
+		"\"bits\":8,\"kind\":\"int\",\"size\":16,\"form\":\"address\"}]}");
+	cleanup(layout_done) struct layout layout = {};
+	struct error err;
+
+	assert_non_null(json);
+	assert_int_equal(layout_from_json(&layout, json, &err), -EINVAL);
+}
+
+RUN_TESTS(TEST(the_readable_form_reads_back), TEST(a_bitfield_cannot_be_an_address),
+	  TEST(wide_enums_have_the_right_name_and_sign))
