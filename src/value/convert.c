@@ -95,8 +95,7 @@ int convert_field(struct patch *patch, const struct field *to, const struct layo
 	fclose(writer.file);
 	json.at = text;
 	json.end = text + size;
-	return to->type == patch->layout->type ? encode_json(patch, &json) :
-						 encode_json_field(patch, to, &json);
+	return encode_json_field(patch, to, &json);
 }
 
 int convert(struct patch *patch, const struct layout *from, const unsigned char *bytes,

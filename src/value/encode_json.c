@@ -98,7 +98,7 @@ static int encode_value(struct encoder *encoder, const struct field *field)
 		       patch_set_token(encoder->patch, field, &token, encoder->json->err);
 }
 
-int encode_json_field(struct patch *patch, const struct field *field, struct json_reader *json)
+static int encode_readable(struct patch *patch, const struct field *field, struct json_reader *json)
 {
 	struct encoder encoder;
 	int ret;
@@ -147,8 +147,14 @@ int encode_json(struct patch *patch, struct json_reader *json)
 
 	if (!read_hex_bytes(json, &bytes))
 		return patch->layout->btf_hidden ? fail_btf_hidden(json->err) :
-						   encode_json_field(patch, &all, json);
+						   encode_readable(patch, &all, json);
 	if (bytes.len != patch->layout->size)
 		return fail_byte_count(patch, bytes.len, json->err);
 	return patch_set_bytes(patch, 0, bytes.at, bytes.len, json->err);
+}
+
+int encode_json_field(struct patch *patch, const struct field *field, struct json_reader *json)
+{
+	return field->type == patch->layout->type ? encode_json(patch, json) :
+						    encode_readable(patch, field, json);
 }

@@ -6,7 +6,7 @@
 /* Takes one JSON value, in readable form or as an array of "0x.." bytes. */
 int encode_json(struct patch *patch, struct json_reader *json);
 
-/* The same for one field, which takes only the readable form. */
+/* The same for one field. Only a field that is the whole key or value may be given as bytes. */
 int encode_json_field(struct patch *patch, const struct field *field, struct json_reader *json);
 
 int fail_byte_count(const struct patch *patch, size_t count, struct error *err);

@@ -12,16 +12,13 @@ static int encode_word(struct patch *patch, const struct field *field, const cha
 	cleanup(json_reader_done) struct json_reader json = { .at = word,
 							      .end = word + strlen(word),
 							      .err = err };
-	int ret;
 
 	if (!*word || !strchr("{[\"", *word))
 		return patch_set_token(
 			patch, field,
 			&(struct token){ .kind = TOKEN_WORD, .text = word, .length = strlen(word) },
 			err);
-	ret = field->type == patch->layout->type ? encode_json(patch, &json) :
-						   encode_json_field(patch, field, &json);
-	return ret ?: json_read_expect_end(&json);
+	return encode_json_field(patch, field, &json) ?: json_read_expect_end(&json);
 }
 
 /* A static variable's name, "function.variable", has a dot of its own. */

@@ -109,11 +109,8 @@ static const char *take_any(const struct template_slot *slot, const char *at, co
 	cleanup(json_reader_done) struct json_reader json = { .at = at,
 							      .end = end,
 							      .err = &unused };
-	int ret = slot->field.type == slot->patch->layout->type ?
-			  encode_json(slot->patch, &json) :
-			  encode_json_field(slot->patch, &slot->field, &json);
 
-	return ret ? NULL : json.at;
+	return encode_json_field(slot->patch, &slot->field, &json) ? NULL : json.at;
 }
 
 static const char *take_slot(const struct template_slot *slot, const char *at, const char *end)
