@@ -15,6 +15,13 @@ bool ends_with(const char *text, const char *suffix)
 	return length >= tail && streq(text + length - tail, suffix);
 }
 
+bool is_one_of(const char *word, const char *const *words)
+{
+	while (*words && !streq(word, *words))
+		words++;
+	return *words;
+}
+
 void text_append(char *buffer, size_t size, const char *format, ...)
 {
 	size_t used = strlen(buffer);

@@ -25,6 +25,9 @@ static inline bool starts_with(const char *text, const char *prefix)
 
 bool ends_with(const char *text, const char *suffix);
 
+/* WORDS ends with NULL. */
+bool is_one_of(const char *word, const char *const *words);
+
 /* Some Windows editors put this at the start of a UTF-8 file. */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 

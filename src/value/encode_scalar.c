@@ -220,8 +220,7 @@ static int fail_mismatch(const struct patch *patch, const struct field *field,
 						       "");
 	if (type->kind != KIND_STRUCT)
 		return fail(err, -EINVAL, "'%.*s' is not a whole number", QUOTE(token));
-	for (size_t i = 0; i < type->n_fields; i++)
-		TEXT_LIST(names, type->fields[i].name);
+	type_list_fields(type, names, sizeof(names));
 	return hint(
 		err,
 		fail(err, -EINVAL, "'%.*s' is not a struct of %u bytes", QUOTE(token), type->size),

@@ -115,13 +115,6 @@ static struct name_ending ending_of(const char *name)
 	return ending;
 }
 
-static bool is_one_of(const char *word, const char *const *words)
-{
-	while (*words && !streq(word, *words))
-		words++;
-	return *words;
-}
-
 static bool suggests_address(const struct field *field)
 {
 	static const char *const sure[] = { "ip",    "vip", "sip",     "dip",	  "srcip",

@@ -198,6 +198,12 @@ bool types_equal(const struct type *a, const struct type *b)
 	return a->kind != KIND_ARRAY || types_equal(a->element, b->element);
 }
 
+void type_list_fields(const struct type *type, char *list, size_t size)
+{
+	for (size_t i = 0; i < type->n_fields; i++)
+		text_list(list, size, type->fields[i].name);
+}
+
 const struct field *type_field(const struct type *type, const char *name, size_t length,
 			       size_t guess)
 {

@@ -130,6 +130,9 @@ static inline bool is_big_endian(const struct type *type)
 	       (type->form == FORM_BIG_ENDIAN || type->form == FORM_ADDRESS);
 }
 
+/* Appends the names of TYPE's fields to LIST, as text_list() does. */
+void type_list_fields(const struct type *type, char *list, size_t size);
+
 /* Returns the field with this name, or NULL. The search starts at the index GUESS. */
 const struct field *type_field(const struct type *type, const char *name, size_t length,
 			       size_t guess);

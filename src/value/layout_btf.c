@@ -27,14 +27,6 @@ static const char *name_at(struct compiler *compiler, uint32_t offset)
 	return layout_strdup(compiler->layout, btf__name_by_offset(compiler->btf, offset) ?: "");
 }
 
-static bool one_of(const char *name, const char *const *names)
-{
-	for (; *names; names++)
-		if (streq(name, *names))
-			return true;
-	return false;
-}
-
 /* Words end at an underscore, a digit, or a capital after a small letter. */
 static bool names_an_address(const char *name)
 {
@@ -46,7 +38,7 @@ static bool names_an_address(const char *name)
 
 		if (!letter ||
 		    (at > name && isupper((unsigned char)*at) && islower((unsigned char)at[-1]))) {
-			if (one_of(word, words))
+			if (is_one_of(word, words))
 				return true;
 			*word = '\0';
 		}
@@ -186,7 +178,7 @@ static void compile_kind(struct compiler *compiler, const struct btf_type *from,
 	if (btf_is_typedef(from) || btf_is_mod(from) || btf_is_var(from)) {
 		*type = *compile(compiler, from->type);
 		type->is_char &= !btf_is_typedef(from);
-		if (btf_is_typedef(from) && one_of(name, big_endian))
+		if (btf_is_typedef(from) && is_one_of(name, big_endian))
 			type->form = FORM_BIG_ENDIAN;
 	} else if (btf_is_int(from)) {
 		type->kind = btf_int_encoding(from) & BTF_INT_BOOL ? KIND_BOOL : KIND_INT;
@@ -202,7 +194,7 @@ static void compile_kind(struct compiler *compiler, const struct btf_type *from,
 		compile_members(compiler, from, type);
 		type->section = btf_is_datasec(from) ? name : NULL;
 		compiler->layout->has_lock |= streq(name, "bpf_spin_lock");
-		if (one_of(name, addresses) &&
+		if (is_one_of(name, addresses) &&
 		    (type->size == 4 || type->size == 6 || type->size == 16))
 			type->form = FORM_ADDRESS;
 	}

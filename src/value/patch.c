@@ -2,8 +2,6 @@
 
 #include <sys/param.h>
 
-#include "base/text.h"
-
 void patch_init(struct patch *patch, const struct layout *layout)
 {
 	*patch = (struct patch){ .layout = layout, .bytes = xcalloc(2, layout->size) };
@@ -82,8 +80,7 @@ int fail_no_field(const struct type *type, const struct token *name, struct erro
 		       name->text);
 	char names[900] = "";
 
-	for (size_t i = 0; i < type->n_fields; i++)
-		TEXT_LIST(names, type->fields[i].name);
+	type_list_fields(type, names, sizeof(names));
 	if (type->kind == KIND_BYTES)
 		return hint(
 			err, ret,

@@ -37,8 +37,7 @@ int ranker_init(struct ranker *ranker, const struct schema *schema, const struct
 		ranker->size = type->size - sizeof(uint32_t) + 1;
 	if (as_bytes || !readable_has_fields(type))
 		return 0;
-	for (size_t i = 0; i < type->n_fields; i++)
-		TEXT_LIST(names, type->fields[i].name);
+	type_list_fields(type, names, sizeof(names));
 	return hint(err, fail(err, -EINVAL, "a whole struct cannot be compared"),
 		    "name one of its fields: %s", names);
 }

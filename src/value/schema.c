@@ -71,6 +71,17 @@ static bool make_layout(struct layout *layout, const struct btf *btf, uint32_t t
 	return false;
 }
 
+static void make_layouts(struct schema *schema, const struct map *map, const struct btf *btf,
+			 uint32_t key_type, uint32_t value_type)
+{
+	schema->key_has_btf = make_layout(&schema->key, btf, key_type, map->info.key_size,
+					  map_is(map, MAP_INDEXED));
+	schema->value_has_btf = make_layout(&schema->value, btf, value_type, map->info.value_size,
+					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
+	schema_finish(schema);
+	mark_prefix(&schema->key);
+}
+
 int schema_from_map(struct schema *schema, const struct map *map, struct error *err)
 {
 	const struct bpf_map_info *info = &map->info;
@@ -84,14 +95,9 @@ int schema_from_map(struct schema *schema, const struct map *map, struct error *
 		return fail_sys(err, -errno, "cannot read the BTF of %s", map->name);
 	schema->map_type = info->type;
 	schema->n_cpus = map->n_cpus;
-	schema->key_has_btf = make_layout(&schema->key, btf, info->btf_key_type_id, info->key_size,
-					  map_is(map, MAP_INDEXED));
-	schema->value_has_btf = make_layout(&schema->value, btf, value_type, info->value_size,
-					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
 	schema->key.btf_hidden = !btf && info->btf_key_type_id && !map_is(map, MAP_INDEXED);
 	schema->value.btf_hidden = !btf && value_type;
-	schema_finish(schema);
-	mark_prefix(&schema->key);
+	make_layouts(schema, map, btf, info->btf_key_type_id, value_type);
 	return 0;
 }
 
@@ -102,12 +108,7 @@ int schema_set_types(struct schema *schema, const struct map *map, const struct 
 
 	schema_done(schema);
 	schema->key = schema->value = (struct layout){};
-	schema->key_has_btf =
-		make_layout(&schema->key, btf, key_type, info->key_size, map_is(map, MAP_INDEXED));
-	schema->value_has_btf = make_layout(&schema->value, btf, value_type, info->value_size,
-					    map_is(map, MAP_OF_PROGS | MAP_OF_MAPS));
-	schema_finish(schema);
-	mark_prefix(&schema->key);
+	make_layouts(schema, map, btf, key_type, value_type);
 	if ((key_type && !schema->key_has_btf) || (value_type && !schema->value_has_btf))
 		return fail(
 			err, -EINVAL,
