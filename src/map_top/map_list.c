@@ -163,7 +163,7 @@ static void add_map(struct table *table, const struct map_monitor *monitor,
 		table_put_format(table, PROGS, "%zu", progs.len);
 	else
 		table_put_text(table, PROGS, "none");
-	table_put_text(table, TYPE, map_type_str(level->type) ?: "unknown");
+	table_put_text(table, TYPE, map_type_name(level->type));
 	table_put_text(table, OWNER, whose->owner);
 	table_put_text(table, UNIT, whose->unit);
 	table_put_text(table, NAME, level->name);

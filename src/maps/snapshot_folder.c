@@ -45,7 +45,8 @@ static const char *claim_name(const struct map *map, const char *name, struct st
 				    name, map->name, stem);
 		break;
 	}
-	return *vec_add(taken) = stem;
+	strings_add(taken, stem);
+	return stem;
 }
 
 static int save_map(const char *folder, uint32_t id, struct strings *taken, struct error *err)

@@ -69,8 +69,7 @@ int text_reader_open(struct text_reader *input, const char *path, struct error *
 	if (memchr(input->buffer, '\0', input->end < 8 ? input->end : 8))
 		return hint(err, fail(err, -EINVAL, "%s is UTF-16, or is not text", input->name),
 			    "save it as UTF-8");
-	if (starts_with(input->buffer, BYTE_ORDER_MARK))
-		input->start = strlen(BYTE_ORDER_MARK);
+	input->start = text_after_bom(input->buffer) - input->buffer;
 	return 0;
 }
 

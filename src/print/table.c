@@ -3,6 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
+#include "base/search.h"
 #include "print/units.h"
 
 #define HELD_ROWS 2000
@@ -146,7 +147,7 @@ static int compare_cells(const struct table *table, const struct cell *a, const 
 	if (a->kind != b->kind)
 		return (int)b->kind - (int)a->kind;
 	if (a->kind == CELL_NUMBER)
-		return (a->number < b->number) - (a->number > b->number);
+		return COMPARE(b->number, a->number);
 	return strcmp(text_of(table, a), text_of(table, b));
 }
 
@@ -161,7 +162,7 @@ static int compare_rows(const void *a, const void *b, void *context)
 		if (sorting->columns[i] != NO_COLUMN)
 			order = compare_cells(table, cell_at(table, x, sorting->columns[i]),
 					      cell_at(table, y, sorting->columns[i]));
-	return order ?: (x->id > y->id) - (x->id < y->id);
+	return order ?: COMPARE(x->id, y->id);
 }
 
 void table_sort(struct table *table, size_t first, size_t second)

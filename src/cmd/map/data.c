@@ -12,13 +12,6 @@
 
 const char *const update_flag_words[] = { "any", "noexist", "exist", NULL };
 
-static void offer_after(struct parser *parser, size_t lead, const char *name, const char *tail)
-{
-	auto_free char *word = xasprintf("%.*s%s%s", (int)lead, parser->cursor, name, tail);
-
-	parser_offer(parser, word);
-}
-
 static void offer_names(struct parser *parser, size_t lead, const struct type *type)
 {
 	for (size_t i = 0; i < type->n_enumerators; i++)

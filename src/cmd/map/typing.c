@@ -3,6 +3,13 @@
 #include "cli/params.h"
 #include "cli/parser.h"
 
+void offer_after(struct parser *parser, size_t lead, const char *name, const char *tail)
+{
+	auto_free char *word = xasprintf("%.*s%s%s", (int)lead, parser->cursor, name, tail);
+
+	parser_offer(parser, word);
+}
+
 struct offer {
 	struct parser *parser;
 	size_t lead;
@@ -12,10 +19,8 @@ struct offer {
 static void offer_field(void *context, const char *name, const struct entry_field *field)
 {
 	const struct offer *offer = context;
-	auto_free char *word =
-		xasprintf("%.*s%s%s", (int)offer->lead, offer->parser->cursor, name, offer->tail);
 
-	parser_offer(offer->parser, word);
+	offer_after(offer->parser, offer->lead, name, offer->tail);
 }
 
 bool typed_args_open_so_far(struct typed_map *typed, struct parser *parser)
@@ -43,10 +48,7 @@ static int parse_as(struct parser *parser, const struct param *param, void *fiel
 	int ret;
 
 	for (const char *const *name = given_form_names; equals && *name; name++)
-		offer_field(&(struct offer){ .parser = parser,
-					     .lead = equals + 1 - parser->cursor,
-					     .tail = "" },
-			    *name, NULL);
+		offer_after(parser, equals + 1 - parser->cursor, *name, "");
 	if (!equals)
 		offer_entry_fields(parser, 0, "=");
 	ret = parser_word(parser, "FIELD=FORM", &word);

@@ -48,5 +48,8 @@ int typed_args_open_to_write(struct typed_map *typed, const struct typed_args *a
 /* For completion: opens the map that the words so far select, or returns false. */
 bool typed_args_open_so_far(struct typed_map *typed, struct parser *parser);
 
-/* Offers each field's name, after the first LEAD characters of the word and before TAIL. */
+/* Offers NAME, after the first LEAD characters of the word at the cursor and before TAIL. */
+void offer_after(struct parser *parser, size_t lead, const char *name, const char *tail);
+
+/* Offers each field's name in that way. */
 void offer_entry_fields(struct parser *parser, size_t lead, const char *tail);
