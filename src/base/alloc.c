@@ -1,7 +1,5 @@
 #include "base/alloc.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 

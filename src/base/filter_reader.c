@@ -3,7 +3,8 @@
 #include <ctype.h>
 #include <sys/param.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
+#include "base/text.h"
 
 static void start_token(struct filter_reader *reader)
 {

@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "base/alloc.h"
-#include "base/text.h"
 
 void json_reader_done(struct json_reader *json)
 {

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 #include "base/text.h"
 
 /* Leaves room to add a duration to the clock. It is still more than bpftool's 2^32 seconds. */

@@ -7,7 +7,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 #include "base/clock.h"
 
 #define CHECK_PERIOD (50 * MILLISECOND)

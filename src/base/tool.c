@@ -1,11 +1,11 @@
 #include "base/tool.h"
 
-#include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
+#include "base/text.h"
 
 int memory_file(const void *data, size_t size, struct error *err)
 {

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "base/alloc.h"
+#include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/signals.h"
 

@@ -1,7 +1,5 @@
 #include "maps/entry_output.h"
 
-#include <sys/param.h>
-
 #include "value/formatted.h"
 #include "value/readable.h"
 

@@ -1,11 +1,11 @@
 /* Reading a snapshot, or anything else that has an entry in each JSON object. */
 #include <sys/param.h>
 
+#include "base/cpu_set.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "maps/snapshot.h"
 #include "maps/store.h"
-#include "perf/cpus.h"
 #include "value/entry_template.h"
 #include "value/layout_json.h"
 

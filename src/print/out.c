@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 
-#include "base/alloc.h"
 #include "base/cleanup.h"
 #include "base/text.h"
 

@@ -7,7 +7,7 @@
 #include <signal.h>
 
 #include "base/cleanup.h"
-#include "base/library.h"
+#include "base/library.h" /* so that the static binary compiles this file with STATIC_BUILD */
 #include "base/text.h"
 
 static SCREEN *screen;

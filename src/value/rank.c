@@ -57,7 +57,7 @@ void rank_integer(const struct integer *integer, unsigned char *rank)
 }
 
 /* Adding zero turns -0 into 0. A negative float's other bits grow as it falls. */
-void rank_float(double value, unsigned char *rank)
+static void rank_float(double value, unsigned char *rank)
 {
 	uint64_t bits = float_bits(value + 0.0, sizeof(value));
 

@@ -33,4 +33,3 @@ void rank_entry(const struct ranker *ranker, const void *key, const void *values
 		unsigned char *rank);
 
 void rank_integer(const struct integer *integer, unsigned char *rank);
-void rank_float(double value, unsigned char *rank);

@@ -1,6 +1,4 @@
 /* map dump */
-#include <bpf/libbpf.h>
-
 #include "cli/params.h"
 #include "cmd/commands.h"
 #include "cmd/listing.h"
