@@ -21,4 +21,5 @@ void strings_done(struct strings *strings);
  */
 int split_words(const char *line, struct strings *words, struct error *err);
 
+/* True if split_words() would find a comment in LINE. */
 bool has_comment(const char *line);

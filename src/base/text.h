@@ -72,6 +72,8 @@ void text_put_safely(FILE *file, const char *text, const char *keep);
 
 /* The same, into a string that the caller frees. A tab becomes a space. */
 char *text_safe(const char *text);
+
+/* Like text_safe(), for the first 1,023 bytes of a formatted text. */
 char *text_safe_format(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
 
 /* Collects the names that are closest to a mistyped word, for a "did you mean" hint. */

@@ -9,7 +9,10 @@
 
 #define FIRST_ROW 2
 
-/* Finding a few entries in a large, empty map is slow, so the pause is this many times the read. */
+/*
+ * Finding a few entries in a large, empty map is slow. The pause between reads is therefore this
+ * many times as long as the last read took.
+ */
 #define PAUSE_FACTOR 200
 
 static int print_entries(struct out *out, uint32_t id, struct error *err)

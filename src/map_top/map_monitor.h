@@ -10,6 +10,11 @@
 #include "attach/ownership.h"
 #include "maps/map_levels.h"
 
+struct map_use {
+	uint64_t map_id;
+	uint64_t user_id; /* a program that uses the map, or a map that holds it */
+};
+
 /* All zeroes is a monitor that has not been updated yet. */
 struct map_monitor {
 	struct map_levels levels;
@@ -17,12 +22,8 @@ struct map_monitor {
 	double timestamp;
 	char timestamp_json[32]; /* every row has it, and printing a double is slow */
 
-	VEC(struct map_use {
-		uint64_t map_id;
-		uint64_t user_id;
-	}) by_progs,
-		by_maps;  /* each sorted; a map's user is a program, or a map that holds it */
-	struct ids progs; /* those whose maps are known */
+	VEC(struct map_use) by_progs, by_maps; /* each is sorted by map_id */
+	struct ids progs;		       /* those whose maps are known */
 };
 
 int map_monitor_update(struct map_monitor *monitor, struct error *err);

@@ -1,5 +1,4 @@
-/* The full-screen view of "map watch": the keys whose numbers changed fastest in the last period.
- */
+/* The full-screen view of "map watch": the keys that changed fastest in the last period. */
 #pragma once
 
 #include "base/split.h"

@@ -20,8 +20,7 @@ struct comparer {
 
 void comparer_start(struct comparer *comparer);
 
-/* Takes some of the new side's entries. CONTEXT is the comparer, as struct entry_set's consume()
- * passes it. */
+/* Takes some of the new side's entries. CONTEXT is the comparer, so this can be a consume(). */
 void comparer_add(void *context, const struct entry_set *new);
 
 void comparer_finish(struct comparer *comparer);

@@ -9,9 +9,8 @@
 
 struct entry_set {
 	const struct schema *schema;
-	const struct map
-		/* If not NULL, entry_set_add() rejects keys that this map cannot hold. */
-		*destination;
+	/* If this is not NULL, entry_set_add() rejects keys that this map cannot hold. */
+	const struct map *destination;
 	struct progress *progress;
 	struct keyset keys;
 	struct bytes values;
@@ -21,8 +20,7 @@ struct entry_set {
 	/* Optional: what "rename" and "drop" ask for, as entries are converted for this set. */
 	const struct field_edits *edits;
 
-	/* If this is set, it is given the entries every few thousand, and the set is then emptied.
-	 */
+	/* Optional. It takes the entries in chunks, and the set is emptied after each. */
 	void (*consume)(void *context, const struct entry_set *entries);
 	void *context;
 };

@@ -35,8 +35,7 @@ static void level_done(struct map_level *level)
 	vec_done(&level->inner);
 }
 
-/* The reader's position is on the first page, and the writers' on the second. This takes no record.
- */
+/* Reads the reader's position from the first page and the writers' from the second. */
 static void read_ring(struct map_level *level, const struct map *map)
 {
 	size_t page = getpagesize();
@@ -178,8 +177,10 @@ static void earn_credit(struct map_levels *levels, uint64_t now)
 	levels->credit[LARGE] = MIN(levels->credit[LARGE] + earned, 2 * (int64_t)LONGEST_COUNT);
 }
 
-/* A large map waits until its whole count is paid for, and those behind it wait too. A
- * ring buffer is quick to read, and is read every time. */
+/*
+ * A large map waits until its whole count is paid for, and the large maps behind it wait too. A
+ * ring buffer is quick to read, and is read every time.
+ */
 static int visit_due(struct map_levels *levels, struct error *err)
 {
 	bool large_must_wait = false;

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-/* With a limit, the records are sorted and cut whenever there are this many too many. */
+/* The records are sorted and cut to the limit once they exceed it by at least this many. */
 #define FEWEST_SPARE_RECORDS 256
 
 static int parse_sort(struct query *query, const struct typed_map *typed, const char *name,

@@ -125,8 +125,8 @@ static size_t gather_changes(struct changes *changes, const struct entry_set *en
 }
 
 /*
- * Runs all checks, and then writes. If survey->wants_others is set, the keys in survey->others are
- * removed first.
+ * Runs all checks, and then writes. If comparison->wants_others is set, the keys in
+ * comparison->others are removed first.
  */
 static int apply(const struct map *map, const struct entry_set *entries,
 		 const struct comparison *comparison, uint64_t flags, struct error *err)
@@ -195,7 +195,9 @@ int store_delete(const struct map *map, const struct entry_set *keys, uint64_t *
 	return ret;
 }
 
-/* Deleting the current key would restart the walk of most maps, so there the keys wait to the end.
+/*
+ * Deleting the current key restarts the walk of a map that has no buckets. The keys of such a map
+ * are therefore deleted after the walk.
  */
 int store_delete_where(const struct typed_map *typed, const char *where, struct progress *progress,
 		       uint64_t *deleted, struct error *err)
@@ -307,7 +309,9 @@ int store_update(const struct map *map, struct entry_set *keys, const struct upd
 {
 	bool whole = patch_is_whole(update->value);
 	bool partial = update->cpu != ALL_CPUS || (!whole && keys->schema->key.size);
-	/* A trie's lookup matches shorter prefixes too, and before Linux 6.13 it ignores the flags.
+	/*
+	 * A trie's lookup matches shorter prefixes too. Before Linux 6.13, its update ignores the
+	 * flags.
 	 */
 	bool trie =
 		map->info.type == BPF_MAP_TYPE_LPM_TRIE && (partial || update->flags != BPF_ANY);

@@ -1,5 +1,4 @@
-/* A field of a map's entries, as the user names it: key, key.saddr, value.limits.burst,
- * value.tags[1]. */
+/* A field of a map's entries, as the user names it: key, key.saddr or value.tags[1]. */
 #pragma once
 
 #include "value/schema.h"

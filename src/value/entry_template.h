@@ -19,7 +19,9 @@ struct entry_template {
 /* The template fills KEY and VALUE, which must outlive it. */
 void entry_template_init(struct entry_template *template, struct patch *key, struct patch *value);
 
-/* Reset the patches first. Returns true if the line has filled their bytes, though not their masks.
+/*
+ * The caller resets the patches first. Returns true if the line matches. The patches then have all
+ * their bytes, but their masks are incomplete.
  */
 bool entry_template_match(const struct entry_template *template, const char *line, size_t length);
 

@@ -1,5 +1,4 @@
-/* "rename" and "drop": converting entries to a layout whose fields have other names, or are gone.
- */
+/* "rename" and "drop": converting entries to a layout in which fields are renamed or gone. */
 #pragma once
 
 #include "value/entry_field.h"

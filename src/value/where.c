@@ -84,8 +84,7 @@ static int set_constant(struct where_condition *condition, const struct schema *
 		return fail(err, -EINVAL, "& is only for integers");
 	if (is_address)
 		return set_address(condition, &address, err);
-	/* This takes a number that is too large for the field too, as a sum over the CPUs can be.
-	 */
+	/* The number need not fit in the field, because a sum over the CPUs may not either. */
 	if (condition->ranker.kind == RANK_INTEGER && !parse_integer(word, &integer)) {
 		rank_integer(&integer, condition->constant);
 		return 0;

@@ -4,8 +4,7 @@
 #include "base/filter_reader.h"
 #include "value/rank.h"
 
-/* A zeroed struct holds for every entry. It borrows the types of the schema that it was parsed for.
- */
+/* A zeroed struct holds for every entry. A parsed one borrows the types of its schema. */
 struct where {
 	VEC(struct where_condition {
 		struct ranker ranker;
