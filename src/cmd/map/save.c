@@ -37,7 +37,7 @@ static const struct param params[] = {
 
 const struct command cmd_map_save = {
 	.summary = "Write a snapshot of a map, as JSON Lines",
-	.details = "The file is replaced atomically, and only its owner can read it.\n",
+	.details = "The file is replaced atomically. Only its owner can read a new one.\n",
 	.params = params,
 	.args_size = sizeof(struct args),
 	.run = run,
