@@ -107,7 +107,7 @@ static void put_edges(const struct graph *graph, size_t first, size_t end)
 		jumps = insn_jumps(insn, &distance, &conditional);
 		if (insn->code == (BPF_JMP | BPF_EXIT))
 			put_edge(graph, block, EXIT);
-		else if (next < end && graph->block_at[next] && (!jumps || conditional))
+		else if (next < end && graph->block_at[next] && insn_falls_through(insn))
 			put_edge(graph, block, graph->block_at[next]);
 		if (jumps && next + distance < end)
 			put_edge(graph, block, graph->block_at[next + distance]);

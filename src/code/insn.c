@@ -8,8 +8,6 @@
 /* These are newer than our headers. */
 #define MODE_SIGN_EXTEND 0x80
 #define JUMP_MAYBE 0xe0
-#define LOAD_ACQUIRE 0x100
-#define STORE_RELEASE 0x110
 
 /* Only the verifier writes these. */
 #define MODE_BARRIER 0xc0
@@ -168,6 +166,15 @@ bool insn_jumps(const struct bpf_insn *insn, long *distance, bool *conditional)
 	*distance = insn->code == (BPF_JMP32 | BPF_JA) ? insn->imm : insn->off;
 	*conditional = op != BPF_JA;
 	return (class == BPF_JMP || class == BPF_JMP32) && op != BPF_CALL && op != BPF_EXIT;
+}
+
+bool insn_falls_through(const struct bpf_insn *insn)
+{
+	bool conditional;
+	long distance;
+
+	return insn_jumps(insn, &distance, &conditional) ? conditional :
+							   insn->code != (BPF_JMP | BPF_EXIT);
 }
 
 /* For a BPF-to-BPF call, the verifier has moved the relative target from imm to off. */

@@ -2,7 +2,6 @@
 
 #include "base/search.h"
 #include "code/insn.h"
-#include "count/registers.h"
 
 /* These leave room for the hops themselves, and for what the verifier inserts later. */
 #define HOP_INTERVAL 8000

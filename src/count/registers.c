@@ -6,9 +6,6 @@
 #define BIT(reg) (1U << (reg))
 #define ARGUMENTS(count) (BIT((count) + 1) - 2) /* r1 and up */
 
-/* Newer than our headers. */
-#define ATOMIC_LOAD_ACQUIRE 0x100
-
 /*
  * The helpers that take a map, and the common ones that take few arguments. Any other call is
  * assumed to read all five argument registers.
@@ -89,20 +86,6 @@ int registers_map_of_call(const struct registers *registers, const struct bpf_in
 	return reg && registers->reached ? registers->maps[reg] : NO_MAP;
 }
 
-bool insn_falls_through(const struct bpf_insn *insn)
-{
-	bool conditional;
-	long distance;
-
-	return insn_jumps(insn, &distance, &conditional) ? conditional :
-							   insn->code != (BPF_JMP | BPF_EXIT);
-}
-
-bool insn_is_packet_load(const struct bpf_insn *insn)
-{
-	return BPF_CLASS(insn->code) == BPF_LD && insn_slots(insn) == 1;
-}
-
 /* READS may name too many registers. WRITES and UNSETS are exact. */
 struct effect {
 	unsigned int reads, writes;
@@ -116,7 +99,7 @@ static struct effect effect_of_atomic(const struct bpf_insn *insn)
 	if (insn->imm == BPF_CMPXCHG) {
 		effect.reads |= BIT(0);
 		effect.writes = BIT(0);
-	} else if (insn->imm == ATOMIC_LOAD_ACQUIRE) {
+	} else if (insn->imm == LOAD_ACQUIRE) {
 		effect.writes = BIT(insn->dst_reg);
 	} else if (insn->imm & BPF_FETCH) {
 		effect.writes = BIT(insn->src_reg);

@@ -30,9 +30,3 @@ static inline unsigned int registers_free(const struct registers *registers)
 
 /* The descriptor of the map that the helper call INSN works on, or NO_MAP. */
 int registers_map_of_call(const struct registers *registers, const struct bpf_insn *insn);
-
-/* False for an exit and for an unconditional jump. */
-bool insn_falls_through(const struct bpf_insn *insn);
-
-/* These read a packet, and end the program if it is too short. */
-bool insn_is_packet_load(const struct bpf_insn *insn);
