@@ -1,5 +1,7 @@
 #include "capture/packet_queue.h"
 
+#include "base/search.h"
+
 static struct early_packet *early_slot(struct packet_queue *queue, size_t cpu, size_t slot)
 {
 	size_t index = cpu * CAPTURE_SLOTS + slot;
@@ -48,15 +50,13 @@ static int by_time(const void *a, const void *b)
 {
 	const struct queued_packet *first = a, *second = b;
 
-	if (first->record.time != second->record.time)
-		return first->record.time < second->record.time ? -1 : 1;
-	return (first->offset > second->offset) - (first->offset < second->offset);
+	return COMPARE(first->record.time, second->record.time) ?:
+		       COMPARE(first->offset, second->offset);
 }
 
 void packet_queue_sort(struct packet_queue *queue)
 {
-	if (queue->packets.len)
-		qsort(queue->packets.at, queue->packets.len, sizeof(*queue->packets.at), by_time);
+	vec_sort(&queue->packets, by_time);
 }
 
 void packet_queue_clear(struct packet_queue *queue)

@@ -28,6 +28,11 @@ static struct program_cost *last_cost(const struct count_side *side)
 	return &side->costs->programs.at[side->results.len - 1];
 }
 
+static struct count_result *last_result(const struct count_side *side)
+{
+	return &side->results.at[side->results.len - 1];
+}
+
 static struct count_result *add_result(struct count_side *side, const char *name)
 {
 	vec_add(&side->costs->programs)->name = name;
@@ -43,13 +48,13 @@ static void refuse(struct count_side *side, const struct counted_program *progra
 		   const char *reason)
 {
 	count_side_add_missing(side, program->code.name, reason);
-	side->results.at[side->results.len - 1].refused = true;
+	last_result(side)->refused = true;
 }
 
 static void add_part(struct count_side *side, const struct counted_program *program,
 		     bool since_load)
 {
-	struct count_result *result = &side->results.at[side->results.len - 1];
+	struct count_result *result = last_result(side);
 	struct cost_part *part = vec_add(&last_cost(side)->parts);
 
 	*part = (struct cost_part){ .code = &program->code,

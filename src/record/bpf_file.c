@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/tool.h"
 #include "kernel/elf.h"
+#include "object/callees.h"
 #include "object/setup.h"
 #include "record/old_style.h"
 #include "record/settings.h"
@@ -83,9 +84,8 @@ static bool calls_printk(const struct bpf_program *program)
 	const struct bpf_insn *insns = bpf_program__insns(program);
 
 	for (size_t i = 0; i < bpf_program__insn_cnt(program); i++)
-		if (insns[i].code == (BPF_JMP | BPF_CALL) && !insns[i].src_reg &&
-		    (insns[i].imm == BPF_FUNC_trace_printk ||
-		     insns[i].imm == BPF_FUNC_trace_vprintk))
+		if (insn_calls_helper(&insns[i], BPF_FUNC_trace_printk) ||
+		    insn_calls_helper(&insns[i], BPF_FUNC_trace_vprintk))
 			return true;
 	return false;
 }

@@ -7,7 +7,7 @@
 
 int piece_compare(struct piece a, struct piece b)
 {
-	return (a.length > b.length) - (a.length < b.length) ?: memcmp(a.at, b.at, a.length);
+	return COMPARE(a.length, b.length) ?: memcmp(a.at, b.at, a.length);
 }
 
 static int by_name(const void *a, const void *b)
