@@ -4,8 +4,8 @@
 #include <sys/param.h>
 
 #include "base/clock.h"
+#include "base/cpu_set.h"
 #include "bench/round.h"
-#include "perf/cpus.h"
 
 /* Precision is not trusted before this many rounds. */
 #define PRECISE_ROUNDS 50

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "bench/bench.h"
-#include "bench/round.h"
 
 #define TIMED_PACKETS 4096
 

@@ -1,9 +1,7 @@
 #include <math.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "bench/bench.h"
-#include "bench/round.h"
 #include "profile/profile.h"
 
 /* An interrupt adds thousands of instructions to one run, so average over many runs. */

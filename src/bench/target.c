@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include "base/log.h"
-#include "base/text.h"
 
 /* SHARED is the object whose maps the new copy uses, or NULL. */
 static int load_object(struct bench_target *target, const struct object_setup *setup,

@@ -92,7 +92,6 @@ struct change change_of(const struct estimate *first, const struct estimate *dif
 		first->mean > MIN_CHANGE_NS && !(first->mean <= first->error) ? first->mean : NAN;
 	double least = least_change(first->mean, resolution), size = fabs(difference->mean);
 	struct change change = { .ns = difference->mean,
-				 .ns_error = difference->error,
 				 .percent = 100 * difference->mean / base,
 				 .percent_error = 100 * difference->error / base,
 				 .verdict = VERDICT_INCONCLUSIVE };

@@ -65,7 +65,7 @@ enum verdict {
 extern const char *const verdict_names[];
 
 struct change {
-	double ns, ns_error;
+	double ns;
 	/* NAN if the first target is indistinguishable from an empty program. */
 	double percent, percent_error;
 	enum verdict verdict;

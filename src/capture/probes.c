@@ -173,7 +173,6 @@ int capture_probes_stop(struct capture_probes *probes, struct capture_counts *co
 
 		counts->entered += each->entered;
 		counts->finished += each->finished;
-		counts->sent += each->sent;
 		counts->unsent += each->unsent;
 	}
 	return 0;

@@ -26,7 +26,10 @@ int capture_probes_map(const struct capture_probes *probes);
 
 int capture_probes_start(struct capture_probes *probes, struct error *err);
 
-/* Detaches the probes, and adds up what all CPUs counted. MISSED runs never reached a probe. */
+/*
+ * Detaches the probes, and adds up what all CPUs counted, except SENT, which only the probes use.
+ * MISSED runs never reached a probe.
+ */
 int capture_probes_stop(struct capture_probes *probes, struct capture_counts *counts,
 			uint64_t *missed, struct error *err);
 

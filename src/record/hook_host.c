@@ -6,7 +6,7 @@
 #include "base/library.h"
 #include "base/text.h"
 #include "base/tool.h"
-#include "record/source_split.h"
+#include "record/call_graph.h"
 
 struct last_seen {
 	void *in_kernel, *on_host;

@@ -5,7 +5,7 @@
 #include "base/input.h"
 #include "base/text.h"
 #include "kernel/elf.h"
-#include "record/source_split.h"
+#include "record/call_graph.h"
 
 static int fail_old_maps(const char *path, struct error *err)
 {

@@ -99,7 +99,7 @@ static int load(struct recording *recording, struct error *err)
 	bool takes_programs = false;
 	int ret = 0;
 
-	if (!recording_has_events(recording) &&
+	if (!events->len &&
 	    (!recording->files.len || recording->path || recording->sampling.branches))
 		vec_add(events)->source.name =
 			recording->pmus.n_core || recording->sampling.branches ? "cycles" :
@@ -192,7 +192,7 @@ static int prepare(struct recording *recording, struct error *err)
 		ret = feeds_wake_on(&recording->feeds, recording->pid_fd, err);
 	vec_each(file, &recording->files)
 		ret = ret ?: bpf_file_listen(file, &recording->feeds, err);
-	return ret || !recording_has_events(recording) ? ret : open_session(recording, err);
+	return ret || !recording->events.len ? ret : open_session(recording, err);
 }
 
 static int start(struct recording *recording, struct error *err)

@@ -72,8 +72,3 @@ int recording_run(struct recording *recording, struct error *err);
 int recording_end(struct recording *recording, struct error *err);
 
 void recording_close(struct recording *recording);
-
-static inline bool recording_has_events(const struct recording *recording)
-{
-	return recording->events.len > 0;
-}

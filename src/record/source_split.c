@@ -1,7 +1,6 @@
 #include "record/source_split.h"
 
 #include <ctype.h>
-#include <sys/param.h>
 
 #include "base/search.h"
 #include "base/text.h"
