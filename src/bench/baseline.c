@@ -15,10 +15,11 @@ const char *const circumstance_names[N_CIRCUMSTANCES] = { "kernel", "cpu", "inpu
 static const struct {
 	const char *key;
 	size_t offset;
+	bool may_be_null; /* a benchmark of one round has no error and no spread */
 } figures[] = {
 	{ "ns_per_run", offsetof(struct timing, own.mean) },
-	{ "ns_per_run_error", offsetof(struct timing, own.error) },
-	{ "ns_per_run_spread", offsetof(struct timing, own.spread) },
+	{ "ns_per_run_error", offsetof(struct timing, own.error), true },
+	{ "ns_per_run_spread", offsetof(struct timing, own.spread), true },
 	{ "ns_overhead", offsetof(struct timing, overhead) },
 };
 
@@ -41,8 +42,7 @@ void baseline_of(struct baseline *baseline, const struct bench *bench)
 {
 	const struct bench_result *last = &bench->results[bench->count - 1];
 	const struct packets *packets = &bench->packets;
-	uLong sum =
-		crc32_z(0, (const Bytef *)bench->packets.context.data, bench->packets.context.size);
+	uLong sum = crc32_z(0, (const Bytef *)packets->context.data, packets->context.size);
 	struct utsname machine;
 
 	*baseline = (struct baseline){ .timing = last->timing };
@@ -90,7 +90,6 @@ static int read_text(struct json_object *root, const char *key, char *text, size
 	return 0;
 }
 
-/* A run of one round has no error and no spread. */
 static int read_figure(struct json_object *root, const char *key, bool may_be_null, double *figure,
 		       struct error *err)
 {
@@ -118,7 +117,7 @@ static int read_fields(struct baseline *baseline, struct json_object *root, stru
 		ret = read_text(root, circumstance_names[i], baseline->circumstances[i],
 				sizeof(*baseline->circumstances), err);
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(figures); i++)
-		ret = read_figure(root, figures[i].key, i == 1 || i == 2,
+		ret = read_figure(root, figures[i].key, figures[i].may_be_null,
 				  (double *)((char *)&baseline->timing + figures[i].offset), err);
 	return ret;
 }
