@@ -10,7 +10,7 @@ static int load_object(struct bench_target *target, const struct object_setup *s
 {
 	struct object_file *file = &target->file;
 	struct bpf_program *chosen = NULL;
-	int ret = object_file_open(file, target->spec->path, false, err);
+	int fd, ret = object_file_open(file, target->spec->path, false, err);
 
 	ret = ret ?: object_set_up(file, setup, err);
 	ret = ret ?: object_choose_program(file, target->spec->name, &chosen, err);
@@ -24,7 +24,11 @@ static int load_object(struct bench_target *target, const struct object_setup *s
 			       object_load(file, setup, NULL, err);
 	if (ret)
 		return ret;
-	return prog_adopt(&target->prog, fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0), err);
+	fd = fcntl(bpf_program__fd(chosen), F_DUPFD_CLOEXEC, 0);
+	if (fd < 0)
+		return fail_sys(err, -errno, "cannot open the program %s",
+				bpf_program__name(chosen));
+	return prog_adopt(&target->prog, fd, err);
 }
 
 int bench_target_load(struct bench_target *target, const struct object_setup *setup,

@@ -57,9 +57,11 @@ static int count_entry(const struct counting *counting, struct counted_program *
 		       struct error *err)
 {
 	cleanup(prog_close) struct prog prog = PROG_INIT;
-	int ret =
-		prog_adopt(&prog, fcntl(bpf_program__fd(entry->program), F_DUPFD_CLOEXEC, 0), err);
+	int ret, fd = fcntl(bpf_program__fd(entry->program), F_DUPFD_CLOEXEC, 0);
 
+	if (fd < 0)
+		return fail_sys(err, -errno, "cannot open the program %s", entry->code.name);
+	ret = prog_adopt(&prog, fd, err);
 	if (!ret && !test_run_kind(entry->type))
 		return hint(err, fail_no_test_run(prog.name, entry->type, err),
 			    "add '-- COMMAND' to attach it and count it under a workload");
