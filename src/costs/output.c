@@ -130,6 +130,20 @@ void out_cost_rows(struct out *out, const struct costs *costs, enum cost_by by,
 #define SEVERAL_CALLERS SIZE_MAX
 
 /*
+ * The walk places a function before it meets the calls that follow that function in the code. So
+ * any of those that ran must be known in advance.
+ */
+static void mark_later_calls(size_t *callers, const struct cost_part *part)
+{
+	size_t target;
+
+	for (size_t at = 0; at < part->code->insns.len; at++)
+		if (part->each[at] && linked_refers_to_func(part->code, at, &target) &&
+		    target <= at)
+			callers[linked_func_at(part->code, target)] = SEVERAL_CALLERS;
+}
+
+/*
  * The numbers do not say who called a function. One that is called from a single place goes below
  * that place in the tree, and any other directly below its program.
  */
@@ -141,6 +155,7 @@ static void add_part(struct call_tree *tree, size_t root, const struct object_co
 	auto_free size_t *callers = xcalloc(code->funcs.len, sizeof(*callers));
 	size_t func_node = root, target;
 
+	mark_later_calls(callers, part);
 	while (source_walk_next(&walk)) {
 		size_t node, caller = callers[walk.func];
 		uint64_t count = part->each[walk.at];
