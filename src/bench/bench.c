@@ -10,7 +10,10 @@
 /* Precision is not trusted before this many rounds. */
 #define PRECISE_ROUNDS 50
 
-/* If loading is slow, the time limit gives way to this many rounds; or more, for a verdict. */
+/*
+ * The time limit is extended to FEWEST_ROUNDS, or to DECIDING_ROUNDS if loading takes most of the
+ * time and the verdict is inconclusive.
+ */
 #define FEWEST_ROUNDS 10
 #define DECIDING_ROUNDS 30
 
@@ -141,7 +144,8 @@ static int run_copies(struct bench *bench, struct round *round, uint64_t end, st
 /*
  * Two copies of the same program differ, by their addresses and hash seeds. Rounds that shared a
  * copy would share that difference, and the interval would be too narrow. So every round has new
- * code and new maps, however long they take to load. It then runs for as long as that took.
+ * code and new maps, however long they take to load. It then runs for as long as that took, up to
+ * its share of the limit.
  */
 int bench_time(struct bench *bench, uint64_t limit, struct error *err)
 {

@@ -21,6 +21,7 @@ int bench_open(struct bench *bench, struct error *err);
 /* Fails if a map that is to be restored does not exist, and warns of what the timing will miss. */
 int bench_check(const struct bench *bench, struct error *err);
 
+/* Warns of each program array of PROG that is empty. */
 int warn_of_empty_prog_arrays(const struct prog *prog, struct error *err);
 
 /*

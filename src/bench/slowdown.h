@@ -1,5 +1,4 @@
-/* From the rounds in which a command was timed to the slowdowns and the verdict. Pure arithmetic.
- */
+/* Turns a command's timed rounds into slowdowns and a verdict. It needs no kernel. */
 #pragma once
 
 #include "bench/verdict.h"

@@ -32,8 +32,7 @@ enum reload {
 	RELOAD_CODE, /* the new copy takes over the maps of the present one */
 };
 
-/* Loads or reloads the target. Of a program that was loaded already, only the empty program is new.
- */
+/* Loads or reloads the target. One that was loaded already gets only a new empty program. */
 int bench_target_load(struct bench_target *target, const struct object_setup *setup,
 		      enum reload what, struct error *err);
 

@@ -15,8 +15,8 @@ const char *const verdict_names[] = { NULL, "same", "faster", "slower", "inconcl
 #define STALL_MARGIN_NS 1000
 
 /*
- * The mean of all runs is chosen when it is far from the other, which is also when it would give a
- * false verdict. So that must happen by chance much less often than the interval allows.
+ * The mean of all runs is chosen if it is this many of its errors from the steady mean. When chance
+ * causes that, the verdict is likely to be false, so the bar is higher than the interval itself.
  */
 #define BEYOND_CHANCE 1.5
 

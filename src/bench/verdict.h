@@ -1,4 +1,4 @@
-/* From the rounds of a benchmark to its figures and its verdict. Pure arithmetic. */
+/* Turns a benchmark's rounds into its figures and its verdict. It needs no kernel. */
 #pragma once
 
 #include <stdbool.h>

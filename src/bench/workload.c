@@ -12,8 +12,10 @@
 #define FEWEST_ROUNDS 6
 #define PRECISE_ROUNDS 15
 
-/* For how long the runs that the command does not cause are counted, and what share of them
- * matters. */
+/*
+ * Other tasks' runs are counted for IDLE_TIME. They are subtracted if they are more than
+ * NOTABLE_SHARE of the runs during the command.
+ */
 #define IDLE_TIME (200 * MILLISECOND)
 #define NOTABLE_SHARE 0.02
 
@@ -47,8 +49,7 @@ static int remove_object(struct workload *workload, struct attached_object *obje
 	return attached_remove(object, &waiter, err);
 }
 
-/* The process is forked first, so that it never holds a link, and the fork is not what is traced.
- */
+/* The process is forked first, so that it never holds a link, and the fork is not traced. */
 static int trial_prepare(struct trial *trial, struct workload *workload, enum condition condition,
 			 struct error *err)
 {

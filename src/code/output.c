@@ -163,6 +163,7 @@ int out_jited(struct out *out, const char *key, const struct program_code *code,
 	      const struct code_style *style, struct error *err)
 {
 	struct native_printer printer = { .out = out, .code = code, .style = style };
+	/* This fails if capstone is missing, before anything is printed. Later calls cannot. */
 	int ret = native_each(NULL, 0, 0, show_native, NULL, err);
 
 	if (ret)

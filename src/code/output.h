@@ -5,7 +5,8 @@
 #include "print/out.h"
 
 struct code_style {
-	bool opcodes, line_numbers; /* "linum" */
+	bool opcodes;
+	bool line_numbers; /* the keyword "linum" */
 };
 
 /* Prints the translated instructions. In JSON, KEY is the name of the array. */

@@ -46,7 +46,7 @@ int counted_object_find_targets(struct counted_object *object, const struct obje
 /* Reads every counter, and keeps the previous reading. */
 int counted_object_read(struct counted_object *object, struct error *err);
 
-/* The next three give what happened between the last two readings, or else SINCE_LOAD. */
+/* The next three cover the time between the last two readings, or all of it with SINCE_LOAD. */
 uint64_t counted_runs(const struct counted_program *program, bool since_load);
 
 /* The tail calls that reached another program. */

@@ -15,8 +15,8 @@ struct registers {
 	uint16_t maybe_set;  /* some path to here has written it */
 	uint16_t surely_set; /* every path has */
 	bool reached;
-	int maps[N_REGISTERS]; /* the descriptor of the map that it holds on every path, or NO_MAP
-				*/
+	/* The descriptor of the map that each register holds on every path, or NO_MAP. */
+	int maps[N_REGISTERS];
 };
 
 /* Returns an element for each position in CODE, whose jumps must be valid. The caller frees it. */

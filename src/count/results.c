@@ -100,8 +100,7 @@ void count_side_add_entry(struct count_side *side, const struct counted_program 
 		return;
 	}
 	result = add_result(side, entry->code.name);
-	/* Each tail call starts one of the programs again, the entry included, and is no new run.
-	 */
+	/* A tail call starts a program, which may be the entry, and is not a new run. */
 	vec_each(each, &side->object.programs) {
 		if (*each != entry && !(has_chain && (*each)->type == entry->type &&
 					!(*each)->is_entry && counted_runs(*each, false)))

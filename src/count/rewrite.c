@@ -13,8 +13,7 @@ static void emit(struct draft *draft, struct bpf_insn insn)
 	*vec_add(draft) = (struct draft_insn){ .insn = insn, .target = NO_TARGET };
 }
 
-/* The verifier leaves the slots that it optimises away out of its figure, so the code is read too.
- */
+/* The verifier's figure omits the slots that it optimises away, so the code is read too. */
 static int stack_in_use(const struct linked_code *code, size_t func, uint32_t reported)
 {
 	int depth = (int)reported;

@@ -233,8 +233,7 @@ static char *host_table(const struct preprocessed *whole, const struct strings *
 		const struct global *global = call_graph_find(
 			&whole->graph, (struct piece){ .at = *name, .length = strlen(*name) });
 
-		/* A static variable within a function has a dot in its name, and is out of reach.
-		 */
+		/* A function's static variable has a dot in its name, and is out of reach. */
 		if (global && global->used[SIDE_HOST] && !strchr(*name, '.'))
 			fprintf(file, "{ \"%s\", (void *)&%s, sizeof(%s) },\n", *name, *name,
 				*name);

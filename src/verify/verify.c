@@ -199,7 +199,7 @@ static int load_pending(struct verifying *verifying, struct error *err)
 	ret = object_load(&file, &setup, NULL, &why);
 	if (verifying->failure)
 		return verifying->failure;
-	/* Filling a program array then fails, but that comes after the last program. */
+	/* An incomplete load fails to fill its program arrays, but only after the last program. */
 	if (!ret || (verifying->incomplete && !any_pending(verifying, &file)))
 		return 0;
 	if (blame_program(verifying, &file))
@@ -210,7 +210,7 @@ static int load_pending(struct verifying *verifying, struct error *err)
 
 int verify_run(struct verify *verify, struct error *err)
 {
-	bool all_filled = true; /* the maps, which only a whole load does */
+	bool all_filled = true; /* only a load of the whole object fills its maps */
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < verify->costs.count; i++) {
