@@ -346,7 +346,8 @@ int snapshot_read_for_test(const char *path, struct entry_set *entries, struct e
 	struct schema schema = *entries->schema;
 	int ret = open_for(&snapshot, path, entries->destination, err);
 
-	if (ret || !snapshot.schema.n_cpus || snapshot.schema.n_cpus == schema.n_cpus)
+	if (ret || !schema.n_cpus || !snapshot.schema.n_cpus ||
+	    snapshot.schema.n_cpus == schema.n_cpus)
 		return ret ?: snapshot_read(&snapshot, entries, err);
 	schema.n_cpus = snapshot.schema.n_cpus;
 	schema_finish(&schema);

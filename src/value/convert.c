@@ -65,8 +65,8 @@ int convert_check(const struct layout *from, const struct layout *to, struct err
 	 * every trie key of 8 or 20 bytes.
 	 */
 	old.form = new.form = FORM_PLAIN;
-	if (from->is_prefix && (old.size == 4 + 4 || old.size == 4 + 16) && old.n_fields > 2 &&
-	    new.n_fields > 2 && !types_equal(&old, &new))
+	if (from->is_prefix && old.kind == KIND_STRUCT && new.kind == KIND_STRUCT &&
+	    (old.n_fields > 2 || new.n_fields > 2) && !types_equal(&old, &new))
 		return fail(
 			err, -EINVAL,
 			"the fields of the trie's key have changed, and with them what each prefix matches");

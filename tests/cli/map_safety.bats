@@ -146,6 +146,13 @@ count_of() {
 	gauge map diff file "$BATS_TEST_DIRNAME/samples/snapshot-v1-trie.jsonl" pinned "$MAPS/sets"
 }
 
+@test "a trie's key whose fields have moved is refused, at any size" {
+	for change in 's/"size":20,"form":"prefix"/"size":24/' 's/,{"name":"set".*"size":1}]/,{"name":"addr","bit_offset":32,"kind":"int","size":4,"form":"address"}]/'; do
+		sed "1$change"'; 2s/".*96"/"key":{"prefixlen":32,"addr":"10.0.0.1"}/' "$BATS_TEST_DIRNAME/samples/snapshot-v1-trie.jsonl" >moved
+		refused "what each prefix matches" sets restore file moved
+	done
+}
+
 @test "a version that an editor has respelt still opens, and one that is no number is blamed" {
 	on ports update key 443 value 1
 	on ports save file snapshot
