@@ -32,10 +32,15 @@ static int choose_maps(struct map_errors *errors, struct error *err)
 		vec_each(id, &found)
 			*vec_add(&errors->maps) = *id;
 	}
-	for (size_t i = 0; !ret && i < errors->maps.len; i++) {
+	for (size_t i = 0, n_selected = errors->maps.len; !ret && i < errors->maps.len; i++) {
 		cleanup(map_close) struct map map = MAP_INIT;
 
 		ret = map_adopt(&map, object_open_id(&map_kind, errors->maps.at[i], err), err);
+		/* An inner map can be replaced at any time. */
+		if (ret == -ENOENT && i >= n_selected) {
+			ret = 0;
+			continue;
+		}
 		if (!ret && map_is(&map, MAP_OF_MAPS))
 			ret = add_inner_maps(&errors->maps, &map, err);
 		errors->plan.wanted |= ret ? 0 : MAP_TYPE_BIT(map.info.type);

@@ -86,6 +86,8 @@ static int clang(const struct source_file *source, bool for_host, const char *co
 	 */
 	if (text < 0 && input_path(source->path) != source->path) {
 		text = copy = open(input_path(source->path), O_RDONLY | O_CLOEXEC);
+		if (copy < 0)
+			return fail_sys(err, -errno, "cannot read %s", source->path);
 		add_all(&argv, FLAGS("-x", "c", "-"));
 	} else if (text < 0) {
 		add_all(&argv, FLAGS("-x", "c"));
