@@ -96,7 +96,7 @@ bpfgauge record --clang-opt
 bpfgauge record -e page-faults
 bpfgauge map update pinned $MAPS/kinds key 1 value .verdict=DROP
 bpfgauge batch file /proc/cpuinfo"
-	diff <(echo "$expected") <(tabbed "bash --norc" : "${typed[@]}")
+	diff <(echo "$expected") <(tabbed "bash --norc" "unset HISTFILE" "${typed[@]}")
 	diff <(echo "$expected") <(tabbed "zsh -f" "bindkey -e; autoload compinit bashcompinit; compinit -D -u; bashcompinit" "${typed[@]}")
 }
 
@@ -117,6 +117,7 @@ bpfgauge batch file /proc/cpuinfo"
 operand_for() {
 	case $1:$2${3:+:$3} in
 	OBJECT:prog:count | OBJECT:prog:verify) echo file x ;;
+	stdout*) echo stdout ;;
 	ATTACH_TYPE:net:*) echo xdp ;;
 	ATTACH_TYPE:cgroup:*) echo ingress ;;
 	ATTACH_TYPE:prog:*) echo flow_dissector ;;

@@ -49,7 +49,8 @@ run_times() {
 	start=$EPOCHREALTIME
 	gauge -j export pinned "$PINS/known_1000" interval 0.2 count 5 duty 50
 	output=$(jq -s 'map(map(select(.metric | test("^bpf_prog_(runs|run_seconds|observed_seconds)_total")).value)) | transpose' <<<"$output")
-	holds 'length == 3 and all(length == 5 and . == unique)'
+	# A window that overruns on a busy machine earns a pause, which can last for several periods.
+	holds 'length == 3 and all(length == 5 and . == sort and .[4] > 0)'
 	# With one CPU's load, the time in runs is within the observed time. The five periods hold about twice that.
 	holds ".[1][4] <= .[2][4] and .[2][4] < 0.9 * ($EPOCHREALTIME - $start)"
 }
