@@ -43,9 +43,7 @@ static char *perf_target(const struct link *link)
 /* Older kernels do not say how many probes there are. */
 static char *multi_probe_target(const struct link *link)
 {
-	bool in_kernel = link->info.type == BPF_LINK_TYPE_KPROBE_MULTI;
-	uint32_t count =
-		in_kernel ? link->newer.kprobe_multi.count : link->newer.uprobe_multi.count;
+	uint32_t count = link_probe_count(link);
 
 	if (!count)
 		return xasprintf("%s", link_type_str(link->info.type));
@@ -53,13 +51,13 @@ static char *multi_probe_target(const struct link *link)
 			 count == 1 ? "" : "s", *link->name ? " of " : "", link->name);
 }
 
-char *netfilter_target(const struct link *link)
+char *netfilter_hook(const struct link *link)
 {
 	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
 					     "postrouting" };
 	uint32_t hook = link->newer.netfilter.hook;
 
-	return xasprintf("netfilter %s %s", link->newer.netfilter.family == AF_INET6 ? "ip6" : "ip",
+	return xasprintf("%s %s", link->newer.netfilter.family == AF_INET6 ? "ip6" : "ip",
 			 hook < ARRAY_SIZE(hooks) ? hooks[hook] : "hook");
 }
 
@@ -71,8 +69,7 @@ static char *device_target(const struct link *link, const char *kind)
 	return index ? xasprintf("%s of ifindex %u", kind, index) : NULL;
 }
 
-/* Describes a link to a cgroup, a network namespace or a map. NUMBER is 0 if the link is detached.
- */
+/* Describes a link to a cgroup, a namespace or a map. NUMBER is 0 if the link is detached. */
 static char *hook_target(uint32_t attach_type, const char *owner, unsigned long long number)
 {
 	return number ? xasprintf("%s of %s %llu", attach_type_str(attach_type) ?: "hook", owner,
@@ -83,6 +80,7 @@ static char *hook_target(uint32_t attach_type, const char *owner, unsigned long 
 char *link_target(const struct link *link, struct kept_btf *kernel)
 {
 	const struct bpf_link_info *info = &link->info;
+	auto_free char *hook = NULL;
 
 	switch (info->type) {
 	case BPF_LINK_TYPE_RAW_TRACEPOINT:
@@ -107,9 +105,13 @@ char *link_target(const struct link *link, struct kept_btf *kernel)
 		return hook_target(link->newer.map.attach_type, "map", link->newer.map.id);
 	case BPF_LINK_TYPE_KPROBE_MULTI:
 	case LINK_TYPE_UPROBE_MULTI:
+	case LINK_TYPE_TRACING_MULTI:
 		return multi_probe_target(link);
 	case LINK_TYPE_NETFILTER:
-		return netfilter_target(link);
+		hook = netfilter_hook(link);
+		return xasprintf("netfilter %s", hook);
+	case BPF_LINK_TYPE_STRUCT_OPS:
+		return hook_target(ATTACH_STRUCT_OPS, "map", link->newer.map.id);
 	default:
 		return link_type_str(info->type) ? xasprintf("%s", link_type_str(info->type)) :
 						   xasprintf("link of type %u", info->type);

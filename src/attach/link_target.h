@@ -13,5 +13,5 @@ struct kept_btf {
 /* The caller frees it. It is NULL if the link has been detached. */
 char *link_target(const struct link *link, struct kept_btf *kernel);
 
-/* Such as "netfilter ip output". The caller frees it. */
-char *netfilter_target(const struct link *link);
+/* Such as "ip output". The caller frees it. */
+char *netfilter_hook(const struct link *link);

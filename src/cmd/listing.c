@@ -184,10 +184,24 @@ static void show_device(struct out *out, uint32_t ifindex, uint64_t netns_dev, u
 	out_end(out);
 }
 
+void show_type(struct out *out, const char *key, const char *label, const char *name,
+	       bool known_to_libbpf, uint32_t number)
+{
+	auto_free char *name_key = NULL;
+
+	if (!out->json || out->as_bpftool || known_to_libbpf || !name) {
+		out_named(out, key, name || *label ? label : "type ", name, number);
+		return;
+	}
+	name_key = xasprintf("%s_name", key);
+	out_u64(out, key, NULL, number);
+	out_string(out, name_key, NULL, name);
+}
+
 void show_map_heading(struct out *out, const struct bpf_map_info *info)
 {
 	out_u64(out, "id", "%llu: ", info->id);
-	out_type(out, map_type_str(info->type), info->type);
+	SHOW_TYPE(out, "type", "", map, info->type);
 	if (*info->name)
 		out_string(out, "name", "name %s  ", info->name);
 	out_u64(out, "flags", "flags 0x%llx", info->map_flags);
@@ -200,7 +214,7 @@ void show_prog_heading(struct out *out, const struct prog *prog)
 	auto_free char *tag = xasprintf("%016llx", (unsigned long long)prog_tag(info));
 
 	out_u64(out, "id", "%llu: ", info->id);
-	out_type(out, prog_type_str(info->type), info->type);
+	SHOW_TYPE(out, "type", "", prog, info->type);
 	if (*prog->name)
 		out_string(out, "name", "name %s  ", prog->name);
 	out_string(out, "tag", "tag %s", tag);

@@ -1,6 +1,8 @@
 /* What the "show" commands share. */
 #pragma once
 
+#include <bpf/libbpf.h>
+
 #include "attach/attachments.h"
 #include "cli/command.h"
 #include "kernel/owners.h"
@@ -43,6 +45,17 @@ void show_pins_and_btf(struct listing *listing, uint32_t id, uint32_t btf_id);
 void show_owners(struct listing *listing, uint32_t id);
 void show_memlock(struct listing *listing, int fd);
 void show_ids(struct out *out, const char *key, const struct ids *ids);
+
+/*
+ * Shows a type of program, map, link or attachment; FAMILY is prog, map, link or attach. If libbpf
+ * has no name for the type, the JSON has its number, as scripts expect, and our name is added as
+ * KEY_name. Under the name bpftool it has just the name, as today's bpftool does.
+ */
+#define SHOW_TYPE(out, key, label, family, number)            \
+	show_type(out, key, label, family##_type_str(number), \
+		  libbpf_bpf_##family##_type_str(number), number)
+void show_type(struct out *out, const char *key, const char *label, const char *name,
+	       bool known_to_libbpf, uint32_t number);
 
 /* The first line of "map show" and of "prog show", with no newline. */
 void show_map_heading(struct out *out, const struct bpf_map_info *info);

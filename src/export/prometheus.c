@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "profile/blind_spots.h"
+#include <bpf/libbpf.h>
 
 struct family {
 	struct out *out;

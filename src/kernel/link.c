@@ -64,10 +64,17 @@ int link_read(int fd, struct link *link)
 	return bpf_obj_get_info_by_fd(fd, info, &size);
 }
 
+uint32_t link_probe_count(const struct link *link)
+{
+	if (link->info.type == BPF_LINK_TYPE_KPROBE_MULTI)
+		return link->newer.kprobe_multi.count;
+	return link->info.type == LINK_TYPE_UPROBE_MULTI ? link->newer.uprobe_multi.count :
+							   link->newer.tracing_multi.count;
+}
+
 int link_read_probes(int fd, const struct link *link, struct link_probes *probes)
 {
-	bool in_kernel = link->info.type == BPF_LINK_TYPE_KPROBE_MULTI;
-	size_t count = in_kernel ? link->newer.kprobe_multi.count : link->newer.uprobe_multi.count;
+	size_t count = link_probe_count(link);
 	uint64_t *all = xcalloc(3 * count, sizeof(*all));
 	struct newer_link_info info;
 	uint32_t size = sizeof(info);
@@ -75,12 +82,18 @@ int link_read_probes(int fd, const struct link *link, struct link_probes *probes
 	*probes = (struct link_probes){ .count = count,
 					.places = all,
 					.cookies = all + count,
-					.counter_offsets = all + 2 * count };
+					.counter_offsets = all + 2 * count,
+					.btf_ids = xcalloc(count, sizeof(uint32_t)) };
 	memset(&info, 0, sizeof(info));
-	if (in_kernel) {
+	if (link->info.type == BPF_LINK_TYPE_KPROBE_MULTI) {
 		info.kprobe_multi.count = count;
 		info.kprobe_multi.addresses = (uintptr_t)probes->places;
 		info.kprobe_multi.cookies = (uintptr_t)probes->cookies;
+	} else if (link->info.type == LINK_TYPE_TRACING_MULTI) {
+		info.tracing_multi.count = count;
+		info.tracing_multi.ids = (uintptr_t)probes->btf_ids;
+		info.tracing_multi.addresses = (uintptr_t)probes->places;
+		info.tracing_multi.cookies = (uintptr_t)probes->cookies;
 	} else {
 		info.uprobe_multi.count = count;
 		info.uprobe_multi.offsets = (uintptr_t)probes->places;
@@ -93,6 +106,7 @@ int link_read_probes(int fd, const struct link *link, struct link_probes *probes
 void link_probes_done(struct link_probes *probes)
 {
 	free(take_ptr(probes->places));
+	free(take_ptr(probes->btf_ids));
 }
 
 uint64_t link_missed_runs(const struct link *link)

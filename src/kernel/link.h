@@ -63,6 +63,13 @@ struct newer_link_info {
 			uint64_t path, offsets, counter_offsets, cookies;
 			uint32_t path_size, count, flags, pid;
 		} uprobe_multi;
+		struct {
+			uint32_t attach_type, count, btf_id;
+			uint64_t ids, addresses, cookies;
+		} tracing_multi;
+		struct {
+			uint64_t older[2], cookie;
+		} trace; /* raw tracepoint and tracing links */
 	};
 };
 
@@ -80,12 +87,17 @@ struct link {
 
 int link_read(int fd, struct link *link);
 
-/* The probes of a kprobe_multi or uprobe_multi link. */
+/* The probes of a kprobe_multi, uprobe_multi or tracing_multi link. */
 struct link_probes {
 	size_t count;
 	uint64_t *places; /* addresses in the kernel, or offsets in the file */
-	uint64_t *cookies, *counter_offsets;
+	uint64_t *cookies;
+	uint64_t *counter_offsets; /* of uprobes */
+	uint32_t *btf_ids;	   /* of traced functions */
 };
+
+/* It is 0 if the kernel is too old to say. */
+uint32_t link_probe_count(const struct link *link);
 
 int link_read_probes(int fd, const struct link *link, struct link_probes *probes);
 void link_probes_done(struct link_probes *probes);

@@ -52,7 +52,7 @@ int symbols_read(struct symbols *symbols, struct error *err)
 {
 	auto_fclose FILE *file = fopen("/proc/kallsyms", "re");
 	auto_free char *line = NULL;
-	size_t size;
+	size_t size, length;
 
 	if (!file)
 		return fail_sys(err, -errno, "cannot read /proc/kallsyms");
@@ -67,11 +67,14 @@ int symbols_read(struct symbols *symbols, struct error *err)
 				starts_with(rest + 3, "__pfx_")))
 			continue;
 		rest += 3;
-		rest[strcspn(rest, "\t\n")] = '\0';
+		/* The module is stored as a second string, after the name. */
+		length = strcspn(rest, "]\n");
+		rest[length] = '\0';
+		rest[strcspn(rest, "\t")] = '\0';
 		if (!symbols->keep || symbols->keep(rest))
 			symbols_add(symbols, address,
 				    from_bpf ? LONGEST_TRAMPOLINE : LONGEST_FUNCTION, rest,
-				    strlen(rest));
+				    length + 1);
 	}
 	if (!symbols->all.len)
 		return fail_hidden_addresses(err);
@@ -114,6 +117,13 @@ uint64_t symbols_address(const struct symbols *symbols, const char *name)
 const char *symbols_name(const struct symbols *symbols, uint32_t number)
 {
 	return number == NO_SYMBOL ? "[unknown]" : symbols->names.at + symbols->all.at[number].name;
+}
+
+const char *symbols_module(const struct symbols *symbols, uint32_t number)
+{
+	const char *bracket = strchr(symbols_name(symbols, number), '\0') + 1;
+
+	return *bracket ? bracket + 1 : NULL;
 }
 
 bool symbols_is_interrupt(const struct symbols *symbols, uint32_t number)

@@ -29,6 +29,9 @@ void symbols_done(struct symbols *symbols);
 uint32_t symbols_find(const struct symbols *symbols, uint64_t address);
 const char *symbols_name(const struct symbols *symbols, uint32_t number);
 
+/* The module of a function that symbols_read() found, or NULL if it is the kernel's own. */
+const char *symbols_module(const struct symbols *symbols, uint32_t number);
+
 /* The name of the function that starts at ADDRESS, or NULL. */
 const char *symbols_at(const struct symbols *symbols, uint64_t address);
 

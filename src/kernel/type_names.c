@@ -42,7 +42,7 @@ const char *link_type_str(uint32_t type)
 const char *attach_type_str(uint32_t type)
 {
 	static const char *const newer[] = {
-		[44] = "struct_ops",
+		[ATTACH_STRUCT_OPS] = "struct_ops",
 		"netfilter",
 		"tcx_ingress",
 		"tcx_egress",

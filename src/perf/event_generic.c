@@ -96,6 +96,14 @@ int generic_event_parse(struct event *event, const char *name)
 	return 0;
 }
 
+bool generic_event_find(struct event *event, uint32_t type, uint64_t config)
+{
+	for (size_t i = 0; generic_at(i, event); i++)
+		if (event->codes[0].type == type && event->codes[0].config[0] == config)
+			return true;
+	return false;
+}
+
 void generic_events_each(event_visitor *visit, void *context)
 {
 	struct event event;

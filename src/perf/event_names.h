@@ -24,6 +24,9 @@ void event_names_each(const struct pmus *pmus, event_visitor *visit, void *conte
 /* Opens a FILE, such as "format", of the tracepoint "system:name". NULL if there is none. */
 FILE *tracepoint_open(const char *name, const char *file);
 
+/* Finds the event that has this code on every machine. Returns false if there is none. */
+bool generic_event_find(struct event *event, uint32_t type, uint64_t config);
+
 /* In a name, - and _ are the same, and so are upper and lower case. */
 bool event_names_equal(const char *a, const char *b);
 

@@ -149,11 +149,6 @@ void out_named(struct out *out, const char *key, const char *label, const char *
 		out_u64(out, key, "%llu  ", number);
 }
 
-void out_type(struct out *out, const char *name, unsigned int number)
-{
-	out_named(out, "type", name ? "" : "type ", name, number);
-}
-
 void out_text(struct out *out, const char *format, ...)
 {
 	va_list args;

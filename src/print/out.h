@@ -59,10 +59,9 @@ void out_real(struct out *out, const char *key, const char *format, double value
 /* Plain output has TEXT if VALUE is true. */
 void out_bool(struct out *out, const char *key, const char *text, bool value);
 
-/* These print a type's NAME, or its NUMBER if NAME is NULL because the type is too new for us. */
+/* Prints a type's NAME, or its NUMBER if NAME is NULL because the type is too new for us. */
 void out_named(struct out *out, const char *key, const char *label, const char *name,
 	       unsigned int number);
-void out_type(struct out *out, const char *name, unsigned int number);
 
 /* Prints only in plain output, and escapes nothing. Use out_string() for untrusted strings. */
 void out_text(struct out *out, const char *format, ...) printf_like(2);

@@ -11,12 +11,14 @@
 
 #include "base/alloc.h"
 #include "base/file.h"
+#include "kernel/btf.h"
 
 enum {
 	TCX_EGRESS = 47,
 	UPROBE_MULTI = 48,
 	NETKIT_PRIMARY = 54,
 	NETKIT_PEER = 55,
+	FENTRY_MULTI = 59,
 	COOKIE = 77,
 };
 
@@ -68,6 +70,9 @@ int main(int argc, char **argv)
 {
 	static const char *const functions[] = { "__x64_sys_getppid", "__x64_sys_getpgrp" };
 	static const uint64_t offsets[] = { 0x1000, 0x1010 }, cookies[] = { COOKIE, COOKIE + 1 };
+	auto_btf struct btf *kernel = btf__load_vmlinux_btf();
+	const int32_t ids[] = { btf__find_by_name(kernel, "ksys_sync"),
+				btf__find_by_name(kernel, "ksys_setsid") };
 
 	if (argc != 5)
 		return 2;
@@ -94,6 +99,12 @@ int main(int argc, char **argv)
 	    (struct request){
 		    .attach_type = UPROBE_MULTI,
 		    .rest = { (uintptr_t)argv[3], (uintptr_t)offsets, 0, (uintptr_t)cookies, 2 } });
+	pin("tracing_multi", BPF_PROG_TYPE_TRACING,
+	    (struct request){ .attach_type = FENTRY_MULTI,
+			      .rest = { (uintptr_t)ids, (uintptr_t)cookies, 2 } });
+	pin_on_event("faults", BPF_PROG_TYPE_PERF_EVENT,
+		     (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE,
+					       .config = PERF_COUNT_SW_PAGE_FAULTS_MIN });
 	pin("tcx", BPF_PROG_TYPE_SCHED_CLS,
 	    (struct request){ .target = if_nametoindex("lo"), .attach_type = TCX_EGRESS });
 	pin("netkit", BPF_PROG_TYPE_SCHED_CLS,

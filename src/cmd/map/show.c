@@ -17,7 +17,7 @@ static void show_prog_type(struct out *out, int fd)
 	if (!descriptor_number(fd, "owner_prog_type", &type) ||
 	    !descriptor_number(fd, "owner_jited", &jited))
 		return;
-	out_named(out, "owner_prog_type", "\n\towner_prog_type ", prog_type_str(type), type);
+	SHOW_TYPE(out, "owner_prog_type", "\n\towner_prog_type ", prog, type);
 	out_bool(out, "owner_jited", NULL, jited);
 	out_text(out, "owner%s jited", jited ? "" : " not");
 }

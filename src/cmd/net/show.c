@@ -1,9 +1,8 @@
 /* net show */
-#include "attach/link_target.h"
 #include "attach/net.h"
 #include "cli/params.h"
 #include "cmd/commands.h"
-#include "cmd/link/newer_fields.h"
+#include "cmd/link/fields.h"
 
 struct args {
 	unsigned int device;
@@ -95,7 +94,6 @@ static int show_netfilter(struct out *out, struct error *err)
 
 	out_array(out, "netfilter");
 	for (uint32_t id = 0; (fd = object_next(&link_kind, &id, err)) >= 0;) {
-		auto_free char *target = NULL;
 		struct link link;
 		int ret = link_read(fd, &link);
 
@@ -104,15 +102,14 @@ static int show_netfilter(struct out *out, struct error *err)
 			return fail_bpf(err, ret, "cannot read link %u", id);
 		if (link.info.type != LINK_TYPE_NETFILTER)
 			continue;
-		target = netfilter_target(&link);
-		out_text(out, "%s\t%s prio %d", heading, target + strlen("netfilter "),
-			 link.newer.netfilter.priority);
+		out_text(out, "%s", heading);
 		heading = "";
 		out_object(out, NULL);
 		show_netfilter_fields(out, &link);
 		out_u64(out, "id", " prog_id %llu", link.info.prog_id);
-		end_entry(out);
+		out_end(out);
 	}
+	out_text(out, "%s", *heading ? "" : "\n");
 	out_end(out);
 	return fd == -ENOENT ? 0 : fd;
 }

@@ -69,6 +69,8 @@ static int show(struct listing *listing, int fd)
 	out_object(out, NULL);
 	show_prog_heading(out, &prog);
 	show_load_time(out, info);
+	/* An offloaded program loses its id when its device is removed. */
+	out_bool(out, "orphaned", NULL, !info->id);
 	out_u64(out, "bytes_xlated", "\n\txlated %lluB", info->xlated_prog_len);
 	out_bool(out, "jited", NULL, info->jited_prog_len);
 	if (info->jited_prog_len)

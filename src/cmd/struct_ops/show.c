@@ -5,6 +5,7 @@
 #include "cmd/struct_ops/find.h"
 #include "code/prototype.h"
 #include "kernel/prog.h"
+#include "kernel/struct_ops.h"
 #include "value/formatted.h"
 #include "value/layout_btf.h"
 
@@ -52,7 +53,7 @@ static void put_field(struct json_writer *writer, const struct btf *kernel, uint
 {
 	const struct btf_type *type = btf_resolved(kernel, id);
 
-	if (btf_is_ptr(type) && btf_is_func_proto(btf__type_by_id(kernel, type->type))) {
+	if (is_operation(kernel, id)) {
 		put_operation(writer, kernel, type->type,
 			      bits_load(datum->bytes, field->offset, 32));
 	} else if (btf_is_struct(type) && field->type->n_members == btf_vlen(type)) {
