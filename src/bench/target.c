@@ -10,7 +10,7 @@ static int load_object(struct bench_target *target, const struct object_setup *s
 {
 	struct object_file *file = &target->file;
 	struct bpf_program *chosen = NULL;
-	int fd, ret = object_file_open(file, target->spec->path, false, err);
+	int fd, ret = object_file_open(file, target->spec->path, NULL, err);
 
 	ret = ret ?: object_set_up(file, setup, err);
 	ret = ret ?: object_choose_program(file, target->spec->name, &chosen, err);

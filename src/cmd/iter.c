@@ -23,7 +23,10 @@ static int run(const void *parsed, const struct context *ctx)
 		    .link_info_len = map < 0 ? 0 : sizeof(target));
 	int ret = args->map.by && map < 0 ?
 			  map :
-			  object_file_open(&file, args->object, ctx->options->map_compat, err);
+			  object_file_open(
+				  &file, args->object,
+				  &(struct open_opts){ .relaxed_maps = ctx->options->map_compat },
+				  err);
 	struct bpf_program *program = ret ? NULL : bpf_object__next_program(file.object, NULL);
 
 	if (!ret && (!program || bpf_program__expected_attach_type(program) != BPF_TRACE_ITER))

@@ -3,6 +3,7 @@
 #include "cli/parser.h"
 #include "cmd/selectors.h"
 #include "kernel/map.h"
+#include "object/libbpf_versions.h"
 
 static int parse_type(struct parser *parser, const struct param *param, void *field)
 {
@@ -23,8 +24,10 @@ static int parse_type(struct parser *parser, const struct param *param, void *fi
 	as_prefix = xasprintf("%s/", word);
 	if (libbpf_prog_type_by_name(word, &type->type, &type->attach_type) &&
 	    libbpf_prog_type_by_name(as_prefix, &type->type, &type->attach_type))
-		return hint(parser->err, fail_usage(parser->err, "unknown program type '%s'", word),
-			    "a type is spelt as a section name: xdp, tc, socket, cgroup/skb, ...");
+		return libbpf_check_prog_section(word, parser->err) ?:
+								      hint(parser->err,
+									   fail_usage(parser->err, "unknown program type '%s'", word),
+									   "a type is spelt as a section name: xdp, tc, socket, cgroup/skb, ...");
 	return 0;
 }
 

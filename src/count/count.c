@@ -115,7 +115,7 @@ static int count_packets(const struct counting *counting, struct error *err)
 	cleanup(object_file_close) struct object_file file = {};
 	const struct object_setup *setup = &counting->setup;
 	struct bpf_program *chosen;
-	int ret = object_file_open(&file, counting->spec->path, false, err);
+	int ret = object_file_open(&file, counting->spec->path, NULL, err);
 
 	ret = ret ?: object_set_up(&file, setup, err);
 	if (!ret && (counting->spec->name || !bpf_object__next_program(file.object, NULL)))

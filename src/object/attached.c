@@ -53,7 +53,7 @@ int attached_load(struct attached_object *object, const char *path, const char *
 		  const struct object_setup *setup, struct error *err)
 {
 	struct object_file *file = &object->file;
-	int ret = object_file_open(file, path, false, err);
+	int ret = object_file_open(file, path, NULL, err);
 
 	object->type_given = setup->type.given;
 	ret = ret ?: object_set_up(file, setup, err);

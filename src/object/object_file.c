@@ -11,13 +11,13 @@
 #include "kernel/object.h"
 #include "kernel/tracefs.h"
 #include "kernel/versions.h"
+#include "object/libbpf_versions.h"
 #include "object/verifier_run.h"
 
-int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
+int object_file_open(struct object_file *file, const char *path, const struct open_opts *how,
 		     struct error *err)
 {
-	return input_keep(path, err) ?:
-		       object_file_open_as(file, input_path(path), path, relaxed_maps, err);
+	return input_keep(path, err) ?: object_file_open_as(file, input_path(path), path, how, err);
 }
 
 static int is_legacy_maps(const char *section, void *unused)
@@ -31,6 +31,8 @@ static int explain_not_opened(const char *source, const char *path, struct error
 
 	if (cause == EMFILE || cause == ENOMEM)
 		return fail_sys(err, -cause, "cannot open %s", path);
+	if (machine == EM_BPF && libbpf_check_data_sections(source, err))
+		return within(err, -EOPNOTSUPP, "cannot open %s", path);
 	if (machine == EM_BPF && elf_each_section(source, is_legacy_maps, NULL))
 		return hint(
 			err,
@@ -52,15 +54,23 @@ static int explain_not_opened(const char *source, const char *path, struct error
 }
 
 int object_file_open_as(struct object_file *file, const char *source, const char *path,
-			bool relaxed_maps, struct error *err)
+			const struct open_opts *how, struct error *err)
 {
 	/* libbpf names the maps of global variables after the object. */
 	auto_free char *name = must(strndup(basename(path), strcspn(basename(path), ".")));
-	LIBBPF_OPTS(bpf_object_open_opts, opts, .relaxed_maps = relaxed_maps,
+	LIBBPF_OPTS(bpf_object_open_opts, opts, .relaxed_maps = how && how->relaxed_maps,
 		    .object_name = source == path ? NULL : name);
 	int ret;
 
 	*file = (struct object_file){ .path = path };
+	if (how && how->kernel_btf) {
+		cleanup(split_btf_close) struct split_btf checked = {};
+
+		ret = split_btf_open_file(&checked, how->kernel_btf, err);
+		if (ret)
+			return ret;
+		opts.btf_custom_path = input_path(how->kernel_btf);
+	}
 	if (libbpf_log_debugging()) {
 		opts.kernel_log_level = LOG_LAST_PATH | LOG_EVERY_VISIT | LOG_STATISTICS;
 	} else {
@@ -169,6 +179,8 @@ static int explain_not_loaded(const struct loading *loading, int cause, struct e
 	/* libbpf takes a feature that it could not probe for missing, and then fails for that. */
 	if (strstr(libbpf_log_warnings(), strerror(EMFILE)))
 		return fail_sys(err, -EMFILE, "cannot load %s", file->path);
+	if (libbpf_check_data_sections(input_path(file->path), err))
+		return within(err, -EOPNOTSUPP, "cannot load %s", file->path);
 	if (loading->refused) {
 		ret = fail_refused_program(file->path, loading->refused, &loading->code, cause,
 					   file->log ?: "", err);

@@ -24,12 +24,18 @@ struct object_file {
 	struct program_loader loader; /* optional */
 };
 
-int object_file_open(struct object_file *file, const char *path, bool relaxed_maps,
+struct open_opts {
+	bool relaxed_maps;
+	const char *kernel_btf; /* a file to use for CO-RE instead of the kernel's BTF, or NULL */
+};
+
+/* HOW may be NULL. */
+int object_file_open(struct object_file *file, const char *path, const struct open_opts *how,
 		     struct error *err);
 
 /* The same for the object at SOURCE, which was compiled from PATH. */
 int object_file_open_as(struct object_file *file, const char *source, const char *path,
-			bool relaxed_maps, struct error *err);
+			const struct open_opts *how, struct error *err);
 
 /*
  * Loads the object, and pins the maps that request pinning by name. The new pins are added to

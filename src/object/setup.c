@@ -2,7 +2,11 @@
 
 #include "base/log.h"
 #include "kernel/map.h"
+#include "object/libbpf_versions.h"
 #include "object/variables.h"
+
+/* BPF_F_XDP_DEV_BOUND_ONLY, which is newer than our headers. */
+#define BOUND_ONLY (1 << 6)
 
 /* Warns if the replacement map differs in type or sizes. The verifier may or may not accept it. */
 static void warn_if_unlike(const struct bpf_map *map, int fd)
@@ -69,7 +73,9 @@ int object_set_up(struct object_file *file, const struct object_setup *setup, st
 
 	file->loader = setup->loader;
 	bpf_object__for_each_program(program, file->object) {
-		bpf_program__set_ifindex(program, setup->device);
+		bpf_program__set_ifindex(program, setup->device ?: setup->metadata_device);
+		if (setup->metadata_device)
+			bpf_program__set_flags(program, bpf_program__flags(program) | BOUND_ONLY);
 		if (gets_type(file, program, setup)) {
 			bpf_program__set_type(program, setup->type.type);
 			bpf_program__set_expected_attach_type(program, setup->type.attach_type);
@@ -137,13 +143,18 @@ static int check_types(const struct object_file *file, const char *remedy, struc
 {
 	struct bpf_program *program;
 
-	bpf_object__for_each_program(program, file->object)
-		if (bpf_program__autoload(program) &&
-		    bpf_program__type(program) == BPF_PROG_TYPE_UNSPEC)
-			return hint(err,
-				    fail(err, -EINVAL, "the section '%s' names no program type",
-					 bpf_program__section_name(program)),
-				    "%s", remedy ?: "name a section that libbpf knows");
+	bpf_object__for_each_program(program, file->object) {
+		const char *section = bpf_program__section_name(program);
+
+		if (!bpf_program__autoload(program) ||
+		    bpf_program__type(program) != BPF_PROG_TYPE_UNSPEC)
+			continue;
+		return libbpf_check_prog_section(section, err) ?:
+								 hint(err,
+								      fail(err, -EINVAL, "the section '%s' names no program type",
+									   section),
+								      "%s", remedy ?: "name a section that libbpf knows");
+	}
 	return 0;
 }
 
@@ -164,9 +175,9 @@ int objects_check_sources(const struct object_spec *specs, size_t count,
 
 	if (!setup->sources->len)
 		return 0;
-	ret = object_file_open(&first, specs[0].path, false, err);
+	ret = object_file_open(&first, specs[0].path, NULL, err);
 	if (!ret && count == 2)
-		ret = object_file_open(&second, specs[1].path, false, err);
+		ret = object_file_open(&second, specs[1].path, NULL, err);
 	return ret ?: map_sources_check(setup->sources, &first, count == 2 ? &second : NULL, err);
 }
 

@@ -52,6 +52,7 @@ struct object_setup {
 	bool keeps_known_types; /* among several programs, TYPE is only for those that have none */
 	const char *if_untyped; /* the hint for a section that names no program type */
 	unsigned int device;	/* to offload to, or 0 */
+	unsigned int metadata_device; /* whose driver gives XDP programs their metadata, or 0 */
 	struct replacements replacements;
 	struct variable_settings variables;
 	struct map_sources *sources; /* may be NULL */

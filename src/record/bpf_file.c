@@ -35,8 +35,9 @@ static int open_object(struct bpf_file *file, const struct file_options *options
 	int ret = fd < 0 ? fd : old_style_in_object(compiled, source.path, err);
 
 	if (!ret)
-		ret = object_file_open_as(&file->object, compiled, source.path,
-					  options->relaxed_maps, err);
+		ret = object_file_open_as(
+			&file->object, compiled, source.path,
+			&(struct open_opts){ .relaxed_maps = options->relaxed_maps }, err);
 	if (ret || !source.has_hooks)
 		return ret;
 	hook_host_init(&file->hooks.host, &file->object, options->no_mount);

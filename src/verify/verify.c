@@ -184,7 +184,7 @@ static int load_pending(struct verifying *verifying, struct error *err)
 	struct object_setup setup = *verifying->verify->setup;
 	struct bpf_program *program = NULL;
 	struct error why = {};
-	int ret = object_file_open(&file, spec->path, false, err);
+	int ret = object_file_open(&file, spec->path, NULL, err);
 
 	setup.loader = (struct program_loader){ .load = verify_program, .context = verifying };
 	ret = ret ?: object_set_up(&file, &setup, err);

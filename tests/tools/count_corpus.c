@@ -30,7 +30,7 @@ static int load(struct object_file *file, const char *path, const char *name,
 	struct bpf_map *map;
 	struct error err;
 
-	if (object_file_open(file, path, false, &err) || object_set_up(file, &setup, &err) ||
+	if (object_file_open(file, path, NULL, &err) || object_set_up(file, &setup, &err) ||
 	    object_choose_program(file, name, &program, &err))
 		return -1;
 	bpf_object__for_each_map(map, file->object)
@@ -121,7 +121,7 @@ int main(int argc, char **argv)
 		struct bpf_program *program;
 		struct error err;
 
-		if (object_file_open(&file, argv[i], false, &err))
+		if (object_file_open(&file, argv[i], NULL, &err))
 			return 1;
 		bpf_object__for_each_program(program, file.object)
 			try_program(argv[i], program);

@@ -208,7 +208,7 @@ int main(int argc, char **argv)
 	struct error err;
 	long first, count;
 
-	if (argc != 4 || object_file_open(&file, argv[1], false, &err))
+	if (argc != 4 || object_file_open(&file, argv[1], NULL, &err))
 		return 2;
 	first = strtol(argv[2], NULL, 10);
 	count = strtol(argv[3], NULL, 10);

@@ -104,7 +104,8 @@ static const struct param params[] = {
 	PARAM("flags", param_u32, flags, SHORTENS, "BPF_F_ flags, as a number"),
 	PARAM("inner_map", param_map, inner, SHORTENS,
 	      "for a map of maps: a template for its inner maps"),
-	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
+	PARAM("offload_dev", param_device, device, SHORTENS, "offload to this network device"),
+	PARAM("dev", param_device, device, SHORTENS, "an older word for offload_dev"),
 	{},
 };
 

@@ -144,7 +144,7 @@ static int lend_from_object(struct typed_map *typed, const struct object_spec *s
 {
 	cleanup(object_file_close) struct object_file file = {};
 	struct bpf_map *lender = NULL;
-	int ret = object_file_open(&file, spec->path, false, err);
+	int ret = object_file_open(&file, spec->path, NULL, err);
 
 	ret = ret ?: find_lender(&lender, &file, spec->name, &typed->map.info, err);
 	return ret   ?:

@@ -11,10 +11,10 @@
 #include "kernel/tail_call.h"
 
 struct args {
-	const char *object, *path, *map_directory;
+	const char *object, *path, *map_directory, *kernel_btf;
 	struct prog_type type;
 	struct replacements replacements;
-	unsigned int device;
+	unsigned int device, metadata_device;
 	bool autoattach;
 };
 
@@ -96,11 +96,19 @@ static int load_and_pin(const struct args *args, bool all, const struct context 
 	struct object_setup setup = { .type = args->type,
 				      .if_untyped = "add 'type TYPE', such as 'type xdp'",
 				      .device = args->device,
+				      .metadata_device = args->metadata_device,
 				      .replacements = args->replacements };
+	struct open_opts how = { .relaxed_maps = ctx->options->map_compat,
+				 .kernel_btf = args->kernel_btf };
 	struct bpf_program *program = NULL;
 	struct error *err = ctx->err;
-	int ret = object_file_open(&file, args->object, ctx->options->map_compat, err);
+	int ret;
 
+	if (args->device && args->metadata_device)
+		return fail_usage(
+			err,
+			"a program is either offloaded or bound for metadata: give 'offload_dev' or 'xdpmeta_dev'");
+	ret = object_file_open(&file, args->object, &how, err);
 	/* loadall of an object that has only maps is a way to create and pin them. */
 	if (!ret && !bpf_object__next_program(file.object, NULL) &&
 	    (!all || !bpf_object__next_map(file.object, NULL)))
@@ -148,11 +156,16 @@ static const struct param params[] = {
 	      "the program type; overrides the section names"),
 	PARAM("map", param_replacement, replacements, SHORTENS | REPEATS,
 	      "use an existing map instead of one in the object"),
-	PARAM("dev", param_device, device, SHORTENS, "offload to this network device"),
+	PARAM("offload_dev", param_device, device, SHORTENS, "offload to this network device"),
+	PARAM("dev", param_device, device, SHORTENS, "an older word for offload_dev"),
+	PARAM("xdpmeta_dev", param_device, metadata_device, SHORTENS,
+	      "bind to this device, to read its XDP metadata"),
 	PARAM("pinmaps", param_path, map_directory, SHORTENS, "pin the maps in this directory",
 	      .syntax = "FOLDER"),
 	PARAM("autoattach", param_flag, autoattach, SHORTENS,
 	      "attach by section name, and pin the link instead"),
+	PARAM("kernel_btf", param_path, kernel_btf, SHORTENS,
+	      "relocate against this BTF instead of the kernel's"),
 	{},
 };
 
