@@ -14,6 +14,9 @@
 #define FILTER_HANDLE 0xb9f
 #define FILTER_PRIORITY 49153
 
+/* BPF_F_BEFORE, which is newer than our headers. With no other program named, it means first. */
+#define TCX_BEFORE (1 << 3)
+
 static int attach_filter(struct bpf_tc_hook *hook, int fd, bool overwrite)
 {
 	LIBBPF_OPTS(bpf_tc_opts, filter, .prog_fd = fd, .handle = FILTER_HANDLE,
@@ -32,8 +35,9 @@ static int attach_filter(struct bpf_tc_hook *hook, int fd, bool overwrite)
 
 /* With no PROG, it detaches. */
 static int attach_or_detach(const struct attach_point *point, unsigned int device,
-			    const struct prog *prog, bool overwrite)
+			    const struct prog *prog, enum placement placement)
 {
+	bool overwrite = placement == PLACE_INSTEAD;
 	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = (int)device, .attach_point = point->type);
 	LIBBPF_OPTS(bpf_tc_opts, filter, .handle = FILTER_HANDLE, .priority = FILTER_PRIORITY);
 
@@ -43,7 +47,8 @@ static int attach_or_detach(const struct attach_point *point, unsigned int devic
 			(int)device, prog ? prog->fd : -1,
 			point->type | (prog && !overwrite ? XDP_FLAGS_UPDATE_IF_NOEXIST : 0), NULL);
 	if (is_tcx(point))
-		return prog ? bpf_prog_attach(prog->fd, (int)device, point->type, 0) :
+		return prog ? bpf_prog_attach(prog->fd, (int)device, point->type,
+					      placement == PLACE_FIRST ? TCX_BEFORE : 0) :
 			      bpf_prog_detach((int)device, point->type);
 	return prog ? attach_filter(&hook, prog->fd, overwrite) : bpf_tc_detach(&hook, &filter);
 }
@@ -109,13 +114,13 @@ static int check_qdisc(const struct attach_point *point, unsigned int device, st
 }
 
 int device_attach(const struct attach_point *point, unsigned int device, const struct prog *prog,
-		  bool overwrite, struct error *err)
+		  enum placement placement, struct error *err)
 {
 	int ret = attach_point_check(point, prog, err) ?: check_qdisc(point, device, err);
 
 	if (ret)
 		return ret;
-	ret = attach_or_detach(point, device, prog, overwrite);
+	ret = attach_or_detach(point, device, prog, placement);
 	return ret ? explain(point, device, prog, ret, err) : 0;
 }
 
@@ -125,6 +130,6 @@ int device_detach(const struct attach_point *point, unsigned int device, struct 
 
 	if (ret)
 		return ret;
-	ret = attach_or_detach(point, device, NULL, false);
+	ret = attach_or_detach(point, device, NULL, PLACE_LAST);
 	return ret ? explain(point, device, NULL, ret, err) : 0;
 }

@@ -10,18 +10,25 @@ struct args {
 	const struct attach_point *point;
 	struct selector prog;
 	unsigned int device;
-	bool overwrite;
+	bool overwrite, prepend;
 };
 
 static int run_attach(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
 	cleanup(prog_close) struct prog prog = PROG_INIT;
+	enum placement placement = args->prepend   ? PLACE_FIRST :
+				   args->overwrite ? PLACE_INSTEAD :
+						     PLACE_LAST;
 
+	if (args->prepend && (args->overwrite || !is_tcx(args->point)))
+		return fail_usage(
+			ctx->err,
+			"'prepend' is only for tcx_ingress and tcx_egress, and excludes 'overwrite'");
 	if (args->overwrite && is_tcx(args->point))
 		log_warning("tcx keeps the programs that are there, and runs this one after them");
 	return prog_open(&prog, &args->prog, ctx->err) ?:
-		       device_attach(args->point, args->device, &prog, args->overwrite, ctx->err);
+		       device_attach(args->point, args->device, &prog, placement, ctx->err);
 }
 
 static int run_detach(const void *parsed, const struct context *ctx)
@@ -56,6 +63,8 @@ const struct command cmd_net_attach = {
 			PARAM("dev", param_device, device, REQUIRED | SHORTENS, "the device"),
 			PARAM("overwrite", param_flag, overwrite, SHORTENS,
 			      "replace the program that is there"),
+			PARAM("prepend", param_flag, prepend, SHORTENS,
+			      "for tcx: run it before the programs that are there"),
 			{},
 		},
 	.args_size = sizeof(struct args),
