@@ -6,6 +6,7 @@
 #include "attach/perf.h"
 #include "base/text.h"
 #include "kernel/map.h"
+#include "kernel/struct_ops.h"
 #include "kernel/tail_call.h"
 
 /* Takes TEXT over, which may be NULL. Returns the new attachment, or NULL if there is none. */
@@ -30,6 +31,11 @@ static void add_at(struct attachments *attachments, uint32_t prog_id, const char
 
 	if (added)
 		added->site = added->text + strlen(kind) + 1;
+}
+
+static void add_gap(struct attachments *attachments, const char *what, const char *why)
+{
+	TEXT_APPEND(attachments->gaps, "%s%s: %s", *attachments->gaps ? "; " : "", what, why);
 }
 
 static int by_prog_and_text(const void *a, const void *b)
@@ -80,25 +86,45 @@ static void add_perf(void *attachments, const struct perf_prog *prog)
 }
 
 /* Socket maps can be queried for their programs from Linux 5.17. */
-static int add_socket_maps(struct attachments *attachments, struct error *err)
+static void add_socket_map(struct attachments *attachments, int fd, const struct bpf_map_info *map)
+{
+	for (const struct attach_point *point = socket_points; point->name; point++) {
+		uint32_t prog_id = 0, count = 1, flags;
+
+		if (point->type != BPF_FLOW_DISSECTOR &&
+		    !bpf_prog_query(fd, point->type, 0, &flags, &prog_id, &count))
+			add(attachments, prog_id,
+			    xasprintf("%s %s (id %u)", point->name, map->name, map->id));
+	}
+}
+
+static void add_struct_ops(struct attachments *attachments, int fd, const struct bpf_map_info *map)
+{
+	auto_btf struct btf *kernel = btf__load_vmlinux_btf();
+	auto_vec struct ids ids = {};
+	struct error err;
+
+	if (!kernel)
+		add_gap(attachments, "struct_ops are left out", "cannot read the kernel's BTF");
+	else if (struct_ops_prog_ids(fd, map, kernel, &ids, &err))
+		add_gap(attachments, "a struct_ops is left out", err.message);
+	vec_each(id, &ids)
+		add_at(attachments, *id, "struct_ops", map->name);
+}
+
+static int add_maps(struct attachments *attachments, struct error *err)
 {
 	struct bpf_map_info map;
 	uint32_t id = 0;
 	int fd;
 
 	while ((fd = object_next(&map_kind, &id, err)) >= 0) {
-		bool has_sockets = !map_read_info(fd, &map) && (map.type == BPF_MAP_TYPE_SOCKMAP ||
-								map.type == BPF_MAP_TYPE_SOCKHASH);
+		int ret = map_read_info(fd, &map);
 
-		for (const struct attach_point *point = socket_points; has_sockets && point->name;
-		     point++) {
-			uint32_t prog_id = 0, count = 1, flags;
-
-			if (point->type != BPF_FLOW_DISSECTOR &&
-			    !bpf_prog_query(fd, point->type, 0, &flags, &prog_id, &count))
-				add(attachments, prog_id,
-				    xasprintf("%s %s (id %u)", point->name, map.name, id));
-		}
+		if (!ret && (map.type == BPF_MAP_TYPE_SOCKMAP || map.type == BPF_MAP_TYPE_SOCKHASH))
+			add_socket_map(attachments, fd, &map);
+		if (!ret && map.type == BPF_MAP_TYPE_STRUCT_OPS)
+			add_struct_ops(attachments, fd, &map);
 		close(fd);
 	}
 	return fd == -ENOENT ? 0 : fd;
@@ -138,22 +164,18 @@ void attachments_find(struct attachments *attachments)
 	int ret;
 
 	if (!have_privilege()) {
-		TEXT_APPEND(attachments->gaps,
-			    "%swhere programs are attached is left out: that needs CAP_SYS_ADMIN",
-			    *attachments->gaps ? "; " : "");
+		add_gap(attachments, "where programs are attached is left out",
+			"that needs CAP_SYS_ADMIN");
 		return;
 	}
 	if (net_namespaces_each(add_devices, attachments, &err))
-		TEXT_APPEND(attachments->gaps, "%swhat is on network devices is left out: %s",
-			    *attachments->gaps ? "; " : "", err.message);
+		add_gap(attachments, "what is on network devices is left out", err.message);
 	ret = cgroups_walk(NULL, false, add_cgroup, attachments, &err);
 	if (ret && ret != -ENOENT)
-		TEXT_APPEND(attachments->gaps, "%swhat is on cgroups is left out: %s",
-			    *attachments->gaps ? "; " : "", err.message);
-	if (perf_progs_each(add_perf, attachments, &err) || add_socket_maps(attachments, &err) ||
+		add_gap(attachments, "what is on cgroups is left out", err.message);
+	if (perf_progs_each(add_perf, attachments, &err) || add_maps(attachments, &err) ||
 	    add_links(attachments, &err) || tail_call_targets(&tail_called, &err))
-		TEXT_APPEND(attachments->gaps, "%ssome attachments are left out: %s",
-			    *attachments->gaps ? "; " : "", err.message);
+		add_gap(attachments, "some attachments are left out", err.message);
 	vec_each(id, &tail_called)
 		add(attachments, *id, xasprintf("tail call"));
 	/* A program that is attached to the same event on each CPU is listed only once. */

@@ -3,8 +3,8 @@
  *
  * The kernel has no single list of attachments, so each kind of hook has its own module: network
  * devices in every namespace (net.h), cgroups (cgroup.h), perf events (perf.h) and links
- * (link_target.h). attachments_find() combines those with socket maps and program arrays. Call it
- * on a zeroed struct. The struct owns the descriptions until attachments_done().
+ * (link_target.h). attachments_find() combines those with socket maps, struct_ops and program
+ * arrays. Call it on a zeroed struct. The struct owns the descriptions until attachments_done().
  *
  * ownership.h builds on that, to say whose each program is.
  *
@@ -20,7 +20,7 @@
 struct attachment {
 	uint64_t prog_id;
 	const char *text; /* the kind of hook, a space, and its target: "tracepoint sched_switch" */
-	const char *site; /* the device or cgroup, as the end of TEXT; or NULL */
+	const char *site; /* the device, cgroup or struct_ops, as the end of TEXT; or NULL */
 	pid_t pid;	  /* the process that holds its perf event, or 0 */
 };
 

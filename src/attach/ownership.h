@@ -2,9 +2,9 @@
  * Whose each program is, and where it is attached.
  *
  * A program's owner is the process that holds it, its link or its perf event. If there is none, it
- * is the program's pin, or else its device or cgroup. A program that is reached only by tail calls
- * has the owner of the chain. A map has the owner of the first program that uses it, or else the
- * process that holds it, or else its pin.
+ * is the program's pin, or else its device, cgroup or struct_ops. A program that is reached only by
+ * tail calls has the owner of the chain. A map has the owner of the first program that uses it, or
+ * else the process that holds it, or else its pin.
  */
 #pragma once
 

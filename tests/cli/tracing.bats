@@ -60,3 +60,12 @@ load helpers
 	gauge struct_ops unregister name timid
 	run -1 grep -w timid /proc/sys/net/ipv4/tcp_available_congestion_control
 }
+
+@test "a congestion control's programs are grouped under its name, and profiled" {
+	gauge struct_ops register "$OBJECTS/congestion.bpf.o"
+	gauge -jH prog show name avoid
+	holds '.attached == ["struct_ops timid"]'
+	gauge -j prog top by owner count 1 interval 0.1
+	[[ $output == *'"owner":"timid"'* ]]
+	gauge struct_ops unregister name timid
+}
