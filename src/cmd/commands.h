@@ -82,4 +82,5 @@ extern const struct command cmd_struct_ops_dump;
 extern const struct command cmd_struct_ops_register;
 extern const struct command cmd_struct_ops_show;
 extern const struct command cmd_struct_ops_unregister;
+extern const struct command cmd_token_show;
 extern const struct command cmd_version;

@@ -232,6 +232,19 @@ static const struct command iter = {
 	.examples = "bpfgauge iter pin tasks.o /sys/fs/bpf/tasks",
 };
 
+static const struct command token = {
+	.summary = "List what BPF tokens allow a container to do",
+	.by_default = &cmd_token_show,
+	.verbs =
+		(const struct verb[]){
+			{ .word = "show", .command = &cmd_token_show, .flags = SHORTENS },
+			{ .word = "list", .command = &cmd_token_show, .flags = SHORTENS },
+			{ .word = "help", .command = NULL, .flags = SHORTENS },
+			{},
+		},
+	.examples = "bpfgauge token show",
+};
+
 const struct command cmd_root = {
 	.summary = "Find out what BPF programs really cost, and read and edit their maps",
 	.details =
@@ -261,6 +274,7 @@ const struct command cmd_root = {
 			{ .word = "gen", .command = &cmd_gen, .flags = SHORTENS },
 			{ .word = "struct_ops", .command = &struct_ops, .flags = SHORTENS },
 			{ .word = "iter", .command = &iter, .flags = SHORTENS },
+			{ .word = "token", .command = &token, .flags = SHORTENS },
 			{ .word = "version", .command = &cmd_version, .flags = SHORTENS },
 			{ .word = "record", .command = &cmd_record, .flags = CHANGES },
 			{ .word = "export", .command = &cmd_export },
