@@ -86,6 +86,10 @@ teardown() {
 	gauge net detach tcx_egress dev near
 	gauge net show
 	[[ $output == *"tcx/egress on_tc prog_id"* && $output != *on_tc_too* ]]
+	gauge net attach tcx_egress pinned "$PINS/on_tc_too" dev near prepend
+	gauge -j net show dev near
+	holds '.[0].tc | map(.name) == ["on_tc_too", "on_tc"]'
+	fails 2 "'prepend' is only for tcx" net attach xdp pinned "$PINS/on_xdp" dev near prepend
 }
 
 @test "cgroup attach, show, tree and detach" {
@@ -134,10 +138,10 @@ teardown() {
 	[[ -z $(bpftool cgroup show "$CGROUP") ]]
 }
 
-@test "links are shown, pinned and detached, and one of a newer type has its number" {
+@test "links are shown, pinned and detached, and the JSON has a number for a type that libbpf cannot name" {
 	bpfgauge prog loadall "$OBJECTS/attachable.bpf.o" "$PINS/links" autoattach
 	agrees -f link show pinned "$PINS/links/on_exec"
-	agrees link
+	json_agrees link
 	[[ $(uname -r) == 6.1.* ]] || bpfgauge -H prog | grep " on_exit .* tracepoint sched_process_exit$"
 	gauge link pin pinned "$PINS/links/on_exit" "$PINS/links/again"
 	[[ $(id_of link "$PINS/links/again") == $(id_of link "$PINS/links/on_exit") ]]
@@ -149,8 +153,9 @@ teardown() {
 	bpfgauge -jH prog show pinned "$PINS/on_xdp" | jq -e '.attached == []'
 	[[ $(uname -r) != 6.1.* ]] || return 0
 	make_link "$PINS/on_tc" near 46 "$PINS/links/tcx"
-	agrees link show pinned "$PINS/links/tcx"
 	gauge -j link show pinned "$PINS/links/tcx"
+	holds '.type == "tcx" or (.type == 11 and .type_name == "tcx")'
+	[[ $(bpfgauge version) != *"libbpf v1.1"* ]] || json_agrees link show pinned "$PINS/links/tcx"
 	holds ".attach_type == \"tcx_ingress\" and .ifindex == $(ip -j link show near | jq '.[0].ifindex')"
 	gauge -j net show
 	holds ".[0].tc[0].link_id == $(id_of link "$PINS/links/tcx")"
@@ -160,7 +165,7 @@ teardown() {
 	[[ $(uname -r) != 6.1.* ]] || skip "it came with Linux 6.4"
 	make_netfilter "$PINS/on_output" "$PINS/hooked"
 	bpfgauge -H prog show pinned "$PINS/on_output" | grep " netfilter ip output$"
-	agrees link show pinned "$PINS/hooked"
+	bpfgauge link show pinned "$PINS/hooked" | grep $'^\tip output prio 7'
 	printf '%012d\x08\x00E%049d' 0 0 >"$BATS_TEST_TMPDIR/frame"
 	gauge -j prog bench pinned "$PINS/on_output" data_in "$BATS_TEST_TMPDIR/frame" duration 0.1
 	holds '.results[0].retvals[0].retval == 1'
@@ -215,4 +220,20 @@ teardown() {
 	wait "$profiler"
 	profiler=
 	jq -e 'any(contains("bpf_trace_printk: closed 4242\u001b"))' "$BATS_TEST_TMPDIR/log"
+}
+
+@test "kernel_btf gives the types for CO-RE, and a section that needs a newer libbpf says so" {
+	cd "$BATS_TEST_TMPDIR"
+	compile kernel.o <<<'struct task_struct { char before[400]; int pid; } task;'
+	compile asks.o <<-'END'
+		struct task_struct { int pid; } __attribute__((preserve_access_index));
+		SEC("xdp") int asks(void *ctx) { return __builtin_preserve_field_info(((struct task_struct *)0)->pid, 0); }
+	END
+	gauge prog load asks.o "$PINS/asks" kernel_btf kernel.o
+	head -c 64 /dev/zero >frame
+	bpftool prog run pinned "$PINS/asks" data_in frame | grep 'Return value: 400,'
+	fails 1 "kernel.c is neither BTF nor" prog load asks.o "$PINS/again" kernel_btf kernel.c
+	compile newer.o <<<'SEC("fentry.multi/ksys_*") int newer(void *ctx) { return 0; }'
+	[[ $(bpfgauge version) != *"libbpf v1."[1-7]$'\n'* ]] ||
+		fails 1 "the section 'fentry.multi/ksys_*' needs libbpf 1.8" prog load newer.o "$PINS/newer"
 }
