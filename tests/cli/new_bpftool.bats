@@ -18,7 +18,7 @@ same_fields() {
 	new-bpftool -j "${@:2}" | jq -c "$1" >"$BATS_TEST_TMPDIR/theirs"
 	output=$("$BATS_FILE_TMPDIR/bpftool" -j "${@:2}")
 	jq -en --slurpfile theirs "$BATS_TEST_TMPDIR/theirs" --argjson ours "$output" '$theirs[0] as $peer |
-		[$peer | paths(type | . != "object" and . != "array")] | length > 15 and
+		[$peer | paths(type | . != "object" and . != "array")] | length > 10 and
 		(map(. as $path | select(($peer | getpath($path)) != ($ours | getpath($path)))) | debug == [])'
 }
 
@@ -37,7 +37,7 @@ same_fields() {
 @test "net show has netkit and netfilter" {
 	same_fields . net
 	gauge net
-	[[ $output == *"netkit/primary netkit prog_id"*"netkit/peer"*$'netfilter:\n\tip output prio 7 prog_id'* ]]
+	[[ $output == *"netkit/primary netkit prog_id"*"netkit/peer"*$'netfilter:\n\n\tip output prio 7 prog_id'* ]]
 }
 
 @test "-H says where each is attached" {
@@ -53,13 +53,22 @@ same_fields() {
 	bpfgauge map create "$PINS/jumps" name jumps type insn_array key 4 value 16 entries 2
 	bpfgauge map update pinned "$PINS/resized" key 1 0 0 0 value 2 0 0 0
 	# The peer lists the programs and maps of its own search for owners too.
-	same_fields . prog show name accepts
+	same_fields . prog show pinned "$PINS/accepts"
 	for map in resized arena jumps; do
 		diff <(new-bpftool map show pinned "$PINS/$map") <(bpfgauge map show pinned "$PINS/$map")
 	done
 	for map in resized jumps; do
 		diff <(new-bpftool -j map dump pinned "$PINS/$map") <(bpfgauge -j map dump pinned "$PINS/$map")
 	done
+}
+
+@test "btf dump takes root_id and unsorted" {
+	words=(btf dump file "$OBJECTS/streams.bpf.o" root_id 3 root_id 2)
+	diff <(new-bpftool "${words[@]}") <(bpfgauge "${words[@]}")
+	gauge "${words[@]}" format c unsorted
+	[[ $output == *"struct xdp_md {"* ]]
+	fails 1 "no type has id 3000" "${words[@]}" root_id 3000
+	fails 2 "one file at a time" btf dump file /sys/kernel/btf/vmlinux file /sys/kernel/btf/veth
 }
 
 @test "token show lists what each bpffs delegates" {

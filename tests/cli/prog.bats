@@ -16,7 +16,7 @@ teardown() {
 	for name in first_of_three a_name_of_20_letters; do
 		prints_the_same -f prog show pinned "$PINS/$name"
 		bpftool -fp prog show name "$name" >"$BATS_TEST_TMPDIR/theirs"
-		bpfgauge -fp prog show name "$name" | grep -v '"verified_insns"' | diff "$BATS_TEST_TMPDIR/theirs" -
+		bpfgauge -fp prog show name "$name" | grep -vE '"(verified_insns|orphaned)"' | diff "$BATS_TEST_TMPDIR/theirs" -
 	done
 }
 

@@ -15,7 +15,11 @@ load helpers
 
 @test "a tracing link is shown with its target" {
 	gauge prog load "$OBJECTS/fentry.bpf.o" "$PINS/tracing" autoattach
-	agrees link show pinned "$PINS/tracing"
+	words=(link show pinned "$PINS/tracing")
+	json_agrees "${words[@]}"
+	# bpftool 7.1 does not print the target.
+	diff <(bpftool "${words[@]}") <(bpfgauge "${words[@]}" | grep -v target_obj_id)
+	[[ $GUEST != x86-new ]] || diff <(new-bpftool "${words[@]}") <(bpfgauge "${words[@]}")
 	gauge -H link show pinned "$PINS/tracing"
 	[[ $output == *" trace_fentry "[a-z]* ]]
 }

@@ -33,11 +33,24 @@ struct btf_source {
 struct args {
 	struct btf_source source;
 	int format;
+	bool unsorted;
+	struct ids roots;
 };
 
 static bool starts_source(const char *word)
 {
 	return word_index(word, source_words, SHORTENS) >= 0;
+}
+
+static int parse_file(struct parser *parser, const char **path)
+{
+	int ret = param_path.parse(parser, &(struct param){ .type = &param_path }, path);
+
+	if (ret || !streq_or_null(parser_peek(parser), "file"))
+		return ret;
+	return hint(
+		parser->err, fail_usage(parser->err, "'btf dump' reads one file at a time"),
+		"merging several files into one header is a build step, and stays with bpftool");
 }
 
 static int parse_source(struct parser *parser, const struct param *param, void *field)
@@ -49,8 +62,7 @@ static int parse_source(struct parser *parser, const struct param *param, void *
 		return ret;
 	*source = (struct btf_source){ .kind = ret, .part = KEY_AND_VALUE };
 	if (source->kind == FROM_FILE)
-		return param_path.parse(parser, &(struct param){ .type = &param_path },
-					&source->path);
+		return parse_file(parser, &source->path);
 	if (source->kind == FROM_ID) {
 		parser->next--;
 		return parser_selector(parser, &btf_object_kind, &source->object);
@@ -74,6 +86,15 @@ static const struct param_type param_source = {
 	.starts = starts_source,
 	.parse = parse_source,
 };
+
+static int parse_root(struct parser *parser, const struct param *param, void *field)
+{
+	return parser_u32(parser, "a type's id", vec_add((struct ids *)field));
+}
+
+static const struct param_type param_root = { .syntax = "N",
+					      .parse = parse_root,
+					      .release = vec_done };
 
 static int fail_no_btf(const char *name, struct error *err)
 {
@@ -113,6 +134,21 @@ static int open_source(struct split_btf *split, const struct btf_source *source,
 	return split_btf_open_id(split, prog.info.btf_id, err);
 }
 
+/* The types that root_id names take the place of a map's key and value. */
+static int choose_roots(struct ids *roots, const struct ids *given, const struct btf *btf,
+			struct error *err)
+{
+	if (given->len)
+		roots->len = 0;
+	vec_each(id, given) {
+		if (*id >= btf__type_cnt(btf))
+			return hint(err, fail(err, -ENOENT, "no type has id %u", *id),
+				    "the last type has id %u", btf__type_cnt(btf) - 1);
+		*vec_add(roots) = *id;
+	}
+	return 0;
+}
+
 static int run(const void *parsed, const struct context *ctx)
 {
 	const struct args *args = parsed;
@@ -128,6 +164,7 @@ static int run(const void *parsed, const struct context *ctx)
 	if (!ret)
 		split.base = take_ptr(split.btf);
 	ret = ret ?: open_source(&split, &args->source, &roots, ctx->err);
+	ret = ret ?: choose_roots(&roots, &args->roots, split.btf, ctx->err);
 	if (ret || as_c)
 		return ret ?: out_btf_c(ctx->out, split.btf, &roots, ctx->err);
 	out_btf_raw(ctx->out, split.btf, &roots);
@@ -139,6 +176,10 @@ static const struct param params[] = {
 	PARAM("format", param_choice, format, SHORTENS,
 	      "raw: one line per type; c: a C header for CO-RE",
 	      .choices = (const char *const[]){ "raw", "c", NULL }),
+	PARAM("unsorted", param_flag, unsorted, SHORTENS,
+	      "no effect; the types are always in the order of their ids"),
+	PARAM("root_id", param_root, roots, SHORTENS | REPEATS,
+	      "only this type, and in C what it needs"),
 	{},
 };
 
