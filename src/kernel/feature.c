@@ -67,6 +67,7 @@ bool feature_of_isa(enum isa_feature feature, unsigned int device)
 			     { .code = BPF_JMP32 | BPF_JLT | BPF_K, .off = 1 },
 			     SET_R0(1),
 			     RETURN },
+		[ISA_V4] = { SET_R0(0), { .code = BPF_JMP32 | BPF_JA }, SET_R0(1), RETURN },
 	};
 	size_t padding = feature == LARGE_PROGRAMS ? BPF_MAXINSNS : 0;
 	auto_free struct bpf_insn *insns = xcalloc(padding + 4, sizeof(*insns));

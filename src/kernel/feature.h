@@ -15,7 +15,8 @@ enum isa_feature {
 	LARGE_PROGRAMS,
 	BOUNDED_LOOPS,
 	ISA_V2,
-	ISA_V3
+	ISA_V3,
+	ISA_V4
 };
 
 bool feature_of_isa(enum isa_feature feature, unsigned int device);

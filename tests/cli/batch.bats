@@ -61,6 +61,9 @@ setup() {
 	for group in prog_types map_types attach_types link_types helpers; do
 		[[ $(bpfgauge feature list_builtins $group) == "$(bpftool feature list_builtins $group)"* ]]
 	done
+	gauge -j feature probe
+	# The fourth instruction set came with Linux 6.6.
+	holds ".misc.have_v4_isa_extension == ([$(uname -r | cut -d. -f1,2 | tr . ,)] >= [6, 6])"
 	gauge -j feature probe unprivileged
 	holds '.program_types.have_xdp_prog_type == false'
 }

@@ -112,6 +112,8 @@ static void show_isa(struct feature_printer *printer, unsigned int device)
 			      feature_of_isa(ISA_V2, device));
 	feature_print_feature(printer, "have_v3_isa_extension", "ISA extension v3",
 			      feature_of_isa(ISA_V3, device));
+	feature_print_feature(printer, "have_v4_isa_extension", "ISA extension v4",
+			      feature_of_isa(ISA_V4, device));
 }
 
 static int run(const void *parsed, const struct context *ctx)
