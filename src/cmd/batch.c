@@ -102,7 +102,8 @@ static int run_command(const struct strings *words, const struct text_reader *in
 	struct out *out = ctx->out,
 		   inner = { .writer = { .file = out->writer.file, .pretty = out->writer.pretty },
 			     .json = out->json,
-			     .human = out->human };
+			     .human = out->human,
+			     .as_bpftool = out->as_bpftool };
 	auto_free char *text = NULL;
 	size_t size;
 	int ret;

@@ -81,3 +81,8 @@ outcome() {
 	holds '(.error | contains("is full")) and .hint != null'
 	[[ $stderr == Error:*"is full"* ]]
 }
+
+@test "an error in a batch has no hint either" {
+	run -255 linked -j batch file - <<<"map show id 4000000000"
+	[[ $output == *'"error":'* && $output != *'"hint"'* ]]
+}
