@@ -144,10 +144,16 @@ int encode_json(struct patch *patch, struct json_reader *json)
 {
 	struct field all = whole(patch->layout->type);
 	auto_vec struct bytes bytes = {};
+	const char *start = json->at;
 
-	if (!read_hex_bytes(json, &bytes))
+	/* An array of small numbers in hexadecimal looks like bytes, but has fewer elements. */
+	if (!read_hex_bytes(json, &bytes) ||
+	    (all.type->kind == KIND_ARRAY && bytes.len == all.type->count &&
+	     bytes.len != patch->layout->size)) {
+		json->at = start;
 		return patch->layout->btf_hidden ? fail_btf_hidden(json->err) :
 						   encode_readable(patch, &all, json);
+	}
 	if (bytes.len != patch->layout->size)
 		return fail_byte_count(patch, bytes.len, json->err);
 	return patch_set_bytes(patch, 0, bytes.at, bytes.len, json->err);

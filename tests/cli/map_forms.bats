@@ -46,6 +46,17 @@ setup() {
 	refused "text on one side, and a number on the other" services restore file digits.jsonl
 }
 
+@test "an array of numbers that is saved in hexadecimal is not taken for bytes" {
+	compile pairs.o <<<'struct { __uint(type, BPF_MAP_TYPE_HASH); __uint(max_entries, 1); __type(key, __u8); __type(value, __u32[2]); } pairs SEC(".maps");'
+	bpfgauge prog loadall pairs.o "$PINS/pairs" pinmaps "$MAPS"
+	bpfgauge map update pinned "$MAPS/pairs" key 1 value '[16, 32]'
+	gauge map save pinned "$MAPS/pairs" file saved.jsonl as value=hex
+	grep -F '["0x10","0x20"]' saved.jsonl
+	bpfgauge map clear pinned "$MAPS/pairs"
+	gauge map restore pinned "$MAPS/pairs" file saved.jsonl
+	[[ $(raw_entries pairs) == "01 1000000020000000" ]]
+}
+
 @test "the table guesses addresses and text, and what it shows can be typed back" {
 	map=(pinned "$MAPS/services")
 	bpfgauge map update "${map[@]}" key .vip=192.0.2.1 .port=80 value .ip4=10.0.0.1 .ip_count=3 .comm=nginx
