@@ -17,6 +17,7 @@ static void show_counts(struct out *out, const struct recording *recording, size
 	const struct sampled_event *sampled = &recording->events.at[event];
 	uint64_t samples = recording->session.events.at[event].samples;
 	bool whole_machine = !recording->session.opts.pid;
+	struct filter_counts counts;
 
 	out_string(out, NULL, "%s: ", sampled->source.name);
 	if (event_needs_counter(&sampled->source.event) && !sampled->running_ns && !samples) {
@@ -29,9 +30,9 @@ static void show_counts(struct out *out, const struct recording *recording, size
 	out_text(out, "%llu samples", (unsigned long long)samples);
 	if (whole_machine && streq(sampled->source.event.generic, "cpu-clock"))
 		out_text(out, ", none from code that runs with interrupts off");
-	if (sampled->filter.count) {
-		struct filter_counts counts = sample_prog_counts(&sampled->prog);
-
+	if (sampled->filter.count && !sample_prog_counts(&sampled->prog, &counts)) {
+		out_text(out, "; the filter's counts cannot be read");
+	} else if (sampled->filter.count) {
 		out_text(out, "; the filter kept %llu and dropped %llu", counts.kept,
 			 counts.dropped);
 		if (counts.unjudged)

@@ -43,19 +43,21 @@ int sample_prog_load(struct sample_prog *prog, const struct filter *filter, bool
 	return ret;
 }
 
-struct filter_counts sample_prog_counts(const struct sample_prog *prog)
+bool sample_prog_counts(const struct sample_prog *prog, struct filter_counts *sum)
 {
 	int n_cpus = libbpf_num_possible_cpus();
 	auto_free struct filter_counts *each = xcalloc(n_cpus, sizeof(*each));
-	struct filter_counts sum = {};
 
-	bpf_map_lookup_elem(bpf_map__fd(prog->skeleton->maps.bpfgauge_counts), &(int){ 0 }, each);
+	*sum = (struct filter_counts){};
+	if (bpf_map_lookup_elem(bpf_map__fd(prog->skeleton->maps.bpfgauge_counts), &(int){ 0 },
+				each))
+		return false;
 	for (int cpu = 0; cpu < n_cpus; cpu++) {
-		sum.kept += each[cpu].kept;
-		sum.dropped += each[cpu].dropped;
-		sum.unjudged += each[cpu].unjudged;
+		sum->kept += each[cpu].kept;
+		sum->dropped += each[cpu].dropped;
+		sum->unjudged += each[cpu].unjudged;
 	}
-	return sum;
+	return true;
 }
 
 void sample_prog_close(struct sample_prog *prog)

@@ -10,5 +10,8 @@ struct sample_prog {
 
 int sample_prog_load(struct sample_prog *prog, const struct filter *filter, bool send_branches,
 		     struct error *err);
-struct filter_counts sample_prog_counts(const struct sample_prog *prog);
+
+/* Returns false if the counts cannot be read. */
+bool sample_prog_counts(const struct sample_prog *prog, struct filter_counts *sum);
+
 void sample_prog_close(struct sample_prog *prog);
