@@ -6,6 +6,7 @@
 
 #include "base/directories.h"
 #include "base/text.h"
+#include "kernel/mounts.h"
 
 /* The kernel allows 64 programs at one attach point of a cgroup. This is enough for 64 levels. */
 #define MAX_PROGS 4096
@@ -59,23 +60,12 @@ int cgroup_progs_find(struct cgroup_progs *progs, int cgroup, bool effective, st
 	return ret ? fail_bpf(err, ret, "cannot ask what is attached to a cgroup") : 0;
 }
 
-char *cgroup2_mount_point(void)
-{
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
-	struct mntent *mount;
-
-	while (mounts && (mount = getmntent(mounts)))
-		if (streq(mount->mnt_type, "cgroup2"))
-			return must(strdup(mount->mnt_dir));
-	return NULL;
-}
-
 int cgroups_walk(const char *root, bool effective,
 		 void (*visit)(void *context, const char *path, int level,
 			       const struct cgroup_progs *progs),
 		 void *context, struct error *err)
 {
-	auto_free char *top = root ? must(strdup(root)) : cgroup2_mount_point();
+	auto_free char *top = root ? must(strdup(root)) : mount_point_of("cgroup2", NULL);
 	auto_close int top_fd = top ? cgroup_open(top, err) : -1;
 	cleanup(fts_closep) FTS *tree = NULL;
 	FTSENT *entry;
@@ -103,20 +93,10 @@ int cgroups_walk(const char *root, bool effective,
 	return ret == -ENOENT ? 0 : ret;
 }
 
-static char *perf_event_v1_mount(void)
-{
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
-	struct mntent *mount;
-
-	while (mounts && (mount = getmntent(mounts)))
-		if (streq(mount->mnt_type, "cgroup") && hasmntopt(mount, "perf_event"))
-			return must(strdup(mount->mnt_dir));
-	return NULL;
-}
-
 char *cgroup_path_of(uint64_t id, bool from_sample)
 {
-	auto_free char *top = (from_sample ? perf_event_v1_mount() : NULL) ?: cgroup2_mount_point();
+	auto_free char *top = (from_sample ? mount_point_of("cgroup", "perf_event") : NULL) ?:
+				      mount_point_of("cgroup2", NULL);
 	auto_free struct file_handle *handle = xcalloc(1, sizeof(*handle) + sizeof(id));
 	auto_close int mount = top ? open(top, O_RDONLY | O_CLOEXEC) : -1, fd = -1;
 	auto_free char *link = NULL, *path = NULL;

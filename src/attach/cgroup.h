@@ -11,9 +11,6 @@ struct cgroup_progs {
 	size_t len, cap;
 };
 
-/* NULL if cgroup2 is not mounted. The caller frees it. */
-char *cgroup2_mount_point(void);
-
 /* Returns a descriptor. */
 int cgroup_open(const char *path, struct error *err);
 

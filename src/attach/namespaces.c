@@ -5,9 +5,9 @@
 #include <sched.h>
 #include <sys/stat.h>
 
-#include "base/directories.h"
 #include "base/file.h"
 #include "base/keyset.h"
+#include "kernel/mounts.h"
 #include "kernel/processes.h"
 
 struct walk {
@@ -39,7 +39,7 @@ static void visit(struct walk *walk, const char *path, const char *label)
 
 static void *visit_others(void *context)
 {
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	cleanup(endmntentp) FILE *mounts = mounts_open();
 	auto_vec struct numbers pids = {};
 	struct walk *walk = context;
 	struct mntent *mount;

@@ -113,8 +113,7 @@ int net_progs_find(struct net_progs *net, unsigned int index, struct error *err)
 		if (device->is_netkit) {
 			ret = ret ?: find_tcx(device, ATTACH_NETKIT_PRIMARY, "netkit/primary");
 			ret = ret ?: find_tcx(device, ATTACH_NETKIT_PEER, "netkit/peer");
-			/* Both sides' programs are on the primary device, and the peer refuses to
-			 * say. */
+			/* The primary device has both sides' programs. The peer gives EACCES. */
 			ret = ret == -EACCES ? 0 : ret;
 		}
 		if (ret)

@@ -9,6 +9,7 @@
 #include "attach/cgroup.h"
 #include "base/clock.h"
 #include "base/log.h"
+#include "kernel/mounts.h"
 
 #define REMOVAL_TIME (5 * SECOND)
 #define RETRY_MICROSECONDS 10000
@@ -71,7 +72,7 @@ static char *own_cgroup(void)
 
 int private_cgroup_open(struct private_cgroup *cgroup, struct error *err)
 {
-	auto_free char *mount = cgroup2_mount_point();
+	auto_free char *mount = mount_point_of("cgroup2", NULL);
 	auto_free char *own = own_cgroup();
 	auto_close int theirs = -1;
 	int ends[2];

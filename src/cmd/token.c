@@ -1,7 +1,7 @@
 /* token show */
-#include "base/directories.h"
 #include "base/text.h"
 #include "cmd/commands.h"
+#include "kernel/mounts.h"
 
 #define WORDS_PER_LINE 4
 
@@ -25,7 +25,7 @@ static void show_allowed(struct out *out, const struct mntent *mount, const char
 static int run(const void *args, const struct context *ctx)
 {
 	static const char *const sets[] = { "cmds", "maps", "progs", "attachs" };
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	cleanup(endmntentp) FILE *mounts = mounts_open();
 	struct out *out = ctx->out;
 	struct mntent *mount;
 

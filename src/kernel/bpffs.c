@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
-#include "base/directories.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "kernel/container.h"
+#include "kernel/mounts.h"
 
 #define USUAL_MOUNT "/sys/fs/bpf"
 
@@ -21,18 +21,6 @@ bool is_in_bpffs(const char *path)
 	return statfs(path, &status) == 0 && (uint32_t)status.f_type == BPF_FS_MAGIC;
 }
 
-/* Where some bpffs is mounted, or NULL. The caller frees it. */
-static char *any_mount_point(void)
-{
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
-	struct mntent *mount;
-
-	while (mounts && (mount = getmntent(mounts)))
-		if (streq(mount->mnt_type, "bpf"))
-			return must(strdup(mount->mnt_dir));
-	return NULL;
-}
-
 int bpffs_check_mounted(const char *path, struct error *err)
 {
 	auto_free char *other = NULL;
@@ -41,14 +29,14 @@ int bpffs_check_mounted(const char *path, struct error *err)
 	if (!starts_with(path, USUAL_MOUNT "/") || is_in_bpffs(USUAL_MOUNT))
 		return 0;
 	ret = fail(err, -ENOENT, "nothing is pinned at %s: bpffs is not mounted there", path);
-	other = any_mount_point();
+	other = mount_point_of("bpf", NULL);
 	return other ? hint(err, ret, "bpffs is mounted at %s", other) :
 		       hint(err, ret, "in a container, " PASS_IN(USUAL_MOUNT));
 }
 
 void warn_if_pins_hidden(void)
 {
-	auto_free char *mount_point = any_mount_point();
+	auto_free char *mount_point = mount_point_of("bpf", NULL);
 
 	if (!mount_point && in_container())
 		log_warning(

@@ -3,6 +3,7 @@
 #include <bpf/bpf.h>
 
 #include "base/directories.h"
+#include "kernel/mounts.h"
 
 static void find_under(struct pins *pins, const struct object_kind *kind, char *directory)
 {
@@ -30,7 +31,7 @@ static bool searched(const struct pins *pins, const char *directory)
 
 void pins_find(struct pins *pins, const struct object_kind *kind)
 {
-	cleanup(endmntentp) FILE *mounts = setmntent("/proc/self/mounts", "re");
+	cleanup(endmntentp) FILE *mounts = mounts_open();
 	struct mntent *mount;
 
 	/* Several mounts can have the same mount point. Its pins must be listed only once. */
