@@ -29,6 +29,14 @@ static int parse_path(struct parser *parser, const struct param *param, void *fi
 
 const struct param_type param_path = { .syntax = "FILE", .parse = parse_path };
 
+int parser_path_and_name(struct parser *parser, const char *what, const char **path,
+			 const char **name)
+{
+	int ret = parse_path(parser, &(struct param){ .type = &param_path }, path);
+
+	return ret || !parser_take(parser, "name") ? ret : parser_word(parser, what, name);
+}
+
 int parser_u32(struct parser *parser, const char *what, uint32_t *value)
 {
 	const char *word;

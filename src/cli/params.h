@@ -24,5 +24,9 @@ extern const struct param_type param_choice;	 /* int: 1 for the first choice, 0 
 extern const struct param_type param_device;	 /* unsigned int: a network device's index */
 extern const struct param_type param_command;	 /* char *const *: an argv; its keyword is "--" */
 
+/* Parses the "PATH [name NAME]" that follows the word "file". WHAT describes NAME in an error. */
+int parser_path_and_name(struct parser *parser, const char *what, const char **path,
+			 const char **name);
+
 /* For types that hold a number. */
 int parser_u32(struct parser *parser, const char *what, uint32_t *value);

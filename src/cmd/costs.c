@@ -13,18 +13,14 @@ static int parse_object(struct parser *parser, const struct param *param, void *
 	const char *word = NULL;
 	int ret;
 
-	if (!parser_take(parser, "file")) {
-		ret = parser_word(parser, "'file PATH'", &word);
-		return ret   ?:
-			       hint(parser->err,
-				    fail_usage(parser->err, "expected 'file PATH', not '%s'", word),
-				    "this command loads a compiled object itself, as in: %s file prog.o",
-				    parser->path);
-	}
-	ret = param_path.parse(parser, param, &spec->path);
-	return ret || !parser_take(parser, "name") ?
-		       ret :
-		       parser_word(parser, "a program's name", &spec->name);
+	if (parser_take(parser, "file"))
+		return parser_path_and_name(parser, "a program's name", &spec->path, &spec->name);
+	ret = parser_word(parser, "'file PATH'", &word);
+	if (ret)
+		return ret;
+	return hint(parser->err, fail_usage(parser->err, "expected 'file PATH', not '%s'", word),
+		    "this command loads a compiled object itself, as in: %s file prog.o",
+		    parser->path);
 }
 
 const struct param_type param_object = { .syntax = "OBJECT",

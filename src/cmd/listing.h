@@ -61,8 +61,7 @@ void show_type(struct out *out, const char *key, const char *label, const char *
 void show_map_heading(struct out *out, const struct bpf_map_info *info);
 void show_prog_heading(struct out *out, const struct prog *prog);
 
-/* These build one table row, from listing_start_row() to listing_end_row(). TYPE_NAME and ATTACHED
- * may be NULL. */
+/* These build one table row, in this order. TYPE_NAME and ATTACHED may be NULL. */
 void listing_start_row(struct listing *listing, uint32_t id, const char *type_name, uint32_t type);
 void listing_add_cell(struct listing *listing, const char *format, ...) printf_like(2);
 void listing_add_memory(struct listing *listing, int fd);

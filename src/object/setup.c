@@ -192,8 +192,10 @@ int object_load_sharing(struct object_file *file, const struct object_file *load
 		old = bpf_object__next_map(loaded->object, old);
 		if (!old || bpf_map__type(old) != bpf_map__type(map))
 			return fail(err, -ESTALE, "%s has changed while it was in use", file->path);
-		/* A program array must hold the new code. libbpf sets up an arena only as it
-		 * creates it. */
+		/*
+		 * A program array must hold the new code. libbpf sets up an arena only as it
+		 * creates it.
+		 */
 		if (bpf_map__fd(old) < 0 || bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY ||
 		    bpf_map__type(map) == MAP_TYPE_ARENA)
 			continue;

@@ -27,10 +27,8 @@ static int parse_side(struct parser *parser, const struct param *param, void *fi
 {
 	struct side_arg *side = field;
 
-	parser_offer(parser, "file");
-	if (!streq(parser_peek(parser) ?: "", "file"))
+	if (!parser_take(parser, "file"))
 		return param_map.parse(parser, param, &side->map);
-	parser->next++;
 	parser_offer_files(parser);
 	return parser_word(parser, "a path", &side->path);
 }

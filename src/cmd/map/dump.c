@@ -29,8 +29,7 @@ static int dump_entries(const struct dump *dump, const struct typed_map *typed);
 
 static int open_by_id(struct typed_map *typed, uint32_t id, struct error *err)
 {
-	return typed_map_adopt(
-		typed, object_open(&map_kind, &(struct selector){ .by = BY_ID }, id, err), err);
+	return typed_map_adopt(typed, object_open_id(&map_kind, id, err), err);
 }
 
 /* With "inner", the keywords that name fields are for the inner maps, and not for the outer one. */

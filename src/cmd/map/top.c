@@ -31,7 +31,8 @@ static const struct param params[] = {
 	PARAM("interval", param_duration, interval, 0,
 	      "the length of a period (default: 1 second)"),
 	PARAM("count", param_count, count, 0, "stop after this many periods"),
-	PARAM("by", param_choice, by, 0, "what each row stands for (map)", .choices = groupings),
+	PARAM("by", param_choice, by, 0, "what each row stands for (default: map)",
+	      .choices = groupings),
 	{},
 };
 

@@ -72,14 +72,11 @@ const struct param_type param_as = { .syntax = "FIELD=FORM",
 static int parse_types(struct parser *parser, const struct param *param, void *field)
 {
 	struct types_arg *types = field;
-	int ret;
 
 	if (!parser_take(parser, "file"))
 		return parser_selector(parser, &map_kind, &types->map);
-	ret = param_path.parse(parser, param, &types->object.path);
-	return ret || !parser_take(parser, "name") ?
-		       ret :
-		       parser_word(parser, "a map's name", &types->object.name);
+	return parser_path_and_name(parser, "a map's name", &types->object.path,
+				    &types->object.name);
 }
 
 const struct param_type param_types = { .syntax = "{MAP | file PATH [name NAME]}",

@@ -33,14 +33,10 @@ static bool starts_target(const char *word)
 static int parse_target(struct parser *parser, const struct param *param, void *field)
 {
 	struct bench_target_spec *spec = field;
-	int ret;
 
 	if (!parser_take(parser, "file"))
 		return parser_selector(parser, &prog_kind, &spec->prog);
-	ret = param_path.parse(parser, param, &spec->path);
-	return ret || !parser_take(parser, "name") ?
-		       ret :
-		       parser_word(parser, "a program's name", &spec->name);
+	return parser_path_and_name(parser, "a program's name", &spec->path, &spec->name);
 }
 
 static const struct param_type param_target = {

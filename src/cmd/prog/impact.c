@@ -29,7 +29,8 @@ static const char *const groupings[] = { "prog", "owner", "unit", "hook", NULL }
 
 static const struct param params[] = {
 	PARAM(NULL, param_duration, duration, 0, "stop after this long; otherwise at Ctrl-C"),
-	PARAM("by", param_choice, by, 0, "what each row stands for (owner)", .choices = groupings),
+	PARAM("by", param_choice, by, 0, "what each row stands for (default: owner)",
+	      .choices = groupings),
 	PARAM("--", param_command, command, 0, "give shares of this command's CPU time"),
 	{},
 };

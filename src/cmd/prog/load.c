@@ -85,7 +85,7 @@ static void warn_of_lost_tail_calls(const struct bpf_object *object)
 		if (bpf_map__type(map) == BPF_MAP_TYPE_PROG_ARRAY &&
 		    prog_array_empties_on_exit(bpf_map__fd(map)))
 			log_warning(
-				"nothing pins the program array %s, so the kernel empties it as we exit, and its tail calls then do nothing: add 'pinmaps DIRECTORY'",
+				"nothing pins the program array %s, so the kernel empties it as we exit, and its tail calls then do nothing: add 'pinmaps FOLDER'",
 				bpf_map__name(map));
 }
 

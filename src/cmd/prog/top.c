@@ -37,7 +37,8 @@ static const struct param params[] = {
 	      "the length of a period (default: 1 second)"),
 	PARAM("count", param_count, count, 0, "stop after this many periods"),
 	PARAM("duty", param_share, duty, 0, "measure only during this percentage of each period"),
-	PARAM("by", param_choice, by, 0, "what each row stands for (prog)", .choices = groupings),
+	PARAM("by", param_choice, by, 0, "what each row stands for (default: prog)",
+	      .choices = groupings),
 	PARAM("budget", param_share, budget, 0, "let measuring cost only this share of one CPU"),
 	{},
 };

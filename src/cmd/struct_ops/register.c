@@ -119,8 +119,7 @@ static int run_register(const void *parsed, const struct context *ctx)
 	struct open_opts how = { .relaxed_maps = ctx->options->map_compat };
 	int ret = object_file_open(&file, args->object, &how, ctx->err);
 
-	/* An older libbpf may load the rest of the object, and ignore a struct_ops that it does not
-	 * know. */
+	/* An older libbpf may load the object, and ignore a struct_ops that it does not know. */
 	ret = ret ?: libbpf_check_data_sections(input_path(args->object), ctx->err);
 	ret = ret ?: object_load(&file, &(struct object_setup){}, &pinning, ctx->err);
 	ret = ret ?: check_link_directory(&file, args->link_directory, &pinning, ctx->err);
