@@ -23,6 +23,7 @@ setup() {
 		"export interval 0.1 count 3 file disk/old.svg"
 		"record -a -e cpu-clock -o disk/old.svg sleep 0.2"
 		"map save pinned $MAPS/large file disk/old.svg"
+		"map save pinned $MAPS/large where key>9 file disk/old.svg"
 	)
 	printers=(
 		"prog profile 0.3 $program interval 0.1"
@@ -32,11 +33,17 @@ setup() {
 		"record -e $BATS_FILE_TMPDIR/count_close.c sleep 0.2"
 		"-j record -a -e cpu-clock sleep 0.2"
 		"map dump pinned $MAPS/large"
+		"prog impact 0.2"
+		"prog verify file $OBJECTS/hot.bpf.o by line"
+		"prog count file $OBJECTS/known.bpf.o name known_100 data_in $PACKET"
+		"map top interval 0.1 count 3"
+		"-j map errors 0.2 pinned $MAPS/large"
 	)
 }
 
 teardown() {
 	stop_what_was_started
+	rm -rf "$PINS/passing"
 	umount disk 2>/dev/null || true
 }
 
@@ -158,6 +165,39 @@ under() {
 		holds 'if type == "array" then .[0].run_cnt == 400000 else .rows[0].prog_name == "two_lines" end'
 		eventually sh -c '! bpftool prog | grep -q two_lines'
 	done
+}
+
+@test "the commands that survey the machine succeed while programs and maps come and go" {
+	while bpftool prog loadall "$OBJECTS/troubled.bpf.o" "$PINS/passing"; do
+		rm -r "$PINS/passing"
+	done 3>&- &
+	runner=$!
+	for _ in 1 2 3; do
+		gauge -j prog impact 0.3 by prog
+		gauge -j map top interval 10ms count 20
+		[[ $(jq -c 'select(any(.map_name == "large" and .entries == 100000))' <<<"$output" | wc -l) == 20 ]]
+		gauge -j map errors 0.1 all
+	done
+	kill -0 "$runner"
+}
+
+@test "map watch goes on when its map is unpinned, and reports a full disk" {
+	create passing hash 4 4 1
+	id=$(id_of map "$MAPS/passing")
+	bpfgauge -j map watch id "$id" interval 10ms >changes 3>&- &
+	profiler=$!
+	bpfgauge map watch id "$id" interval 10ms >/dev/full 2>errors 3>&- &
+	full=$!
+	changes_until() {
+		bpfgauge map update id "$id" key 1 value "$RANDOM"
+		"$@"
+	}
+	eventually changes_until grep -q "No space left" errors
+	wait "$full" || (($? == 1))
+	eventually changes_until test -s changes
+	rm "$MAPS/passing"
+	bpfgauge map update id "$id" key 1 value 65535
+	eventually grep -qE '65535|"0xff","0xff"' changes
 }
 
 @test "two profiles of one program at once both count every run" {
