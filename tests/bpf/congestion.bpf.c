@@ -1,7 +1,5 @@
 /* The least that the kernel takes for a TCP congestion control. */
-#include <linux/bpf.h>
-
-#include <bpf/bpf_helpers.h>
+#include "tests/bpf/known.h"
 
 struct tcp_congestion_ops {
 	__u32 (*ssthresh)(__u64 *args);
@@ -19,6 +17,10 @@ __u32 threshold(__u64 *args)
 SEC("struct_ops")
 void avoid(__u64 *args)
 {
+	/* This is enough work for samples to find. */
+#pragma nounroll
+	for (int i = 0; i < 2000; i++)
+		INSTRUCTIONS(100);
 }
 
 SEC("struct_ops")
@@ -29,5 +31,3 @@ __u32 undo(__u64 *args)
 
 SEC(".struct_ops")
 struct tcp_congestion_ops timid = { threshold, avoid, undo, "timid" };
-
-char LICENSE[] SEC("license") = "Dual BSD/GPL";

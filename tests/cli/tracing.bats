@@ -65,11 +65,16 @@ load helpers
 	run -1 grep -w timid /proc/sys/net/ipv4/tcp_available_congestion_control
 }
 
-@test "a congestion control's programs are grouped under its name, and profiled" {
+@test "a congestion control's programs are grouped under its name, profiled and sampled" {
 	gauge struct_ops register "$OBJECTS/congestion.bpf.o"
 	gauge -jH prog show name avoid
 	holds '.attached == ["struct_ops timid"]'
 	gauge -j prog top by owner count 1 interval 0.1
 	[[ $output == *'"owner":"timid"'* ]]
+	traffic=(unshare --net sh -ec 'ip link set lo up; ip route replace local 127.0.0.1 dev lo table local congctl timid; workload stream 5000')
+	gauge -j prog profile name avoid time -- "${traffic[@]}"
+	holds '.[0] | .owner == "timid" and .run_cnt >= 2000 and .run_cnt <= 5010'
+	gauge -j prog hotspots name avoid by prog -- "${traffic[@]}"
+	holds '.rows[0] | .prog_name == "avoid" and .owner == "timid" and .samples > 0'
 	gauge struct_ops unregister name timid
 }

@@ -5,10 +5,12 @@
  *        workload fault COUNT    touches that many new pages of 64 KiB, from 0x200000000
  *        workload spin COUNT     goes round that many thousand times in spin(), called by outer()
  *        workload getppid COUNT  makes that system call
- *        workload calls RATE     makes it so many times a second, until it is killed
+ *        workload stream COUNT   sends that many TCP segments to itself, on the loopback device
+ *        workload calls RATE     calls getppid so many times a second, until it is killed
  *        workload packets RATE   the same with UDP packets to itself, on the loopback device
  */
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -42,17 +44,35 @@ static int fault(long count)
 	return 0;
 }
 
-/* It sleeps through a long gap, and spins through a short one. */
-static int pace(long rate, int fd)
+static int connect_to_self(int fd)
 {
 	struct sockaddr_in self = { .sin_family = AF_INET,
 				    .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
 	socklen_t size = sizeof(self);
+
+	return bind(fd, (struct sockaddr *)&self, size) ||
+	       getsockname(fd, (struct sockaddr *)&self, &size) ||
+	       connect(fd, (struct sockaddr *)&self, size);
+}
+
+static int stream(long count)
+{
+	int fd = socket(AF_INET, SOCK_STREAM, 0), failed = connect_to_self(fd);
 	char byte = 0;
 
-	if (fd >= 0 && (bind(fd, (struct sockaddr *)&self, size) ||
-			getsockname(fd, (struct sockaddr *)&self, &size) ||
-			connect(fd, (struct sockaddr *)&self, size)))
+	setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
+	while (!failed && count--)
+		failed = send(fd, &byte, 1, 0) != 1 || recv(fd, &byte, 1, 0) != 1;
+	close(fd);
+	return failed;
+}
+
+/* It sleeps through a long gap, and spins through a short one. */
+static int pace(long rate, int fd)
+{
+	char byte = 0;
+
+	if (fd >= 0 && connect_to_self(fd))
 		return 1;
 	for (uint64_t next = now_ns();; next += SECOND / rate) {
 		while (now_ns() < next)
@@ -77,6 +97,8 @@ int main(int argc, char **argv)
 		return 2;
 	if (!strcmp(argv[1], "fault"))
 		return fault(count);
+	if (!strcmp(argv[1], "stream"))
+		return stream(count);
 	if (!strcmp(argv[1], "calls"))
 		return pace(count, -1);
 	if (!strcmp(argv[1], "packets"))
