@@ -176,7 +176,9 @@ static char *summarise(const struct impact *impact, const struct rows *rows, dou
 			"There are too few samples to tell: %llu, and it takes %d. Measure for longer",
 			(unsigned long long)impact->samples.samples, ENOUGH_SAMPLES);
 	if (!rows->at || percent < SMALLEST_SHOWN)
-		return xasprintf("No BPF time was found in %s", whole);
+		return xasprintf("No BPF time was found %s", impact->samples.follows_command ?
+								     "in this command" :
+								     "on any CPU");
 	phrase = largest_part(&rows->at->sum, &part);
 	owner = rows->at->sum.whose->owner;
 	lead = 2 * part > total ? "most of it is" : "the largest part is";
@@ -218,7 +220,10 @@ void impact_print(struct out *out, const struct impact *impact, enum impact_by b
 	out_real(out, "percent", NULL, percent_of(impact, total), 3);
 	out_bool(out, "lower_bound", NULL, true);
 	left_out = print_rows(out, impact, by);
-	out_u64(out, "samples", "Estimated from %llu samples", impact->samples.samples);
+	out_u64(out, "samples",
+		impact->samples.samples == 1 ? "Estimated from %llu sample" :
+					       "Estimated from %llu samples",
+		impact->samples.samples);
 	out_real(out, "seconds", " in %.2f s", impact->seconds, 6);
 	out_real(out, "percent_error",
 		 has_enough_samples(impact) ? ", to within %.1f points" : NULL,

@@ -41,7 +41,7 @@ static int parse_target(struct parser *parser, const struct param *param, void *
 
 static const struct param_type param_target = {
 	.syntax = "TARGET",
-	.grammar = "TARGET := PROG | file OBJECT [name NAME]\n" PROG_GRAMMAR,
+	.grammar = "TARGET := PROG | file PATH [name NAME]\n" PROG_GRAMMAR,
 	.starts = starts_target,
 	.parse = parse_target,
 };
