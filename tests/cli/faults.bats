@@ -1,6 +1,6 @@
 # Faults in the middle of long commands. No figure is silently wrong, and nothing is left or damaged.
 # bats file_tags=host
-# shellcheck disable=SC2154,SC2016
+# shellcheck disable=SC2154,SC2016,SC2034
 load helpers
 
 setup_file() {
