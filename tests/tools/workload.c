@@ -57,9 +57,12 @@ static int connect_to_self(int fd)
 
 static int stream(long count)
 {
-	int fd = socket(AF_INET, SOCK_STREAM, 0), failed = connect_to_self(fd);
+	int fd = socket(AF_INET, SOCK_STREAM, 0), failed;
 	char byte = 0;
 
+	if (fd < 0)
+		return 1;
+	failed = connect_to_self(fd);
 	setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){ 1 }, sizeof(int));
 	while (!failed && count--)
 		failed = send(fd, &byte, 1, 0) != 1 || recv(fd, &byte, 1, 0) != 1;
