@@ -197,6 +197,12 @@ prints_the_same() {
 	bpfgauge "$@" | diff "$BATS_TEST_TMPDIR/theirs" -
 }
 
+# The same beside the newest bpftool. They run in turn, or each would list the other as an owner.
+prints_like_new_bpftool() {
+	new-bpftool "$@" >"$BATS_TEST_TMPDIR/theirs"
+	bpfgauge "$@" | diff "$BATS_TEST_TMPDIR/theirs" -
+}
+
 # agrees ARG...: the plain output is bpftool's, and so is the JSON, but for the owners that we add.
 agrees() {
 	diff <(bpftool "$@" 2>/dev/null) <(bpfgauge "$@" | grep -v $'^\tpids ')

@@ -31,7 +31,8 @@ same_fields() {
 
 @test "each kind of link has bpftool's plain text" {
 	without_names() { sed -E '/^\tpids /d; s/^(\t([0-9]+ +)?[0-9a-f]{16} +[0-9a-f]+) .*/\1/'; }
-	diff <(new-bpftool link | without_names) <(bpfgauge link | without_names)
+	new-bpftool link | without_names >"$BATS_TEST_TMPDIR/theirs"
+	bpfgauge link | without_names | diff "$BATS_TEST_TMPDIR/theirs" -
 }
 
 @test "net show has netkit and netfilter" {
@@ -55,16 +56,16 @@ same_fields() {
 	# The peer lists the programs and maps of its own search for owners too.
 	same_fields . prog show pinned "$PINS/accepts"
 	for map in resized arena jumps; do
-		diff <(new-bpftool map show pinned "$PINS/$map") <(bpfgauge map show pinned "$PINS/$map")
+		prints_like_new_bpftool map show pinned "$PINS/$map"
 	done
 	for map in resized jumps; do
-		diff <(new-bpftool -j map dump pinned "$PINS/$map") <(bpfgauge -j map dump pinned "$PINS/$map")
+		prints_like_new_bpftool -j map dump pinned "$PINS/$map"
 	done
 }
 
 @test "btf dump takes root_id and unsorted" {
 	words=(btf dump file "$OBJECTS/streams.bpf.o" root_id 3 root_id 2)
-	diff <(new-bpftool "${words[@]}") <(bpfgauge "${words[@]}")
+	prints_like_new_bpftool "${words[@]}"
 	gauge "${words[@]}" format c unsorted
 	[[ $output == *"struct xdp_md {"* ]]
 	fails 1 "no type has id 3000" "${words[@]}" root_id 3000
@@ -76,8 +77,8 @@ same_fields() {
 	mkdir few many
 	mount -t bpf -o delegate_progs=any bpf few
 	mount -t bpf -o delegate_cmds=map_create:prog_load:btf_load:link_create:obj_pin,delegate_attachs=xdp bpf many
-	diff <(new-bpftool token list) <(bpfgauge token list)
-	diff <(new-bpftool -j token list) <(bpfgauge -j token list)
+	prints_like_new_bpftool token list
+	prints_like_new_bpftool -j token list
 	gauge -j token
 	holds 'map(.allowed_cmds | length) == [0, 5]'
 	umount few many
@@ -117,7 +118,7 @@ same_fields() {
 	run -0 with-new-libbpf bpfgauge struct_ops register "$OBJECTS/scheduler.bpf.o" "$PINS/links"
 	[[ $output == "Registered sched_ext_ops idler map id "*" link id $(id_of link "$PINS/links/idler")" ]]
 	[[ $(</sys/kernel/sched_ext/root/ops) == idler* ]]
-	diff <(new-bpftool link show pinned "$PINS/links/idler") <(bpfgauge link show pinned "$PINS/links/idler")
+	prints_like_new_bpftool link show pinned "$PINS/links/idler"
 	gauge -jH prog show name on_stop
 	holds '.attached == ["struct_ops idler"]'
 	gauge -j prog profile name on_stop time -- sleep 0.2

@@ -18,8 +18,8 @@ load helpers
 	words=(link show pinned "$PINS/tracing")
 	json_agrees "${words[@]}"
 	# bpftool 7.1 does not print the target.
-	diff <(bpftool "${words[@]}") <(bpfgauge "${words[@]}" | grep -v target_obj_id)
-	[[ $GUEST != x86-new ]] || diff <(new-bpftool "${words[@]}") <(bpfgauge "${words[@]}")
+	diff <(bpftool "${words[@]}") <(bpfgauge "${words[@]}" | grep -vE $'^\t(target_obj_id|pids) ')
+	[[ $GUEST != x86-new ]] || prints_like_new_bpftool "${words[@]}"
 	gauge -H link show pinned "$PINS/tracing"
 	[[ $output == *" trace_fentry "[a-z]* ]]
 }
