@@ -5,9 +5,14 @@
 #include "base/clock.h"
 #include "base/search.h"
 
-#define GAP (2 * MILLISECOND)
-#define ROUNDS 12
+/* In a VM on an AMD CPU, a run takes more than twice as long once the sleep exceeds about 4 ms. */
+#define SLEEP_TIME (6 * MILLISECOND)
+#define EVICTION_TIME MILLISECOND
 #define EVICTION_BYTES (4 << 20)
+#define ROUNDS 8
+
+/* From this gap between runs on, all of the measured excess is taken to apply. */
+#define COLD_GAP MILLISECOND
 
 /*
  * An idle CPU loses its caches to power saving and to other guests. The writes then go to one cache
@@ -15,8 +20,8 @@
  */
 static void cool_down(volatile char *memory, size_t *offset)
 {
-	usleep(GAP / 2 / 1000);
-	for (uint64_t end = now_ns() + GAP / 2; now_ns() < end;) {
+	usleep(SLEEP_TIME / 1000);
+	for (uint64_t end = now_ns() + EVICTION_TIME; now_ns() < end;) {
 		for (int i = 0; i < 64; i++) {
 			*offset = (*offset + 4096 + 64) % EVICTION_BYTES;
 			memory[*offset]++;
@@ -65,7 +70,7 @@ int cold_calibrate(struct overhead *overheads, size_t count, const struct empty 
  */
 double cold_overhead(const struct overhead *overhead, double gap)
 {
-	double ratio = fmax(gap, 0) / GAP;
+	double ratio = fmax(gap, 0) / COLD_GAP;
 	double coldness = ratio < 1 ? sqrt(ratio) : fmin(1 + log10(ratio), 3);
 
 	if (!overhead->has_cold)

@@ -299,8 +299,8 @@ static void the_low_end_takes_the_cold_overhead_off_a_rare_run(void **state)
 	const struct overhead overhead = { .mean = 20, .has_cold = true, .cold = 420 };
 
 	assert_near(cold_overhead(&overhead, 0), 20, 1e-9);
-	assert_near(cold_overhead(&overhead, 20000), 60, 1e-6);
-	assert_near(cold_overhead(&overhead, 2e6), 420, 1e-6);
+	assert_near(cold_overhead(&overhead, 10000), 60, 1e-6);
+	assert_near(cold_overhead(&overhead, 1e6), 420, 1e-6);
 	assert_near(cold_overhead(&overhead, 1e12), 1220, 1e-6);
 	assert_true(isnan(cold_overhead(&(struct overhead){ .mean = 20 }, 2e6)));
 }
