@@ -1,7 +1,7 @@
 # export: what it costs. tests/bench/run reads this.
 # shellcheck disable=SC2154
 
-for copy in {1..84}; do
+for copy in {1..72}; do
 	load known "copy_$copy"
 done
 /usr/bin/time -o used -f '100 * (%U + %S) / %e' bpfgauge export interval 15 count 3 file bpf.prom

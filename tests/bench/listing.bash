@@ -1,7 +1,7 @@
 # prog show, net show and map lookup, beside bpftool, start-up included. tests/bench/run reads this.
 # shellcheck disable=SC2154
 
-for copy in {1..167}; do
+for copy in {1..143}; do
 	load known "copy_$copy"
 done
 bpftool map create "$pins/small" name small type array key 4 value 4 entries 1

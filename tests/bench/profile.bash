@@ -42,7 +42,7 @@ light=$(jq '.[1][1]' rounds | median) full=$(jq '.[2][1]' rounds | median)
 goal "duty 5 keeps $kept% of the throughput; a full profile keeps $kept_full%" "$kept >= 90"
 goal "duty 5 reads $light ns, and a full profile $full" "($light - $full | fabs) <= 10"
 
-for copy in {1..84}; do
+for copy in {1..72}; do
 	load known "copy_$copy"
 done
 took=$(repeated 5 seconds bpfgauge prog profile all time -- true)

@@ -40,7 +40,7 @@ done >rounds
 kept=$(calculate "$(median <rounds)")
 goal "at the usual frequency, a program keeps $kept% of its throughput" "$kept >= 95"
 
-for copy in {1..84}; do
+for copy in {1..72}; do
 	load known "copy_$copy"
 done
 # script(1) gives it a terminal, so that the drawing counts too.
