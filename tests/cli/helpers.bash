@@ -199,7 +199,8 @@ prints_the_same() {
 
 # The same beside the newest bpftool. They run in turn, or each would list the other as an owner.
 prints_like_new_bpftool() {
-	new-bpftool "$@" >"$BATS_TEST_TMPDIR/theirs"
+	# It exits with 255 even after it has shown one link.
+	new-bpftool "$@" >"$BATS_TEST_TMPDIR/theirs" || [[ $1 == link && -s $BATS_TEST_TMPDIR/theirs ]]
 	bpfgauge "$@" | diff "$BATS_TEST_TMPDIR/theirs" -
 }
 
