@@ -90,7 +90,8 @@ comments() {
 	holds '.seen == 33 and .packets >= 3 and .packets < 15'
 	[[ $(dump got.pcapng 'ether[99] == 0x73' | wc -l) == 3 ]]
 	comments got.pcapng | awk '$2 < 1500000 { exit 1 }'
-	bpfgauge prog capture "${XDP[@]}" file - count 4 -- ./send 100:aa:100 | dump - >printed
+	# bpfgauge ends only the command itself, so a ping started by ./send would go on into the next test.
+	bpfgauge prog capture "${XDP[@]}" file - count 4 -- ip netns exec peer ping -q -c 100 -i 0.01 192.0.2.1 | dump - >printed
 	[[ $(grep -c 'echo request' printed) == 4 ]]
 }
 
