@@ -68,6 +68,9 @@ instructions_a_run() {
 }
 
 @test "samples estimate a known count within their interval" {
+	# Alone, the emulated CPU repeats the loop to the instruction, and the samples fall into step with it.
+	bring_cpus_back
+	taskset -pc 1 "$BASHPID" >/dev/null
 	profile_runs known_1000 500000 instructions method sample
 	holds '.[0] | . as $r | .estimate and .run_cnt == 500000 and .per_run_error < 150
 		and (.per_run | near(1020; 2 * $r.per_run_error))'

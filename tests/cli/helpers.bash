@@ -66,10 +66,16 @@ profile_runs() {
 		bpftool prog run pinned "$PINS/$1" data_in "$PACKET" repeat "$2"
 }
 
-# QEMU's PMU counts for all CPUs together, so what bpfgauge does on another CPU would be billed to the
-# run in progress. This keeps the test, and all that it starts, on one.
+# QEMU's PMU and clock count for all CPUs together, so any work on another CPU, the kernel's included,
+# would be billed to the run in progress. This takes the guest's other CPUs offline until the test ends.
 stay_on_one_cpu() {
-	taskset -pc 1 "$BASHPID" >/dev/null
+	[[ -n ${GUEST:-} ]]
+	offline_cpus=(/sys/devices/system/cpu/cpu[02]/online)
+	tee "${offline_cpus[@]}" <<<0 >/dev/null
+}
+
+bring_cpus_back() {
+	[[ -z ${offline_cpus:-} ]] || tee "${offline_cpus[@]}" <<<1 >/dev/null
 }
 
 id_of() {
@@ -106,6 +112,7 @@ stop_profile() {
 }
 
 stop_what_was_started() {
+	bring_cpus_back
 	[[ -z ${profiler:-} ]] || kill "$profiler"
 	[[ -z ${runner:-} ]] || { kill "$runner" && wait "$runner"; } || true
 }
