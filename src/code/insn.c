@@ -230,3 +230,18 @@ void insn_text(const struct bpf_insn *insn, const char *callee, bool exact,
 	if (!text[start])
 		PUT("unknown");
 }
+
+void insn_text_unverified(const struct bpf_insn *insn, char text[INSN_TEXT_SIZE])
+{
+	bool is_wide = insn_slots(insn) == 2;
+
+	snprintf(text, INSN_TEXT_SIZE, "(%02x) ", insn->code);
+	if (insn->code == (BPF_JMP | BPF_CALL) && insn->src_reg == BPF_PSEUDO_CALL)
+		PUT("call pc%+d", insn->imm);
+	else if (is_wide && insn->src_reg == BPF_PSEUDO_MAP_FD)
+		PUT("r%d = map", insn->dst_reg);
+	else if (is_wide && insn->src_reg == BPF_PSEUDO_MAP_VALUE)
+		PUT("r%d = map[0]+%d", insn->dst_reg, insn[1].imm);
+	else
+		insn_text(insn, NULL, true, text);
+}

@@ -38,3 +38,9 @@ bool insn_falls_through(const struct bpf_insn *insn);
  */
 void insn_text(const struct bpf_insn *insn, const char *callee, bool exact,
 	       char text[INSN_TEXT_SIZE]);
+
+/*
+ * The same for an instruction that the verifier has not rewritten. A call still has its target in
+ * the immediate, and a map is a descriptor, which is not shown.
+ */
+void insn_text_unverified(const struct bpf_insn *insn, char text[INSN_TEXT_SIZE]);

@@ -77,7 +77,7 @@ static void put_line(struct table *table, const struct cost_row *row)
 				       "(code that the compiler gave no line)");
 		return;
 	}
-	insn_text(row->insn, NULL, true, text);
+	insn_text_unverified(row->insn, text);
 	table_put_format(table, LOCATION, "insn %zu", row->position);
 	table_put_number(table, INSN, (double)row->position);
 	table_put_text(table, SOURCE, text);

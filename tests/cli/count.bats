@@ -235,6 +235,19 @@ version() {
 }
 
 # bats test_tags=host
+@test "without -g, a call shows its true target, and a map no false id" {
+	compile calls.o -g0 <<-EOF
+		int seen;
+		static __attribute__((noinline)) int note(int length) { return seen += length; }
+		SEC("xdp") int filter(struct xdp_md *ctx) { return note(ctx->ingress_ifindex) & 1; }
+	EOF
+	gauge -j prog count file calls.o data_in packet
+	holds '(.rows | map(select(.func != "filter").insn) | min) as $callee |
+		[.rows[] | .insn as $at | .source | capture("call pc[+](?<distance>[0-9]+)") | $at + 1 + (.distance | tonumber)] == [$callee]'
+	holds '[.rows[].source | select(test("map")) | sub("r[0-9]"; "r")] == ["(18) r = map[0]+0"]'
+}
+
+# bats test_tags=host
 @test "wrong input gets a message" {
 	fails 2 "runs on packets" prog count file "$COUNTED"
 	fails 2 "expected 'file PATH'" prog count id 1 data_in packet
