@@ -21,7 +21,7 @@ struct cost_part {
 struct program_cost {
 	const char *name;
 	uint64_t runs;	     /* the totals are divided by this; with 0 the cost is unknown */
-	bool is_partial;     /* it was cut short, so it is not compared */
+	bool is_partial;     /* it was cut short, so it has no change in percent */
 	bool is_tail_called; /* it is also a part of other programs, which have its rows */
 	VEC(struct cost_part) parts;
 	const struct program_cost *other; /* its partner in the other object, or NULL */

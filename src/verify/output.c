@@ -11,32 +11,48 @@ const struct cost_names verify_names = {
 	.key = "visits", .old_key = "old_visits", .heading = "visits", .unit = "visits"
 };
 
+static void list_if_visits_missing(char *names, size_t size, const struct program_cost *program)
+{
+	const struct cost_part *part = program->parts.at;
+	auto_free char *name = NULL;
+	uint64_t visits = 0;
+
+	if (!part || !part->each)
+		return;
+	for (size_t at = 0; at < part->code->insns.len; at++)
+		visits += part->each[at];
+	name = xasprintf("%s (%llu of %llu)", program->name, (unsigned long long)visits,
+			 (unsigned long long)part->total);
+	if ((double)visits + 1 < ENOUGH_VISITS * (double)part->total)
+		text_list(names, size, name);
+}
+
 char *verify_caveat(const struct verify *verify)
 {
-	char names[768] = "";
+	char unlogged[768] = "", rejected[768] = "", caveat[2048] = "";
 
 	for (size_t i = 0; i < verify->costs.count; i++) {
-		vec_each(program, &verify->costs.objects[i].programs) {
-			const struct cost_part *part = program->parts.at;
-			auto_free char *name = NULL;
-			uint64_t visits = 0;
+		const struct object_costs *object = &verify->costs.objects[i];
 
-			if (!part || !part->each)
-				continue;
-			for (size_t at = 0; at < part->code->insns.len; at++)
-				visits += part->each[at];
-			name = xasprintf("%s (%llu of %llu)", program->name,
-					 (unsigned long long)visits,
-					 (unsigned long long)part->total);
-			if ((double)visits + 1 < ENOUGH_VISITS * (double)part->total)
-				TEXT_LIST(names, name);
+		vec_each(program, &object->programs) {
+			auto_free char *name = xasprintf("%s in %s", program->name, object->path);
+
+			list_if_visits_missing(unlogged, sizeof(unlogged), program);
+			if (program->is_partial && program->runs && program->other)
+				TEXT_LIST(rejected, name);
 		}
 	}
-	return *names ?
-		       xasprintf(
-			       "the verifier did not log all its visits, or its log was longer than 1 GB, so the rows are lower bounds: %s",
-			       names) :
-		       NULL;
+	if (*unlogged)
+		TEXT_APPEND(
+			caveat,
+			"the verifier did not log all its visits, or its log was longer than 1 GB, so the rows are lower bounds: %s",
+			unlogged);
+	if (*rejected)
+		TEXT_APPEND(
+			caveat,
+			"%sthe verifier stops at a rejection, so the visits of these programs are lower bounds in the comparison: %s",
+			*caveat ? "; " : "", rejected);
+	return *caveat ? xasprintf("%s", caveat) : NULL;
 }
 
 static void put_json(struct out *out, const char *path, const struct verify_result *result,

@@ -90,7 +90,7 @@ rejects() {
 @test "gate and limit exit with 3" {
 	small=(file "$OBJECTS/known.bpf.o" name known_100) large=(file "$OBJECTS/known.bpf.o" name known_1000)
 	gauge_status 3 -j prog verify "${small[@]}" vs "${large[@]}" gate 800
-	holds '(.change_percent | near(100 * 900 / 102; 0.001)) and (.rows | map([.old_visits, .visits]) == [[102, 1002]])'
+	holds '(.change_percent | near(100 * 900 / 102; 0.001)) and (.rows | map([.old_visits, .visits]) == [[102, 1002]]) and .note == null'
 	gauge prog verify "${small[@]}" vs "${large[@]}" gate 900
 	gauge prog verify "${large[@]}" vs "${small[@]}" gate 0 limit 0.1
 	gauge_status 3 prog verify "${large[@]}" limit 0.1
@@ -98,6 +98,7 @@ rejects() {
 	gauge prog verify "${large[@]}" limit 0.11%
 	gauge -j prog verify file "$MISTAKES" name unchecked_null vs "${small[@]}" limit 80
 	holds '.change_percent == null and (.results | map(.accepted)) == [false, true]'
+	holds '.note | test("lower bounds in the comparison: unchecked_null in [^,]*$")'
 	fails 2 "the limit is a percentage" prog verify "${large[@]}" limit high
 }
 
