@@ -10,6 +10,9 @@
 
 #define SIZE_LIMIT (1 << 20)
 
+/* The first release cut each description at this length. */
+#define CUT_LENGTH 127
+
 const char *const circumstance_names[N_CIRCUMSTANCES] = { "kernel", "cpu", "input" };
 
 static const struct {
@@ -38,26 +41,53 @@ static void describe_cpu(char *text, size_t size)
 				    strstr(line, ": ") + 2);
 }
 
+static char *describe_input(const struct bench *bench)
+{
+	const struct packets *packets = &bench->packets;
+	uLong sum = crc32_z(0, (const Bytef *)packets->context.data, packets->context.size);
+	char *text;
+	size_t length;
+	FILE *stream = must(open_memstream(&text, &length));
+
+	fprintf(stream, "%llu packets, CRC %08lx", (unsigned long long)bench->n_packets,
+		crc32_z(sum, packets->bytes.at, packets->bytes.len));
+	vec_each(source, bench->setup->sources)
+		fprintf(stream, ", with %s restored", source->map);
+	vec_each(variable, &bench->setup->variables)
+		fprintf(stream, ", with %s", variable->as_typed);
+	fclose(stream);
+	return must(text);
+}
+
 void baseline_of(struct baseline *baseline, const struct bench *bench)
 {
 	const struct bench_result *last = &bench->results[bench->count - 1];
-	const struct packets *packets = &bench->packets;
-	uLong sum = crc32_z(0, (const Bytef *)packets->context.data, packets->context.size);
 	struct utsname machine;
+	char cpu[CUT_LENGTH + 1] = "";
 
-	*baseline = (struct baseline){ .timing = last->timing };
 	uname(&machine);
+	TEXT_APPEND(cpu, "%s", machine.machine);
+	describe_cpu(cpu, sizeof(cpu));
+	*baseline = (struct baseline){ .timing = last->timing,
+				       .circumstances = { [ON_KERNEL] =
+								  xasprintf("%s", machine.release),
+							  [ON_CPU] = xasprintf("%s", cpu),
+							  [ON_INPUT] = describe_input(bench) } };
 	TEXT_APPEND(baseline->name, "%s", last->target.prog.name);
-	TEXT_APPEND(baseline->circumstances[ON_KERNEL], "%s", machine.release);
-	TEXT_APPEND(baseline->circumstances[ON_CPU], "%s", machine.machine);
-	describe_cpu(baseline->circumstances[ON_CPU], sizeof(*baseline->circumstances));
-	TEXT_APPEND(baseline->circumstances[ON_INPUT], "%llu packets, CRC %08lx",
-		    (unsigned long long)bench->n_packets,
-		    crc32_z(sum, packets->bytes.at, packets->bytes.len));
-	vec_each(source, bench->setup->sources)
-		TEXT_APPEND(baseline->circumstances[ON_INPUT], ", with %s restored", source->map);
-	vec_each(variable, &bench->setup->variables)
-		TEXT_APPEND(baseline->circumstances[ON_INPUT], ", with %s", variable->as_typed);
+}
+
+void baseline_done(struct baseline *baseline)
+{
+	for (size_t i = 0; i < N_CIRCUMSTANCES; i++)
+		free(take_ptr(baseline->circumstances[i]));
+}
+
+bool circumstance_differs(const struct baseline *then, const struct baseline *now,
+			  enum circumstance which)
+{
+	const char *old = then->circumstances[which], *new = now->circumstances[which];
+
+	return strlen(old) == CUT_LENGTH ? !starts_with(new, old) : !streq(new, old);
 }
 
 void baseline_write(const struct baseline *baseline, FILE *file)
@@ -79,14 +109,13 @@ void baseline_write(const struct baseline *baseline, FILE *file)
 	json_write_newline(&writer);
 }
 
-static int read_text(struct json_object *root, const char *key, char *text, size_t size,
-		     struct error *err)
+static int read_text(struct json_object *root, const char *key, char **text, struct error *err)
 {
 	struct json_object *value = json_object_object_get(root, key);
 
 	if (!json_object_is_type(value, json_type_string))
 		return fail(err, -EINVAL, "'%s' is missing, or is not a string", key);
-	snprintf(text, size, "%s", json_object_get_string(value));
+	*text = xasprintf("%s", json_object_get_string(value));
 	return 0;
 }
 
@@ -106,16 +135,18 @@ static int read_figure(struct json_object *root, const char *key, bool may_be_nu
 
 static int read_fields(struct baseline *baseline, struct json_object *root, struct error *err)
 {
-	char format[sizeof(BASELINE_FORMAT) + 1];
-	int ret = read_text(root, "format", format, sizeof(format), err);
+	auto_free char *format = NULL;
+	auto_free char *name = NULL;
+	int ret = read_text(root, "format", &format, err);
 
 	if (ret || !streq(format, BASELINE_FORMAT))
 		return fail(err, -EINVAL, "its 'format' is not " BASELINE_FORMAT);
 	ret = json_check_version(root, BASELINE_VERSION, err);
-	ret = ret ?: read_text(root, "name", baseline->name, sizeof(baseline->name), err);
+	ret = ret ?: read_text(root, "name", &name, err);
+	if (!ret)
+		TEXT_APPEND(baseline->name, "%s", name);
 	for (size_t i = 0; !ret && i < N_CIRCUMSTANCES; i++)
-		ret = read_text(root, circumstance_names[i], baseline->circumstances[i],
-				sizeof(*baseline->circumstances), err);
+		ret = read_text(root, circumstance_names[i], &baseline->circumstances[i], err);
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(figures); i++)
 		ret = read_figure(root, figures[i].key, figures[i].may_be_null,
 				  (double *)((char *)&baseline->timing + figures[i].offset), err);

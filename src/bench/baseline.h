@@ -20,7 +20,7 @@ extern const char *const circumstance_names[N_CIRCUMSTANCES];
 struct baseline {
 	char name[FULL_NAME_SIZE];
 	struct timing timing;
-	char circumstances[N_CIRCUMSTANCES][128];
+	char *circumstances[N_CIRCUMSTANCES];
 };
 
 /* Fills BASELINE from the result of the last target. */
@@ -28,3 +28,7 @@ void baseline_of(struct baseline *baseline, const struct bench *bench);
 
 void baseline_write(const struct baseline *baseline, FILE *file);
 int baseline_read(struct baseline *baseline, const char *path, struct error *err);
+void baseline_done(struct baseline *baseline);
+
+bool circumstance_differs(const struct baseline *then, const struct baseline *now,
+			  enum circumstance which);

@@ -154,7 +154,7 @@ static void show_plain(struct out *out, const struct bench *bench, const struct 
 
 static void warn_of_doubts(const struct bench *bench, const struct baseline *then)
 {
-	struct baseline now;
+	cleanup(baseline_done) struct baseline now = {};
 
 	packets_warn(&bench->packets);
 	for (size_t i = 0; i < bench->count; i++) {
@@ -167,7 +167,7 @@ static void warn_of_doubts(const struct bench *bench, const struct baseline *the
 	}
 	baseline_of(&now, bench);
 	for (size_t i = 0; then && i < N_CIRCUMSTANCES; i++)
-		if (!streq(then->circumstances[i], now.circumstances[i]))
+		if (circumstance_differs(then, &now, i))
 			log_warning("the baseline's %s differs: it was %s, and is %s",
 				    circumstance_names[i], then->circumstances[i],
 				    now.circumstances[i]);

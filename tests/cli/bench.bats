@@ -126,6 +126,22 @@ bench() {
 	[[ $stderr == *"input differs"*"with verdicts restored"* ]]
 }
 
+@test "a baseline notices a change at the end of a long description of its input" {
+	long=$(printf 'v%.0s' {1..120})
+	compile constants.o <<-EOF
+		const volatile int $long, last;
+		SEC("xdp") int filter(struct xdp_md *ctx) { return $long + last; }
+	EOF
+	target=(prog bench file constants.o data_in packet duration 0.3 var "$long=1")
+	gauge "${target[@]}" var last=0 save old.json
+	gauge "${target[@]}" var last=1 baseline old.json
+	[[ $stderr == *"input differs"*"last=0"*"last=1"* ]]
+	# The first release stored only this much.
+	jq '.input |= .[:127]' old.json >cut.json
+	gauge "${target[@]}" var last=0 baseline cut.json
+	[[ $stderr != *"input differs"* ]]
+}
+
 @test "a baseline of version 1 opens, as editors save it too, with a warning for another machine" {
 	sample=$BATS_TEST_DIRNAME/samples/baseline-v1.json
 	{ printf '\xef\xbb\xbf' && sed 's/$/\r/' "$sample"; } >windows.json

@@ -90,7 +90,8 @@ static int bench_test_runs(const struct args *args, const struct object_setup *s
 {
 	cleanup(bench_close) struct bench bench = BENCH_INIT;
 	cleanup(new_file_close) struct new_file saved = {};
-	struct baseline saved_baseline, now;
+	cleanup(baseline_done) struct baseline saved_baseline = {};
+	cleanup(baseline_done) struct baseline now = {};
 	struct error *err = ctx->err;
 	int ret;
 
