@@ -32,6 +32,7 @@ static const struct list_order orders[] = {
 static const char *const legend[] = {
 	"CHANGE/S is that of the number in the value that changed most, which FIELD names.",
 	"Per-CPU numbers are added up. An entry that is added or removed counts from 0.",
+	"A counter that falls from near its maximum to just above 0 is taken to have wrapped.",
 	NULL,
 };
 
@@ -141,13 +142,30 @@ void movers_start_period(struct movers *movers, double seconds)
 	movers->added = movers->removed = movers->changed = 0;
 }
 
-static u128 total_of(const struct schema *schema, const void *values, const struct field *field)
+/* A narrow number is more likely a state than a counter, and a fall to 0 is more likely a reset. */
+static bool has_wrapped(const struct field *field, u128 old, u128 new)
+{
+	uint64_t width = field_width(field);
+
+	return !field->type->is_signed && width >= 32 && new && old >> (width - 3) == 7 &&
+	       new >> (width - 3) == 0;
+}
+
+/* Each CPU's counter wraps by itself. */
+static double change_of(const struct schema *schema, const struct field *field, const void *old,
+			const void *new)
 {
 	u128 total = 0;
 
-	for (uint32_t cpu = 0; values && cpu < MAX(schema->n_cpus, 1); cpu++)
-		total += field_load(schema_value(schema, values, cpu).bytes, field);
-	return total;
+	for (uint32_t cpu = 0; cpu < MAX(schema->n_cpus, 1); cpu++) {
+		u128 before = old ? field_load(schema_value(schema, old, cpu).bytes, field) : 0;
+		u128 after = new ? field_load(schema_value(schema, new, cpu).bytes, field) : 0;
+
+		total += has_wrapped(field, before, after) ?
+				 low_bits(after - before, field_width(field)) :
+				 after - before;
+	}
+	return (double)(s128)total;
 }
 
 void movers_add(struct movers *movers, const void *key, const void *old, const void *new)
@@ -157,10 +175,7 @@ void movers_add(struct movers *movers, const void *key, const void *old, const v
 
 	++*(!old ? &movers->added : !new ? &movers->removed : &movers->changed);
 	for (size_t i = 0; i < movers->numbers.len; i++) {
-		const struct field *field = &movers->numbers.at[i];
-		double rate = (double)(s128)(total_of(schema, new, field) -
-					     total_of(schema, old, field)) /
-			      movers->seconds;
+		double rate = change_of(schema, &movers->numbers.at[i], old, new) / movers->seconds;
 
 		if (fabs(rate) > fabs(mover.rate)) {
 			mover.rate = rate;

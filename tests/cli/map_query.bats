@@ -175,3 +175,17 @@ is_polling() {
 	terminal send-keys Enter
 	shows "key 2*old *000*new *000*"
 }
+
+@test "a counter that wraps has a small rate, and one that is reset a negative one" {
+	map=(pinned "$MAPS/padded")
+	while :; do
+		for values in "4294967000 4294967000" "4 0"; do
+			printf '{"key":{"kind":0,"id":%d},"value":%d}\n' 1 "${values% *}" 2 "${values#* }" | bpfgauge map restore "${map[@]}" file -
+			sleep 0.3
+		done
+	done 3>&- &
+	runner=$!
+	terminal new-session -d -x 100 -y 20 "bpfgauge map watch ${map[*]} interval 0.3"
+	# The wrap is a step of 300, so about 1,000 a second.
+	shows "*2 changed*CHANGE/S*-+([0-9,.])  value*2*  0"$'\n'"+( )?([1-9]?(,))[0-9][0-9][0-9].[0-9]  value*1*  4"$'\n'"*"
+}
