@@ -21,6 +21,10 @@ static const struct hook_function functions[] = {
 	{ .name = "kprobe_trace_func", .reach = REACH_NOT_BPF },
 	{ .name = "kretprobe_trace_func", .reach = REACH_NOT_BPF },
 	{ .name = "uprobe_trace_func", .reach = REACH_NOT_BPF },
+	/* Only the slow path of a system call uses these, if the entry code is their caller. */
+	{ .name = "audit_context", .reach = REACH_ACCESSOR },
+	{ .name = "syscall_get_return_value", .reach = REACH_ACCESSOR },
+	{ .name = "do_syscall_64", .kind = HOOK_SYSCALL_PATH, .reach = REACH_ITS_ACCESSORS },
 	{ .name = "syscall_trace_enter", .kind = HOOK_SYSCALL_PATH, .reach = REACH_SELF },
 	{ .name = "syscall_trace_exit", .kind = HOOK_SYSCALL_PATH, .reach = REACH_SELF },
 	{ .name = "syscall_exit_work", .kind = HOOK_SYSCALL_PATH, .reach = REACH_SELF },
@@ -92,6 +96,18 @@ const struct hook_function *hook_function_named(const char *name)
 			return at;
 	}
 	return NULL;
+}
+
+bool hook_function_takes(const struct hook_function *function, const struct hook_function *leaf,
+			 size_t depth)
+{
+	bool in_accessor = depth == 1 && leaf->reach == REACH_ACCESSOR;
+
+	if (!function->kind)
+		return false;
+	if (function->reach == REACH_ITS_ACCESSORS)
+		return in_accessor;
+	return function->reach != REACH_SELF || !depth || in_accessor;
 }
 
 /* What follows the kind of hook. A tp_btf program's target is the name of a type. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum hook_kind {
@@ -26,6 +27,9 @@ enum hook_reach {
 	REACH_CALLEES,	/* also what it calls */
 	REACH_ONLY_BPF, /* the same, and nothing but BPF ever runs it */
 	REACH_NOT_BPF,	/* none: it is other work, even if a hook called it */
+	REACH_ACCESSOR, /* it is usually inlined, so its time counts as its caller's own code */
+	REACH_ITS_ACCESSORS, /* only the accessors that it calls: its own code also runs without BPF
+			      */
 };
 
 struct hook_function {
@@ -37,6 +41,10 @@ struct hook_function {
 
 /* NULL for a function that has nothing to do with BPF. */
 const struct hook_function *hook_function_named(const char *name);
+
+/* True if FUNCTION's hook gets a sample that landed in LEAF, which is DEPTH calls below it. */
+bool hook_function_takes(const struct hook_function *function, const struct hook_function *leaf,
+			 size_t depth);
 
 /*
  * True if ATTACHMENT, the text of a struct attachment, is a cause of time in hooks of this KIND.

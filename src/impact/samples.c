@@ -42,7 +42,9 @@ static struct sampled_time *sort_kernel_sample(struct impact_samples *samples,
 					       const struct sample *sample)
 {
 	struct code_map *code = &samples->symbolizer.code;
-	bool is_leaf = true, only_bpf = false;
+	const struct hook_function *leaf = NULL;
+	bool only_bpf = false;
+	size_t depth = 0;
 
 	for (size_t i = 0; i < sample->depth; i++) {
 		const struct hook_function *function;
@@ -50,7 +52,7 @@ static struct sampled_time *sort_kernel_sample(struct impact_samples *samples,
 
 		if (sample->chain[i] >= (uint64_t)PERF_CONTEXT_MAX)
 			continue;
-		frame = code_map_locate(code, sample->chain[i] - !is_leaf, sample->head->time);
+		frame = code_map_locate(code, sample->chain[i] - (depth > 0), sample->head->time);
 		if (frame.image != NONE)
 			return time_in_program(samples, frame.image);
 		function = function_at(samples, frame.func);
@@ -58,14 +60,14 @@ static struct sampled_time *sort_kernel_sample(struct impact_samples *samples,
 		    symbols_is_interrupt(&code->symbols, frame.func))
 			return NULL;
 		only_bpf |= function->reach == REACH_ONLY_BPF;
-		if (function->kind && (is_leaf || function->reach != REACH_SELF))
+		leaf = leaf ?: function;
+		if (hook_function_takes(function, leaf, depth++))
 			return time_in_hook(
 				samples, &(struct hook_site){ .kind = function->kind,
 							      .symbol = function->names_tracepoint ?
 										frame.func :
 										NO_SYMBOL,
 							      .only_bpf = only_bpf });
-		is_leaf = false;
 	}
 	return NULL;
 }

@@ -72,4 +72,28 @@ static void a_shared_hook_is_divided_and_counted_once(void **state)
 	assert_near(each[3].time[HOOK_TRACEPOINT], 45, 1e-9);
 }
 
-RUN_TESTS(TEST(a_cgroup_path_names_its_unit), TEST(a_shared_hook_is_divided_and_counted_once))
+static bool takes(const char *function, const char *leaf, size_t depth)
+{
+	static const struct hook_function ordinary = { .reach = REACH_SELF };
+
+	return hook_function_takes(hook_function_named(function),
+				   hook_function_named(leaf) ?: &ordinary, depth);
+}
+
+/* A kernel that is built with little inlining has such call chains. */
+static void the_slow_path_gets_its_accessors_and_not_the_system_call(void **state)
+{
+	assert_true(takes("do_syscall_64", "audit_context", 1));
+	assert_true(takes("do_syscall_64", "syscall_get_return_value", 1));
+	assert_true(takes("audit_syscall_exit", "audit_syscall_exit", 0));
+	assert_true(takes("trace_syscall_enter", "srso_alias_return_thunk", 1));
+	assert_false(takes("audit_context", "audit_context", 0));
+	assert_false(takes("do_syscall_64", "do_syscall_64", 0));
+	assert_false(takes("do_syscall_64", "__x64_sys_getppid", 1));
+
+	/* A system call that asks for the audit context itself would do so without BPF too. */
+	assert_false(takes("do_syscall_64", "audit_context", 3));
+}
+
+RUN_TESTS(TEST(a_cgroup_path_names_its_unit), TEST(a_shared_hook_is_divided_and_counted_once),
+	  TEST(the_slow_path_gets_its_accessors_and_not_the_system_call))
