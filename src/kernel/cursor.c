@@ -11,6 +11,9 @@
 /* How often a walk may start over before we give up. */
 #define MOST_RESTARTS 1000
 
+/* For a map whose walks can skip keys. New keys may never stop coming, so there is a limit. */
+#define MOST_EXTRA_WALKS 3
+
 static void set_capacity(struct cursor *cursor, uint32_t capacity)
 {
 	cursor->next.capacity = capacity;
@@ -118,6 +121,21 @@ static void drop_repeats(struct cursor *cursor)
 	cursor->batch.count = kept;
 }
 
+/*
+ * The kernel walks some maps without a lock, and a change at that moment can make it skip keys that
+ * were there all along. It gives no sign of that, so we walk again until nothing new turns up.
+ */
+static void walk_again_if_needed(struct cursor *cursor)
+{
+	if (!cursor->ended || !map_is(cursor->map, MAP_WALK_SKIPS) ||
+	    (cursor->extra_walks && cursor->seen.count == cursor->seen_before_walk) ||
+	    cursor->extra_walks == MOST_EXTRA_WALKS)
+		return;
+	cursor->extra_walks++;
+	cursor->seen_before_walk = cursor->seen.count;
+	cursor->started = cursor->ended = false;
+}
+
 /* Fills the next batch, unless the map has ended. */
 static void *read_next(void *context)
 {
@@ -161,6 +179,7 @@ int cursor_step(struct cursor *cursor, struct error *err)
 				    fail(err, -EAGAIN, "%s changes faster than it can be read",
 					 map->name),
 				    "try again when fewer keys are being deleted");
+		walk_again_if_needed(cursor);
 	} while (!cursor->batch.count && !cursor->ended);
 	/* If no thread can be started, the next step reads its batch synchronously. */
 	if (cursor->by_batch && !cursor->ended)

@@ -1,7 +1,7 @@
 /*
  * Reads all entries of a map: in batches if the kernel supports that, and otherwise key by key.
- * Even if the map is changed concurrently, the iteration ends, and each key that stays in the map
- * is returned exactly once.
+ * Even if the map is changed concurrently, the iteration ends, and no key is returned twice. A key
+ * that stays in the map is missed only if the kernel skips it in every one of several walks.
  */
 #pragma once
 
@@ -40,6 +40,8 @@ struct cursor {
 	unsigned char *position;
 	struct keyset seen; /* detects repeats, when the kernel restarts after a deleted key */
 	uint64_t repeats;
+	unsigned int extra_walks; /* of a map whose walks can skip keys */
+	size_t seen_before_walk;
 };
 
 int cursor_open(struct cursor *cursor, const struct map *map, struct error *err);

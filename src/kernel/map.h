@@ -30,6 +30,7 @@ enum map_trait {
 	MAP_OF_PROGS = 1 << 7, /* this and the next: read as ids, written as descriptors */
 	MAP_OF_MAPS = 1 << 8,
 	MAP_POPS = 1 << 9,
+	MAP_WALK_SKIPS = 1 << 10, /* a change during a walk can make the kernel skip other keys */
 };
 
 /* Takes ownership of FD. A negative FD is the error from opening it, and is returned unchanged. */

@@ -213,3 +213,12 @@ readable() {
 			and (map(select(.key | test("[02468]/"))) | length == 1024 and all(.value.port == 7))'
 	done
 }
+
+# With a second CPU, about one walk in a hundred of this trie skips a key.
+@test "a trie that changes while it is read loses no stable key" {
+	seq 0 2 2046 | awk '{ print "0.0." int($1 / 256) "." $1 % 256 }' | update rules keys - value .port=7
+	keep_running churn
+	printf "map count pinned $MAPS/rules where value.port==7%.0s\n" {1..600} >"$BATS_TEST_TMPDIR/counts"
+	gauge -j batch file "$BATS_TEST_TMPDIR/counts"
+	holds 'length == 600 and all(.output.entries == 1024)'
+}
