@@ -8,5 +8,5 @@ extern const struct cost_names verify_names;
 
 void out_verify(struct out *out, const struct verify *verify, enum cost_by by);
 
-/* Says which programs' visits fall short of their totals, or returns NULL. The caller frees it. */
+/* Says which programs' visits are only lower bounds, or returns NULL. The caller frees it. */
 char *verify_caveat(const struct verify *verify);
